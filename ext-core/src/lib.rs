@@ -1,0 +1,7 @@
+//! The core of tabwright. It runs as WebAssembly in the extension's worker; the host links it natively
+//! for the protocol and the tool declarations.
+//!
+//! Imports run one way: `tools → shell → engine → {view, search, policy} → page → protocol`.
+
+pub mod page;
+pub mod protocol;

@@ -1,0 +1,199 @@
+//! The messages of the bridge: client ⇄ relay ⇄ extension.
+//!
+//! Unknown fields are ignored, so that neighbouring protocol versions work together.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Error, policy::Policy};
+
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// The relay's number for one of its connections.
+pub type ClientId = u64;
+
+/// `M` lets the relay pass a message on without knowing its shape.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ToExtension<M = ClientMessage> {
+    /// The answer to the first `Hello`.
+    Welcome {
+        protocol: u32,
+        version: String,
+    },
+    Client {
+        client: ClientId,
+        message: M,
+    },
+    /// The connection closed, which ends its own session.
+    ClientGone {
+        client: ClientId,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum FromExtension<M = CoreMessage> {
+    /// The first frame, sent again when the label changes.
+    Hello(Profile),
+    Client {
+        client: ClientId,
+        message: M,
+    },
+    /// How many sessions are alive. A managed browser stays up until there are none.
+    Sessions {
+        count: usize,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    pub protocol: u32,
+    pub extension_version: String,
+    /// Twelve characters of `[A-Za-z0-9]`, stable for the profile's life.
+    pub profile_id: String,
+    pub profile_label: Option<String>,
+    pub browser_name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ClientMessage {
+    /// The first message of each connection. After a restart of the relay or the worker, it takes the
+    /// connection's own session back.
+    Join(Caller),
+    Call(Call),
+    Cancel {
+        call: u64,
+    },
+    Answer {
+        ask: u64,
+        result: Result<Value, Error>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Caller {
+    /// The unguessable id of the session that ends with this client.
+    pub own_session: String,
+    pub policy: Policy,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Call {
+    pub id: u64,
+    pub tool: String,
+    /// As `tools::check` returned them.
+    pub arguments: Value,
+    /// The named session for a call that names none, in place of the connection's own.
+    pub default_session: Option<String>,
+    /// Something the host did that the reply must mention, within its budget.
+    pub notice: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum CoreMessage {
+    Reply {
+        call: u64,
+        reply: Reply,
+    },
+    Progress {
+        call: u64,
+        done: u32,
+        total: u32,
+        message: String,
+    },
+    /// Needs an `Answer`. `call` is the call on whose behalf it asks.
+    Ask {
+        ask: u64,
+        call: Option<u64>,
+        request: HostRequest,
+    },
+    Audit(AuditRecord),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reply {
+    /// The one text block, already within its budget.
+    pub text: String,
+    pub is_error: bool,
+    pub images: Vec<Image>,
+    /// The session in which the call ran.
+    pub session: Option<String>,
+    /// Ids of artifacts that `text` names and whose `StoreArtifact` follows this reply.
+    pub pending_artifacts: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Image {
+    pub mime_type: String,
+    pub base64: String,
+}
+
+/// What only a native process can do.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum HostRequest {
+    /// Answered with `{artifactId, sessionId, uri, mimeType, size, sha256, createdAt, expiresAt}`.
+    StoreArtifact {
+        session: String,
+        id: String,
+        mime_type: String,
+        content: Content,
+    },
+    EraseArtifacts {
+        session: String,
+    },
+    /// Answered with an [`UploadPiece`].
+    ReadUpload {
+        path: String,
+        offset: u64,
+    },
+    /// Puts a question to the person by elicitation or on the terminal. Answered with `true` or
+    /// `false`, or with `null` when nobody could be asked.
+    AskPerson {
+        question: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Content {
+    Text(String),
+    Base64(String),
+}
+
+/// Part of a file. The piece that reaches `size` has no `next_offset`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UploadPiece {
+    pub name: String,
+    pub mime_type: String,
+    pub size: u64,
+    pub modified_ms: f64,
+    pub base64: String,
+    pub next_offset: Option<u64>,
+}
+
+/// One operation or refusal. It never holds typed text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditRecord {
+    pub session: String,
+    pub operation: String,
+    pub tier: String,
+    pub origin: Option<String>,
+    pub target: Option<String>,
+    /// `ok`, or the status of the error.
+    pub outcome: String,
+}
+
+pub fn artifact_uri(session: &str, id: &str) -> String {
+    format!("browser://sessions/{session}/artifacts/{id}")
+}

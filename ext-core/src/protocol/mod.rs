@@ -1,0 +1,7 @@
+//! What crosses a process boundary: requests, errors and bridge frames.
+
+pub mod error;
+pub mod frames;
+pub mod policy;
+
+pub use error::{Code, Error, Result};
