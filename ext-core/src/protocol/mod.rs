@@ -1,5 +1,6 @@
 //! What crosses a process boundary: requests, errors and bridge frames.
 
+pub mod chunks;
 pub mod error;
 pub mod frames;
 pub mod policy;
