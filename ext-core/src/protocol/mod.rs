@@ -4,5 +4,7 @@ pub mod chunks;
 pub mod error;
 pub mod frames;
 pub mod policy;
+pub mod requests;
+pub mod step;
 
 pub use error::{Code, Error, Result};

@@ -1,0 +1,49 @@
+// Builds the unpacked extension: node build.mjs --wasm <wasm-pack's output> --out <folder>
+import { cp, mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const { wasm, out } = parseArgs({
+  options: {
+    wasm: { type: "string", default: join(here, "../pkg/wasm") },
+    out: { type: "string", default: join(here, "dist") },
+  },
+}).values;
+
+// The glue instantiates only once. Inside a function, it gives a fresh core after a panic.
+const glue = {
+  name: "ext-core",
+  setup(builder) {
+    builder.onResolve({ filter: /^ext-core$/ }, ({ path }) => ({ path, namespace: "glue" }));
+    builder.onLoad({ filter: /.*/, namespace: "glue" }, async () => ({
+      contents: `export function freshGlue() {\n${await readFile(join(wasm, "ext_core.js"), "utf8")}\nreturn wasm_bindgen;\n}`,
+    }));
+  },
+};
+
+// Each folder of src/ that has an index.ts becomes one script of its name.
+const sources = await readdir(join(here, "src"), { recursive: true });
+const entryPoints = sources
+  .map((path) => path.split(/[\\/]/))
+  .filter((parts) => parts.length === 2 && parts[1] === "index.ts")
+  .map(([name]) => ({ in: join(here, "src", name, "index.ts"), out: name }));
+
+await rm(out, { recursive: true, force: true });
+await mkdir(out, { recursive: true });
+await Promise.all([
+  build({
+    entryPoints,
+    outdir: out,
+    absWorkingDir: here,
+    bundle: true,
+    format: "iife",
+    target: "chrome125",
+    plugins: [glue],
+  }),
+  cp(join(here, "static"), out, { recursive: true }),
+  cp(join(here, "manifest.json"), join(out, "manifest.json")),
+  cp(join(wasm, "ext_core_bg.wasm"), join(out, "ext_core_bg.wasm")),
+]);

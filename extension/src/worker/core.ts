@@ -1,0 +1,60 @@
+// Owns the wasm instance, and replaces it after a panic.
+
+import { type Chunk, type Core, freshGlue } from "ext-core";
+import { callBrowser } from "./services";
+
+/** A transport that carries bridge frames: the native port, a WebSocket or an extension page. */
+export interface Link {
+  send(chunk: Chunk): void;
+  /** Drops the connection, so that its other end learns that calls in flight are lost. */
+  close(): void;
+}
+
+export interface LinkHandle {
+  receive(chunk: unknown): void;
+  closed(): void;
+}
+
+const links = new Map<number, Link>();
+let lastLink = 0;
+let ready = instantiate();
+
+async function instantiate(): Promise<Core> {
+  const glue = freshGlue();
+  await glue({ module_or_path: chrome.runtime.getURL("ext_core_bg.wasm") });
+  let alive = true;
+  const never = new Promise<never>(() => {});
+  const core = new glue.Core({
+    call: (method, args) => (alive ? callBrowser(method, args) : never),
+    send: (link, chunk) => links.get(link)?.send(chunk),
+    sleep: (ms) => (alive ? new Promise((resolve) => setTimeout(resolve, ms)) : never),
+    panicked(message) {
+      if (!alive) return;
+      alive = false;
+      console.error(message);
+      ready = instantiate();
+      const lost = [...links.values()];
+      links.clear();
+      for (const link of lost) link.close();
+    },
+  });
+  await core.start();
+  return core;
+}
+
+/** Runs `use` once the core is ready. Uses run in the order in which they were asked for. */
+export function withCore<T>(use: (core: Core) => T | Promise<T>): Promise<T> {
+  return ready.then(use);
+}
+
+export function openLink(link: Link): LinkHandle {
+  const id = ++lastLink;
+  links.set(id, link);
+  void withCore((core) => core.linkOpened(id));
+  return {
+    receive: (chunk) => void withCore((core) => core.linkMessage(id, chunk)),
+    closed() {
+      if (links.delete(id)) void withCore((core) => core.linkClosed(id));
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// What the core can ask of the worker: any `chrome.*` function, and the few things that need web APIs.
+
+import type { ClipboardRequest } from "../offscreen";
+
+interface FittedImage {
+  base64: string;
+  width: number;
+  height: number;
+}
+
+let offscreen: Promise<void> | undefined;
+
+async function clipboard(request: ClipboardRequest): Promise<string | null> {
+  offscreen ??= chrome.offscreen
+    .hasDocument()
+    .then((open) =>
+      open
+        ? undefined
+        : chrome.offscreen.createDocument({
+            url: "offscreen.html",
+            reasons: ["CLIPBOARD"],
+            justification: "Reads or writes the clipboard when a step asks for it.",
+          }),
+    )
+    .finally(() => {
+      offscreen = undefined;
+    });
+  await offscreen;
+  return chrome.runtime.sendMessage(request);
+}
+
+async function toBase64(blob: Blob): Promise<string> {
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsDataURL(blob);
+  });
+  return String(reader.result).split(",")[1] ?? "";
+}
+
+/** Re-encodes a picture as a JPEG of the given size. */
+async function resizeImage(base64: string, width: number, height: number): Promise<FittedImage> {
+  const source = await (await fetch(`data:;base64,${base64}`)).blob();
+  const bitmap = await createImageBitmap(source, {
+    resizeWidth: width,
+    resizeHeight: height,
+    resizeQuality: "medium",
+  });
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+  const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.75 });
+  return { base64: await toBase64(jpeg), width, height };
+}
+
+async function readFile(name: string): Promise<string> {
+  return (await fetch(chrome.runtime.getURL(name))).text();
+}
+
+function about(): { id: string; version: string; brands: string[]; platform: string } {
+  const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } };
+  return {
+    id: chrome.runtime.id,
+    version: chrome.runtime.getManifest().version,
+    brands: userAgentData?.brands.map(({ brand }) => brand) ?? [],
+    platform: navigator.platform,
+  };
+}
+
+const worker = { about, clipboard, readFile, resizeImage };
+
+export async function callBrowser(method: string, args: unknown[]): Promise<unknown> {
+  const path = method.split(".");
+  let owner: unknown;
+  let member: unknown = path[0] === "worker" ? { worker } : chrome;
+  for (const key of path) {
+    owner = member;
+    member = (member as Record<string, unknown> | undefined)?.[key];
+  }
+  if (typeof member !== "function") throw new Error(`this browser has no ${method}`);
+  return member.apply(owner, args);
+}
