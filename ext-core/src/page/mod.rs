@@ -1,9 +1,22 @@
 //! The page model: what the probe captured, as a tree of roles and names.
 
+mod capture;
+mod diff;
+mod document;
+mod dom;
+mod html_roles;
+mod model;
+mod names;
+mod order;
 pub mod refs;
 pub mod role;
+mod states;
 pub mod tree;
+mod values;
 
+pub use capture::CaptureError;
+pub use diff::Diff;
+pub use model::Page;
 pub use refs::{Ref, Refs};
 pub use role::Role;
 pub use tree::{Node, NodeId, States, Tree};
