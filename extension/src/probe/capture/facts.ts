@@ -1,0 +1,225 @@
+// Reads one node into the line that the core decodes. The format is described in the core's `capture.rs`.
+
+import { Flag, SENT_FLAGS } from "./flags";
+import { shadowRootOf } from "./flat-tree";
+import { type Entry, entryOf, idOf, mark, Stale, tracked } from "./mirror";
+import { isSecret } from "./secrets";
+import { mayGenerateText } from "./sheets";
+import { generatedText, styleFlags } from "./style";
+
+const MAX_TEXT_CHARS = 1_000_000;
+const MAX_VALUE_CHARS = 100_000;
+const MAX_ATTRIBUTE_CHARS = 8192;
+
+/** Sent as they stand, like every `aria-` attribute. */
+const PLAIN = new Set(
+  `accept alt autocomplete colspan data-testid draggable for id inert label lang multiple name open
+   placeholder readonly required role rowspan scope start tabindex title`.split(/\s+/),
+);
+const FIELDS = new Set(["input", "textarea", "select", "progress", "meter"]);
+const DISABLEABLE = new Set(["button", "fieldset", "input", "optgroup", "option", "select", "textarea"]);
+/** Their children are there to be referred to, and are not drawn in place. */
+const UNDRAWN = new Set(["title", "desc", "defs", "symbol", "metadata", "clipPath", "mask", "pattern"]);
+const CLICK_HANDLER = /^on((dbl)?click|(mouse|pointer)(down|up))$/;
+
+const listeners = new WeakSet<Node>();
+const internals = new WeakMap<Node, { role?: string; name?: string }>();
+
+export function markClickable(element: Element): void {
+  if (listeners.has(element)) return;
+  listeners.add(element);
+  mark(entryOf(element), Stale.Facts);
+}
+
+/** Records what a custom element set through `ElementInternals`, which no script can read. */
+export function setInternals(element: Element, found: { role?: string; name?: string }): void {
+  internals.set(element, found);
+  mark(entryOf(element), Stale.Facts);
+}
+
+/** Rendered custom elements that have no role of their own and have not been given to `setInternals`. */
+export function unresolvedCustomElements(): Element[] {
+  return [...tracked.customs.keys()]
+    .filter((entry) => !(entry.flags & Flag.Unrendered) && !internals.has(entry.node))
+    .map((entry) => entry.node as Element)
+    .filter((element) => !element.hasAttribute("role") && element.matches(":defined"));
+}
+
+const ESCAPES: Record<string, string> = { "\\": "\\\\", "\n": "\\n", "\t": "\\t" };
+
+function field(text: string, limit = MAX_ATTRIBUTE_CHARS): string {
+  return text.slice(0, limit).replace(/[\\\n\t]/g, (letter) => ESCAPES[letter] ?? "");
+}
+
+function pair(key: string, value: string | undefined, limit?: number): string {
+  return value === undefined ? "" : `\t${key}\t${field(value, limit)}`;
+}
+
+/** Sets the entry's flags and returns its line. */
+export function readFacts(entry: Entry): string {
+  const { parent } = entry;
+  if (!parent) {
+    return `e\t${entry.id}\t${Flag.Block}\t#document${pair(":name", document.title)}${pair("url", location.href)}`;
+  }
+  const hidden = parent.flags & (Flag.Unrendered | Flag.Collapsed) || isBehindSummary(entry, parent);
+  return entry.tag ? readElement(entry, parent, Boolean(hidden)) : readText(entry, parent, Boolean(hidden));
+}
+
+function isBehindSummary(entry: Entry, parent: Entry): boolean {
+  if (parent.tag !== "details" || (parent.node as HTMLDetailsElement).open) return false;
+  return entry !== parent.children.find((child) => child.tag === "summary");
+}
+
+function readText(entry: Entry, parent: Entry, hidden: boolean): string {
+  const { data } = entry.node as Text;
+  entry.flags = hidden ? Flag.Unrendered : parent.flags & (Flag.Invisible | Flag.Preformatted);
+  const text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
+  if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
+  else tracked.cut.delete(entry);
+  return `t\t${entry.id}\t${entry.flags}\t${field(text, MAX_TEXT_CHARS)}`;
+}
+
+function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
+  const { tag } = entry;
+  const element = entry.node as HTMLElement;
+  entry.flags = hidden || UNDRAWN.has(tag) ? Flag.Unrendered : styleFlags(element, tag, parent);
+  entry.shadow = shadowRootOf(element);
+  if (parent.shadow || parent.flags & Flag.InShadow) entry.flags |= Flag.InShadow;
+  if (listeners.has(element)) entry.flags |= Flag.Listener;
+  if (DISABLEABLE.has(tag) && element.matches(":disabled")) entry.flags |= Flag.Disabled;
+  entry.flags |= parent.flags & Flag.Editable;
+  if (tag === "body" && document.designMode === "on") entry.flags |= Flag.Editable | Flag.EditingHost;
+
+  let pairs = readAttributes(entry, parent);
+  if (tag === "option" && (element as HTMLOptionElement).selected) entry.flags |= Flag.Checked;
+  if (FIELDS.has(tag)) pairs += readField(entry);
+  if (tag.includes("-")) {
+    tracked.customs.set(entry, customState(entry));
+    const { role, name } = internals.get(element) ?? {};
+    pairs += pair(":role", role || undefined) + pair(":name", name || undefined);
+    if (element.matches(":enabled, :disabled")) pairs += pair(":labelable", "");
+    if (element.matches(":disabled")) entry.flags |= Flag.Disabled;
+  }
+  if (tag === "dialog" || tracked.overlays.has(entry)) tracked.overlays.set(entry, overlayState(entry));
+  if (entry.flags & Flag.Fixed) tracked.fixed.add(entry);
+  else tracked.fixed.delete(entry);
+  if (!(entry.flags & Flag.Unrendered) && mayGenerateText(element)) {
+    pairs += pair(":before", generatedText(element, "::before") || undefined);
+    pairs += pair(":after", generatedText(element, "::after") || undefined);
+  }
+  return `e\t${entry.id}\t${entry.flags & SENT_FLAGS}\t${field(tag)}${pairs}`;
+}
+
+function readAttributes(entry: Entry, parent: Entry): string {
+  const { tag } = entry;
+  const element = entry.node as HTMLElement;
+  let pairs = "";
+  let usesIds = false;
+  let classes: string | undefined;
+  for (const name of Element.prototype.getAttributeNames.call(element)) {
+    const read = (): string => Element.prototype.getAttribute.call(element, name) ?? "";
+    if (name === "aria-labelledby" || name === "aria-describedby") {
+      pairs += pair(name, read() || reflectedIds(element, name));
+      usesIds = true;
+    } else if (PLAIN.has(name) || name.startsWith("aria-")) {
+      pairs += pair(name, read());
+      usesIds ||= name === "id" || name === "for";
+    } else if (name === "class") {
+      classes = read();
+    } else if (name === "href" || name === "xlink:href" || name === "src") {
+      pairs += pair(name === "src" ? name : "href", absolute(element, name, read()));
+    } else if (name === "contenteditable") {
+      entry.flags &= ~Flag.Editable;
+      if (element.isContentEditable) {
+        entry.flags |= parent.flags & Flag.Editable ? Flag.Editable : Flag.Editable | Flag.EditingHost;
+      }
+    } else if (name === "popover") {
+      tracked.overlays.set(entry, "");
+    } else if (name === "type" && tag === "button") {
+      pairs += pair(name, read());
+    } else if (CLICK_HANDLER.test(name)) {
+      entry.flags |= Flag.Listener;
+    }
+  }
+  if (usesIds && entry.flags & Flag.InShadow) pairs += pair(":scope", `${idOf(element.getRootNode())}`);
+  if (tag === "pre" || tag === "code") pairs += pair("lang", classes?.match(/\blang(?:uage)?-(\S+)/)?.[1]);
+  // A class is the only hint at what an unlabelled icon button does.
+  const acts = entry.flags & (Flag.Pointer | Flag.Listener) || tag === "button" || pairs.includes("\trole\t");
+  return acts && tag !== "a" ? pairs + pair("class", classes, 200) : pairs;
+}
+
+/** Targets that script set, as in `ariaLabelledByElements`, leave the attribute empty. */
+function reflectedIds(element: Element, name: string): string {
+  const targets =
+    name === "aria-labelledby" ? element.ariaLabelledByElements : element.ariaDescribedByElements;
+  return (targets ?? []).map((target) => `#${idOf(target)}`).join(" ");
+}
+
+function absolute(element: Element, name: string, written: string): string {
+  if (written.startsWith("data:")) return "data:";
+  const resolved: unknown = Reflect.get(element, name);
+  if (typeof resolved === "string") return resolved;
+  return URL.canParse(written, element.baseURI) ? new URL(written, element.baseURI).href : written;
+}
+
+function readField(entry: Entry): string {
+  const element = entry.node;
+  tracked.fields.set(entry, fieldState(entry));
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return pair(":value", element.hasAttribute("value") ? `${element.value}` : undefined);
+  }
+  if ((element as Element).matches(":user-invalid")) entry.flags |= Flag.Invalid;
+  if (element instanceof HTMLSelectElement) {
+    return pair(":list", element.multiple || element.size > 1 ? "" : undefined);
+  }
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return "";
+  const isInput = element instanceof HTMLInputElement;
+  const type = isInput ? pair("type", element.type) + pair(":list", element.list ? "" : undefined) : "";
+  if (isSecret(element)) {
+    entry.flags |= Flag.Secret;
+    return type + pair(":value", element.value && "*");
+  }
+  if (!isInput) return pair(":value", element.value, MAX_VALUE_CHARS);
+  switch (element.type) {
+    case "checkbox":
+    case "radio":
+      if (element.checked) entry.flags |= Flag.Checked;
+      if (element.indeterminate && element.type === "checkbox") entry.flags |= Flag.Indeterminate;
+      return type;
+    case "button":
+    case "image":
+    case "reset":
+    case "submit":
+      return type + pair("value", element.getAttribute("value") ?? undefined);
+    case "file":
+      return (
+        type + pair(":value", [...(element.files ?? [])].map((file) => file.name).join(", ") || undefined)
+      );
+    case "hidden":
+      return type;
+    default:
+      return type + pair(":value", element.value, MAX_VALUE_CHARS);
+  }
+}
+
+/** What script can change in a field without any event or mutation. */
+export function fieldState({ node }: Entry): string {
+  if (node instanceof HTMLSelectElement) {
+    return node.multiple
+      ? [...node.selectedOptions].map((option) => option.index).join()
+      : `${node.selectedIndex}`;
+  }
+  const input = node as HTMLInputElement;
+  if (input.checked || input.indeterminate) return `${input.checked} ${input.indeterminate}`;
+  return `${input.value}`;
+}
+
+export function overlayState({ node }: Entry): string {
+  const element = node as Element;
+  return element.matches(":modal") ? "modal" : `${element.matches(":popover-open")}`;
+}
+
+export function customState(entry: Entry): string {
+  const element = entry.node as Element;
+  return `${element.matches(":defined")} ${Boolean(entry.shadow ?? shadowRootOf(element))}`;
+}

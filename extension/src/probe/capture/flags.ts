@@ -1,0 +1,42 @@
+/** The first fourteen mirror `Flags` in the core's `dom.rs`. The rest stay in the probe. */
+export const Flag = {
+  Unrendered: 1,
+  Invisible: 1 << 1,
+  Block: 1 << 2,
+  InlineBlock: 1 << 3,
+  Preformatted: 1 << 4,
+  Pointer: 1 << 5,
+  Listener: 1 << 6,
+  Scrollable: 1 << 7,
+  EditingHost: 1 << 8,
+  Disabled: 1 << 9,
+  Checked: 1 << 10,
+  Indeterminate: 1 << 11,
+  Invalid: 1 << 12,
+  Secret: 1 << 13,
+  /** Shows a pointer cursor, its own or an inherited one. */
+  AnyPointer: 1 << 14,
+  /** Draws none of its children. */
+  Collapsed: 1 << 15,
+  /** Lays its children out as boxes, so white space between them is not drawn. */
+  BoxesChildren: 1 << 16,
+  Clips: 1 << 17,
+  MayScroll: 1 << 18,
+  Fixed: 1 << 19,
+  Editable: 1 << 20,
+  InShadow: 1 << 21,
+} as const;
+
+export const SENT_FLAGS = Flag.AnyPointer - 1;
+
+/** The flags on which the facts of an element's children depend. */
+export const INHERITED_FLAGS =
+  Flag.Unrendered |
+  Flag.Invisible |
+  Flag.Preformatted |
+  Flag.Disabled |
+  Flag.AnyPointer |
+  Flag.Collapsed |
+  Flag.BoxesChildren |
+  Flag.Editable |
+  Flag.InShadow;

@@ -1,0 +1,114 @@
+// Reports the document's facts to the core: everything at first, then only what changed.
+
+import { Flag } from "./flags";
+import { deepFocus } from "./flat-tree";
+import { addEntry, dropAll, type Entry, entryOf, mark, pending, Stale, tracked } from "./mirror";
+import { markNeighbours } from "./neighbours";
+import { pauseCount, startSlice } from "./pause";
+import { readPending } from "./reader";
+import { markRestyled, noteSheetChange } from "./sheets";
+import { overflows } from "./style";
+import { findInViewport } from "./viewport";
+import { collectChanges, watch } from "./watch";
+
+export { markClickable, setInternals, unresolvedCustomElements } from "./facts";
+export { flatParent, shadowRootOf } from "./flat-tree";
+export { idOf, knownRoots, nodeOf } from "./mirror";
+export { isSecret } from "./secrets";
+export { onMutation } from "./watch";
+
+const FORMAT = 1;
+/** A page that changes during a capture is caught up with this many times; the rest waits for the next. */
+const MAX_ROUNDS = 3;
+
+let sequence = 0;
+let sent = { state: "", viewport: "" };
+let inViewport = new Set<Entry>();
+let queue: Promise<unknown> = Promise.resolve();
+
+watch(document);
+
+/** Gives the empty string when nothing changed. The core must be given every other result, in order. */
+export function capture(options: { full?: boolean } = {}): Promise<string> {
+  const result = queue.then(() => captureNow(options.full ?? false));
+  // After a failure the core and the mirror differ, so the next capture starts afresh.
+  queue = result.catch(dropAll);
+  return result;
+}
+
+/** Has the next capture look again at what style alone may have changed, near an element and in the viewport. */
+export function recheck(near?: Element): void {
+  if (near) {
+    markNeighbours(near);
+    noteSheetChange(near);
+  }
+  for (const entry of inViewport) {
+    mark(entry, Stale.Facts);
+    if (entry.children.length > 200) continue;
+    for (const child of entry.children) {
+      if (child.tag && child.flags & (Flag.Unrendered | Flag.Invisible)) mark(child, Stale.Facts);
+    }
+  }
+}
+
+async function captureNow(full: boolean): Promise<string> {
+  startSlice();
+  let root = entryOf(document);
+  if (full || !root) {
+    dropAll();
+    root = addEntry(document, "#document");
+    sequence = 0;
+    sent = { state: "", viewport: "" };
+    // `document.open()` removes the listeners.
+    watch(document);
+  }
+  const lines: string[] = [];
+  // The title and the address change without a mutation in the body.
+  mark(root, Stale.Facts);
+  for (let round = 0, pauses = -1; round < MAX_ROUNDS && pauses !== pauseCount(); round++) {
+    pauses = pauseCount();
+    collectChanges();
+    await markRestyled();
+    markScrollersAround([...pending]);
+    await readPending(lines);
+  }
+  inViewport = findInViewport(root);
+  for (const entry of inViewport) markIfOverflowChanged(entry);
+  await readPending(lines);
+
+  const state = `s\t${entryOf(deepFocus())?.id ?? 0}\t${topModal()?.id ?? 0}\t${Number(tracked.cut.size > 0)}`;
+  const viewport = ["v", ...[...inViewport].map((entry) => entry.id)].join("\t");
+  if (state !== sent.state) lines.push(state);
+  if (viewport !== sent.viewport) lines.push(viewport);
+  sent = { state, viewport };
+  return lines.length === 0 ? "" : `${FORMAT}\t${sequence++}\n${lines.join("\n")}`.toWellFormed();
+}
+
+/** What changes inside a scroller may make it overflow, or stop doing so. */
+function markScrollersAround(changed: Entry[]): void {
+  const around = new Set(changed);
+  for (const entry of around) {
+    if (entry.parent) around.add(entry.parent);
+    if (entry.flags & Flag.MayScroll) mark(entry, Stale.Facts);
+  }
+}
+
+function markIfOverflowChanged(entry: Entry): void {
+  if (
+    entry.flags & Flag.MayScroll &&
+    overflows(entry.node as Element) !== Boolean(entry.flags & Flag.Scrollable)
+  ) {
+    mark(entry, Stale.Facts);
+  }
+}
+
+function topModal(): Entry | undefined {
+  const modals = [...tracked.overlays]
+    .filter(([entry, state]) => state === "modal" && !(entry.flags & Flag.Unrendered))
+    .map(([entry]) => entry);
+  if (modals.length < 2) return modals[0];
+  // The order of the top layer cannot be read, but only the topmost dialog and its backdrop can be hit.
+  const isHit = ({ node }: Entry): boolean =>
+    (node.getRootNode() as Document | ShadowRoot).elementsFromPoint(0, 0).includes(node as Element);
+  return modals.find(isHit) ?? modals.at(-1);
+}

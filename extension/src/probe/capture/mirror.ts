@@ -1,0 +1,121 @@
+// What the core has been told: one entry for each node that it holds.
+
+export interface Entry {
+  readonly id: number;
+  readonly node: Node;
+  /** Empty for text. */
+  readonly tag: string;
+  readonly parent: Entry | undefined;
+  readonly depth: number;
+  children: readonly Entry[];
+  /** The line last sent. */
+  facts: string;
+  flags: number;
+  shadow: ShadowRoot | null;
+  /** What has to be read again: bits of `Stale`. */
+  stale: number;
+}
+
+export const Stale = { Facts: 1, Children: 2, Subtree: 4 } as const;
+export const NO_CHILDREN: readonly Entry[] = [];
+
+const ids = new WeakMap<Node, number>([[document, 1]]);
+let lastId = 1;
+const entries = new Map<number, Entry>();
+/** Nodes that were given a number although the core does not hold them. */
+const strays = new Map<number, WeakRef<Node>>();
+const forgetStray = new FinalizationRegistry<number>((id) => strays.delete(id));
+
+/** Entries waiting to be read again. */
+export const pending = new Set<Entry>();
+
+/** Entries that can change without a signal, or that others have to find quickly. */
+export const tracked = {
+  /** Fields, each with its live state when it was last read. */
+  fields: new Map<Entry, string>(),
+  /** Dialogs and popovers, each with whether it was open. */
+  overlays: new Map<Entry, string>(),
+  /** Custom elements, each with whether it was defined and had a shadow root. */
+  customs: new Map<Entry, string>(),
+  hosts: new Set<Entry>(),
+  /** Positioned without regard to their parents' boxes. */
+  fixed: new Set<Entry>(),
+  /** Have children that a limit left out. */
+  cut: new Set<Entry>(),
+};
+const registers = Object.values(tracked);
+
+function numberOf(node: Node): number {
+  let id = ids.get(node);
+  if (id === undefined) {
+    id = ++lastId;
+    ids.set(node, id);
+  }
+  return id;
+}
+
+/** A node keeps its number for life. */
+export function idOf(node: Node): number {
+  const id = numberOf(node);
+  if (!entries.has(id) && !strays.has(id)) {
+    strays.set(id, new WeakRef(node));
+    forgetStray.register(node, id);
+  }
+  return id;
+}
+
+export function nodeOf(local: number): Node | undefined {
+  return entries.get(local)?.node ?? strays.get(local)?.deref();
+}
+
+export function entryOf(node: Node | null | undefined): Entry | undefined {
+  return node ? entries.get(ids.get(node) ?? 0) : undefined;
+}
+
+export function isLive(entry: Entry): boolean {
+  return entries.get(entry.id) === entry;
+}
+
+export function entryCount(): number {
+  return entries.size;
+}
+
+export function addEntry(node: Node, tag: string, parent?: Entry): Entry {
+  const entry: Entry = {
+    id: numberOf(node),
+    node,
+    tag,
+    parent,
+    depth: parent ? parent.depth + 1 : 0,
+    children: NO_CHILDREN,
+    facts: "",
+    flags: 0,
+    shadow: null,
+    stale: Stale.Subtree,
+  };
+  entries.set(entry.id, entry);
+  return entry;
+}
+
+export function dropSubtree(root: Entry): void {
+  const stack = [root];
+  for (let entry = stack.pop(); entry; entry = stack.pop()) {
+    entries.delete(entry.id);
+    if (entry.tag) for (const register of registers) register.delete(entry);
+    for (const child of entry.children) stack.push(child);
+  }
+}
+
+export function dropAll(): void {
+  for (const collection of [entries, pending, ...registers]) collection.clear();
+}
+
+export function mark(entry: Entry | undefined, stale: number): void {
+  if (!entry) return;
+  entry.stale |= stale;
+  pending.add(entry);
+}
+
+export function knownRoots(): (Document | ShadowRoot)[] {
+  return [document, ...[...tracked.hosts].flatMap((host) => host.shadow ?? [])];
+}

@@ -1,0 +1,36 @@
+// Gives the page its turn during a long capture.
+
+const SLICE_MS = 30;
+
+let sliceStart = 0;
+let calls = 0;
+let pauses = 0;
+
+export function startSlice(): void {
+  sliceStart = performance.now();
+}
+
+/** Whether it is time to pause. Reading the clock costs more than reading a text node, so it is rationed. */
+export function due(weight = 1): boolean {
+  calls += weight;
+  if (calls < 32) return false;
+  calls = 0;
+  return performance.now() - sliceStart > SLICE_MS;
+}
+
+/** Timers and animation frames stall in a hidden tab; messages do not. */
+export async function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resume) => {
+    port1.onmessage = resume;
+    port2.postMessage(null);
+  });
+  port1.close();
+  pauses += 1;
+  startSlice();
+}
+
+/** Rises whenever the page has had a turn. */
+export function pauseCount(): number {
+  return pauses;
+}

@@ -1,0 +1,70 @@
+// What an element's computed style says about it.
+
+import { Flag } from "./flags";
+import type { Entry } from "./mirror";
+
+const displayFlags = new Map<string, number>();
+
+function flagsOfDisplay(display: string): number {
+  let flags = displayFlags.get(display);
+  if (flags === undefined) {
+    flags = /^(inline|contents|ruby.*|math)$/.test(display) ? 0 : Flag.Block;
+    if (/inline./.test(display)) flags = Flag.InlineBlock;
+    if (/flex|grid|table(-row|-.*-group)?$/.test(display)) flags |= Flag.BoxesChildren;
+    displayFlags.set(display, flags);
+  }
+  return flags;
+}
+
+export function styleFlags(element: Element, tag: string, parent: Entry): number {
+  const style = getComputedStyle(element);
+  const display = style.display;
+  // An area is never displayed, yet it is a link on its image.
+  if (display === "none" && tag !== "area") return Flag.Unrendered;
+  let flags = tag === "br" ? Flag.Block : flagsOfDisplay(display);
+  if (style.visibility !== "visible") flags |= Flag.Invisible;
+  if (style.whiteSpaceCollapse !== "collapse") flags |= Flag.Preformatted;
+  if (style.cursor === "pointer") {
+    flags |= parent.flags & Flag.AnyPointer ? Flag.AnyPointer : Flag.AnyPointer | Flag.Pointer;
+  }
+  if (display === "inline" || display === "contents") return flags;
+  if (style.position === "fixed") flags |= Flag.Fixed;
+  if (style.contentVisibility === "hidden") flags |= Flag.Collapsed;
+  const overflow = style.overflow;
+  if (overflow !== "visible" && !scrollsTheViewport(tag)) {
+    flags |= Flag.Clips;
+    if (/auto|scroll/.test(overflow)) flags |= Flag.MayScroll | (overflows(element) ? Flag.Scrollable : 0);
+  }
+  return flags;
+}
+
+function scrollsTheViewport(tag: string): boolean {
+  return (
+    tag === "html" || (tag === "body" && getComputedStyle(document.documentElement).overflow === "visible")
+  );
+}
+
+export function overflows(element: Element): boolean {
+  // Measuring inside `content-visibility: auto` would force the layout that it is there to spare.
+  if (!element.checkVisibility({ contentVisibilityAuto: true })) return false;
+  return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+}
+
+const CONTENT_TOKEN = /[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|"((?:[^"\\]|\\.)*)"|\//gs;
+
+/** The text of `::before` or `::after`, padded with spaces if it is a box of its own. */
+export function generatedText(element: Element, pseudo: "::before" | "::after"): string {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  let text = "";
+  let apart = style.display !== "inline";
+  for (const [token, string] of content.matchAll(CONTENT_TOKEN)) {
+    // What follows a slash is the alternative text.
+    if (token === "/") [text, apart] = ["", true];
+    text += (string ?? "").replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gs, (_, code: string, letter: string) =>
+      code ? String.fromCodePoint(Number.parseInt(code, 16)) : letter,
+    );
+  }
+  return text && apart ? ` ${text} ` : text;
+}
