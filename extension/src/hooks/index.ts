@@ -1,0 +1,54 @@
+// Runs in the page's own world, before its scripts. It keeps the page from taking the person's focus,
+// and tells which timers a step started. The page can tamper with all of it, so no guard rests on it.
+
+import { watchLeaving } from "./leaving";
+import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
+import { watchTimers } from "./timers";
+import { watchWindows } from "./windows";
+
+/** Set by the core around this script: the tab stands in for a window that a page opened. */
+declare const hasStandInOpener: boolean;
+
+// Longer than the user activation that lets a page open a window.
+const ACTING_MS = 10_000;
+
+function install(send: (text: string) => void): void {
+  const { parse, stringify } = JSON;
+  let actingUntil = performance.now() + ACTING_MS;
+  const agent: Agent = {
+    isActing: () => performance.now() < actingUntil,
+    report: (report) => send(stringify(report)),
+  };
+  const timers = watchTimers();
+  const windows = watchWindows(agent, hasStandInOpener);
+  const leaving = watchLeaving(agent);
+
+  window.print = new Proxy(window.print, {
+    apply: (print, self, args) =>
+      agent.isActing() ? agent.report({ kind: "print" }) : Reflect.apply(print, self, args),
+  });
+
+  function obey(command: Command): number {
+    if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
+    if (command.kind === "begin") timers.begin();
+    if (command.kind === "rest") actingUntil = 0;
+    if (command.kind === "allowLeave") leaving.allow();
+    if (command.kind === "realPopups") windows.useReal();
+    if (command.kind === "message") windows.deliver(command.handle, command.data, command.origin);
+    if (command.kind === "closed") windows.closed(command.handle);
+    if (command.kind === "timers") return timers.leftMs();
+    return command.kind === "mayLeave" && leaving.objects() ? -1 : 0;
+  }
+
+  addEventListener(COMMAND_EVENT, (event) => {
+    event.preventDefault();
+    const answer = obey(parse((event as CustomEvent<string>).detail));
+    dispatchEvent(new CustomEvent(ANSWER_EVENT, { detail: answer }));
+  });
+}
+
+const send: unknown = Reflect.get(globalThis, BINDING);
+Reflect.deleteProperty(globalThis, BINDING);
+// Each attachment runs this script again in the same document.
+const ping = new CustomEvent(COMMAND_EVENT, { detail: '{"kind":"ping"}', cancelable: true });
+if (typeof send === "function" && dispatchEvent(ping)) install(send as (text: string) => void);

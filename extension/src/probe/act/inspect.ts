@@ -1,0 +1,129 @@
+// Live facts about elements, which the capture does not carry.
+
+import { idOf, isSecret, knownRoots } from "../capture";
+import { closest, elementAt, elementOf, focusedElement, isControl, type Point } from "./elements";
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Description {
+  selector: string;
+  box: Box;
+  styles?: Record<string, string>;
+  html?: string;
+}
+
+/** What activating an element, or pressing Enter in it, would do. */
+export interface Intent {
+  control: number;
+  /** The words on it, for an element that the page model leaves out. */
+  text: string;
+  secret: boolean;
+  submits: boolean;
+  posts: boolean;
+  inSearch: boolean;
+  takesText: boolean;
+}
+
+const MAX_MATCHES = 1000;
+const MAX_HTML = 1500;
+const STYLES = ["display", "position", "visibility", "opacity", "z-index", "color", "background-color", "font"];
+
+/** Null for a selector that is not valid. */
+export function query(selector: string): { local: number; shown: boolean }[] | null {
+  try {
+    return knownRoots()
+      .flatMap((root) => [...root.querySelectorAll(selector)])
+      .slice(0, MAX_MATCHES)
+      .map((element) => ({ local: idOf(element), shown: element.checkVisibility({ visibilityProperty: true }) }));
+  } catch {
+    return null;
+  }
+}
+
+export function elementAtPoint(point: Point): number | null {
+  const hit = elementAt(point);
+  return hit && idOf(hit);
+}
+
+export function focused(): number {
+  return idOf(focusedElement() ?? document.documentElement);
+}
+
+/** Where a frame's content starts, and how much it is scaled. */
+export function frameBox(owner: number): (Point & { scale: number }) | null {
+  const frame = elementOf(owner);
+  if (!(frame instanceof HTMLElement)) return null;
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = frame.offsetWidth > 0 ? box.width / frame.offsetWidth : 1;
+  return {
+    x: box.x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+  };
+}
+
+export function viewport(): { width: number; height: number; pixelRatio: number } {
+  return { width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio };
+}
+
+function selectorOf(element: Element): string {
+  const root = element.getRootNode() as ParentNode;
+  const parts: string[] = [];
+  for (let at: Element | null = element; at; at = at.parentElement) {
+    const byId = `#${CSS.escape(at.id)}`;
+    if (at.id && root.querySelectorAll(byId).length === 1) return [byId, ...parts].join(" > ");
+    const tag = at.localName;
+    const same = [...(at.parentNode?.children ?? [])].filter((sibling) => sibling.localName === tag);
+    parts.unshift(CSS.escape(tag) + (same.length > 1 ? `:nth-of-type(${same.indexOf(at) + 1})` : ""));
+  }
+  return parts.join(" > ");
+}
+
+/** Hidden inputs hold tokens, and frameworks mirror a typed password into the `value` attribute. */
+function markupOf(element: Element): string {
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  const fields = (root: Element): Element[] => [root, ...root.querySelectorAll("input,textarea,select")];
+  const copies = fields(copy);
+  fields(element).forEach((field, at) => {
+    if (!isSecret(field) && !field.matches("input[type=hidden]")) return;
+    copies[at]?.replaceChildren();
+    if (field.hasAttribute("value")) copies[at]?.setAttribute("value", "[REDACTED]");
+  });
+  return copy.outerHTML.slice(0, MAX_HTML);
+}
+
+export function describe(locals: number[], debug: boolean): (Description | null)[] {
+  return locals.map(elementOf).map((element) => {
+    if (!element) return null;
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const description: Description = { selector: selectorOf(element), box: { x, y, width, height } };
+    if (!debug) return description;
+    const style = getComputedStyle(element);
+    const styles = Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)]));
+    return { ...description, styles, html: markupOf(element) };
+  });
+}
+
+export function intent(local: number): Intent | null {
+  const element = elementOf(local);
+  if (!element) return null;
+  const control = closest(element, isControl) ?? element.closest("label")?.control ?? element;
+  const { form, type } = control as HTMLInputElement;
+  const submits = Boolean(form) && (type === "submit" || type === "image");
+  const method = (submits && control.getAttribute("formmethod")) || form?.getAttribute("method");
+  const isSearch = (above: Element): boolean => above.matches("search,[role=search],[role=searchbox]");
+  const isPage = control.matches("html,body");
+  return {
+    control: idOf(control),
+    text: isPage ? "" : (control.getAttribute("aria-label") ?? control.textContent ?? "").trim().slice(0, 80),
+    secret: isSecret(control),
+    submits,
+    posts: method?.toLowerCase() === "post",
+    inSearch: type === "search" || closest(control, isSearch) !== undefined,
+    takesText: control.matches(":read-write"),
+  };
+}

@@ -1,0 +1,81 @@
+// Hands files to the page as bytes, which needs no access to file URLs.
+
+import { idOf } from "../capture";
+import { elementOf, lineage } from "./elements";
+import { begin } from "./settle";
+
+interface Piece {
+  name: string;
+  mimeType: string;
+  modifiedMs: number;
+  base64: string;
+}
+
+const FILE_INPUT = "input[type=file]";
+let staged: { piece: Piece; parts: Uint8Array<ArrayBuffer>[] }[] = [];
+
+/** Adds to file number `index`. The first piece of the first file starts afresh. */
+export function stageFile(index: number, offset: number, piece: Piece): void {
+  if (index === 0 && offset === 0) staged = [];
+  const text = atob(piece.base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  staged[index] ??= { piece: { ...piece, base64: "" }, parts: [] };
+  staged[index].parts.push(bytes);
+}
+
+function stagedTransfer(): DataTransfer {
+  const transfer = new DataTransfer();
+  for (const { piece, parts } of staged) {
+    transfer.items.add(new File(parts, piece.name, { type: piece.mimeType, lastModified: piece.modifiedMs }));
+  }
+  return transfer;
+}
+
+/** The file input that an element is, labels or alone contains. */
+export function fileInputOf(local: number): number | null {
+  const element = elementOf(local);
+  const inside = element?.querySelectorAll(FILE_INPUT);
+  const candidates = [element, element?.closest("label")?.control, inside?.length === 1 ? inside[0] : null];
+  const input = candidates.find((candidate) => candidate?.matches(FILE_INPUT));
+  return input ? idOf(input) : null;
+}
+
+/** Takes the input itself where a page opened a chooser from one that it never put in the document. */
+export function giveFiles(target: number | Element): "given" | "detached" | "disabled" | "single" {
+  const input = typeof target === "number" ? elementOf(target) : target;
+  if (!(input instanceof HTMLInputElement)) return "detached";
+  if (input.matches(":disabled")) return "disabled";
+  if (staged.length > 1 && !input.multiple) return "single";
+  begin(null);
+  input.files = stagedTransfer().files;
+  staged = [];
+  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+  return "given";
+}
+
+/** Returns whether the element took the drop. */
+export function dropFiles(local: number): boolean {
+  const [zone] = lineage(elementOf(local));
+  if (!zone) return false;
+  const { x, y, width, height } = zone.getBoundingClientRect();
+  const init: DragEventInit = {
+    dataTransfer: stagedTransfer(),
+    clientX: x + width / 2,
+    clientY: y + height / 2,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
+  const isTaken = (type: string): boolean => !zone.dispatchEvent(new DragEvent(type, init));
+  begin(local);
+  isTaken("dragenter");
+  if (!isTaken("dragover")) {
+    isTaken("dragleave");
+    return false;
+  }
+  staged = [];
+  isTaken("drop");
+  return true;
+}
