@@ -7,4 +7,6 @@
 mod exports;
 pub mod page;
 pub mod protocol;
+pub mod search;
 pub mod tools;
+pub mod view;

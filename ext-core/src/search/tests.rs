@@ -1,0 +1,132 @@
+use super::*;
+use crate::view::sample::{by_id, page};
+
+fn shop() -> Tree {
+    page(
+        r#"<navigation><link id="home" href="https://site.test/">Home</link><link id="login" href="https://site.test/in">Log in</link></navigation>
+        <main><heading level="1">Account settings</heading>
+        <p id="warning">You cannot undo the removal of an invoice once it has been sent to the customer.</p>
+        <form name="Contact"><heading id="email-heading" level="2">Email</heading>
+          <label>Email *</label><textbox id="email" name="Email *"/>
+          <link id="email-us" href="https://site.test/mail">Email us</link>
+          <textbox id="zip" name="" placeholder="Postal code"/>
+          <group name="Billing"><textbox id="billing" name="Street"/></group>
+          <group name="Shipping"><textbox id="shipping" name="Street"/></group>
+          <button id="subscribe">Subscribe</button><button id="save">Save</button><button id="draft">Save draft</button>
+        </form>
+        <table><row><cell>Ada</cell><cell><button id="ada">Delete</button></cell></row>
+          <row><cell>Bob</cell><cell><button id="bob">Delete</button></cell></row></table>
+        <div><div><span>Blue mug</span><button id="blue">Buy</button></div><div><span>Red mug</span><button id="red">Buy</button></div></div>
+        <div><button id="cafe">Café crème</button><button id="kensaku">商品を検索</button><button id="plus">+</button>
+          <button id="close">×</button><link id="dedup" href="https://site.test/d">dedup_by_key</link>
+          <link id="camel" href="https://site.test/c">addEventListener</link><button id="notify">Notifications</button></div>
+        <div id="card" states="CLICKABLE">Open <span>card</span></div><div id="plain">Just <span>words</span></div></main>
+        <contentinfo><link href="https://site.test/">Home</link></contentinfo>"#,
+    )
+}
+
+fn ids(tree: &Tree, nodes: &[NodeId]) -> String {
+    let id = |node: &NodeId| tree.get(*node).unwrap().attribute("id").unwrap_or("?");
+    nodes.iter().map(id).collect::<Vec<_>>().join(" ")
+}
+
+fn picked(tree: &Tree, text: &str) -> String {
+    match Index::default().pick(tree, &Query { text, suits: Some(Node::is_interactive), ..Query::default() }) {
+        Pick::Winner(node) => ids(tree, &[node]),
+        Pick::Tied(nodes) => format!("tied: {}", ids(tree, &nodes)),
+        Pick::Weak(_) => "weak".to_owned(),
+    }
+}
+
+#[test]
+fn a_query_picks_what_it_means_or_nothing() {
+    let tree = shop();
+    let cases = [
+        ("email field", "email"),
+        ("Email", "email"),
+        ("email link", "email-us"),
+        ("save", "save"),
+        ("the save button", "save"),
+        ("saving drafts", "draft"),
+        ("login", "login"),
+        ("postal code", "zip"),
+        ("shipping street", "shipping"),
+        ("delete Bob", "bob"),
+        ("buy red mug", "red"),
+        ("cafe creme", "cafe"),
+        ("検索", "kensaku"),
+        ("検索ボタン", "kensaku"),
+        ("+", "plus"),
+        ("× button", "close"),
+        ("dedup by key", "dedup"),
+        ("event listener", "camel"),
+        ("subscirbe", "subscribe"),
+        ("notifcations", "notify"),
+        ("home", "home"),
+        ("open card", "card"),
+        ("just words", "plain"),
+        ("delete", "tied: ada bob"),
+        ("street", "tied: billing shipping"),
+        ("zebra xylophone", "weak"),
+        ("zebra button", "weak"),
+        ("unsubscribe", "weak"),
+        ("delete Carol", "weak"),
+        ("undo", "weak"),
+        ("", "weak"),
+    ];
+    let wrong: Vec<_> = cases.iter().map(|(text, meant)| (text, meant, picked(&tree, text))).filter(|(_, meant, got)| got != **meant).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn hits_carry_the_exact_name_and_their_place() {
+    let tree = shop();
+    let found = Index::default().search(&tree, &Query { text: "email", ..Query::default() }, 2);
+    let hit = &found.hits[0];
+    assert_eq!((hit.label.as_str(), hit.kind.as_str(), hit.interactive), ("Email *", "textbox", true));
+    assert_eq!(hit.heading_path, ["Account settings", "Email"]);
+    assert_eq!(hit.landmark.as_deref(), Some("form Contact"));
+    assert_eq!((found.hits.len(), found.total_candidates), (2, 3));
+}
+
+#[test]
+fn a_role_or_a_scope_narrows_the_hits() {
+    let tree = shop();
+    let hits = |query| ids(&tree, &Index::default().search(&tree, &query, 9).hits.iter().map(|hit| hit.node).collect::<Vec<_>>());
+    assert_eq!(hits(Query { text: "email", role: Some("Heading"), ..Query::default() }), "email-heading");
+    assert_eq!(hits(Query { text: "street", scope: by_id(&tree, "shipping").parent, ..Query::default() }), "shipping");
+    assert_eq!(hits(Query { text: "invoices removal", ..Query::default() }), "warning");
+}
+
+#[test]
+fn a_long_passage_is_shown_where_it_matched() {
+    let tree = page(&format!("<p>{} needle {}</p>", "hay ".repeat(200), "hay ".repeat(200)));
+    let found = Index::default().search(&tree, &Query { text: "Needle", ..Query::default() }, 1);
+    assert!(found.hits[0].label.contains("hay needle hay") && found.hits[0].label.len() < 200);
+}
+
+#[test]
+fn the_index_follows_the_tree() {
+    let mut tree = shop();
+    let mut index = Index::default();
+    let query = Query { text: "publish", ..Query::default() };
+    assert_eq!(index.pick(&tree, &query), Pick::Weak(Vec::new()));
+    let renamed = Node { name: "Publish".to_owned(), ..by_id(&tree, "save").clone() };
+    tree.insert(renamed);
+    assert_eq!(index.pick(&tree, &query), Pick::Winner(by_id(&tree, "save").id));
+}
+
+#[test]
+fn a_name_finds_controls_before_labels_and_text() {
+    let tree = shop();
+    let named = |name, role| ids(&tree, &by_name(&tree, name, role));
+    assert_eq!(named("Email", None), "email");
+    assert_eq!(named("Email", Some("heading")), "email-heading");
+    assert_eq!(named("  save ", None), "save");
+    assert_eq!(named("Delete", Some("button")), "ada bob");
+    assert_eq!(named("Postal code", None), "zip");
+    assert_eq!(named("Open card", None), "card");
+    assert_eq!(named("just words", None), "plain");
+    assert_eq!(named("Sav", None), "");
+    assert_eq!(named("", None), "");
+}

@@ -1,0 +1,333 @@
+//! A page's content as Markdown, without refs.
+
+use super::links::{address, destination};
+use super::table::Table;
+use super::text::one_line;
+use super::walk::{Step, Walk, breaks_line, heading_level};
+use crate::page::{Node, NodeId, Role, States, Tree};
+
+/// With more text than this before it, a page's main content is moved to the front.
+const PREAMBLE_CHARS: usize = 400;
+/// Deeper lists and quotations are indented no further.
+const MAX_PREFIXES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Blocks,
+    /// On one line, for a table's cell.
+    Inline,
+    /// On one line and without markup.
+    Plain,
+}
+
+pub fn markdown(tree: &Tree, roots: &[&Node]) -> String {
+    let mut writer = Writer::new(tree, Style::Blocks);
+    if let [root] = roots
+        && let Some(main) = buried_main(tree, root)
+    {
+        writer.write(&[main], None);
+        writer.block("---");
+        writer.write(roots, Some(main.id));
+    } else {
+        writer.write(roots, None);
+    }
+    writer.text
+}
+
+pub fn inline_markdown(tree: &Tree, node: &Node) -> String {
+    inline(tree, node, Style::Inline)
+}
+
+pub fn inline_text(tree: &Tree, node: &Node) -> String {
+    inline(tree, node, Style::Plain)
+}
+
+fn inline(tree: &Tree, node: &Node, style: Style) -> String {
+    let mut writer = Writer::new(tree, style);
+    writer.write(&[node], None);
+    writer.text
+}
+
+/// The main content of a whole page, if menus would otherwise fill the first reply.
+fn buried_main<'t>(tree: &'t Tree, root: &'t Node) -> Option<&'t Node> {
+    let mut preamble = 0;
+    let main = tree.subtree(root).take_while(|_| root.parent.is_none()).find(|node| {
+        preamble += if node.role == Role::Text { node.name.len() } else { address(node).map_or(0, str::len) };
+        node.role == Role::Main
+    })?;
+    (preamble > PREAMBLE_CHARS).then_some(main)
+}
+
+struct Writer<'t> {
+    tree: &'t Tree,
+    style: Style,
+    text: String,
+    /// What is owed before the next word. Nothing is written for an element without words.
+    breaks: usize,
+    space: bool,
+    line_marks: String,
+    word_marks: String,
+    /// What each line inside the open list items and quotations starts with.
+    prefixes: Vec<String>,
+    /// How many of the prefixes `line_marks` stands in for.
+    new_prefixes: usize,
+    /// For each open list, the number of its next item if it is numbered.
+    lists: Vec<Option<i64>>,
+    /// Open elements that keep their content on one line, with the text's length when they opened.
+    spans: Vec<(NodeId, usize)>,
+    page_url: &'t str,
+}
+
+impl<'t> Writer<'t> {
+    fn new(tree: &'t Tree, style: Style) -> Self {
+        let url = tree.root().and_then(|root| root.attribute("url")).unwrap_or_default();
+        Self {
+            tree,
+            style,
+            text: String::new(),
+            breaks: 0,
+            space: false,
+            line_marks: String::new(),
+            word_marks: String::new(),
+            prefixes: Vec::new(),
+            new_prefixes: 0,
+            lists: Vec::new(),
+            spans: Vec::new(),
+            page_url: url.split('#').next().unwrap_or(url),
+        }
+    }
+
+    fn write(&mut self, roots: &[&'t Node], except: Option<NodeId>) {
+        let mut walk = Walk::new(self.tree, roots);
+        while let Some(step) = walk.next() {
+            match step {
+                Step::Enter(node) if Some(node.id) == except || self.write_whole(node) => walk.pass_over(),
+                Step::Enter(node) => self.enter(node),
+                Step::Exit(node) => self.exit(node),
+            }
+        }
+    }
+
+    fn in_blocks(&self) -> bool {
+        self.style == Style::Blocks && self.spans.is_empty()
+    }
+
+    fn line_break(&mut self, count: usize) {
+        if self.in_blocks() {
+            self.breaks = self.breaks.max(if self.lists.is_empty() { count } else { 1 });
+        } else {
+            self.space = true;
+        }
+    }
+
+    fn put(&mut self, word: &str) {
+        if self.breaks > 0 || self.text.is_empty() {
+            let breaks = if self.text.is_empty() { 0 } else { self.breaks };
+            self.text.extend(std::iter::repeat_n('\n', breaks));
+            let standing = self.prefixes.len().saturating_sub(self.new_prefixes).min(MAX_PREFIXES);
+            self.text.extend(self.prefixes.iter().take(standing).map(String::as_str));
+        } else if self.space {
+            self.text.push(' ');
+        }
+        (self.breaks, self.space, self.new_prefixes) = (0, false, 0);
+        self.text += &std::mem::take(&mut self.line_marks);
+        self.text += &std::mem::take(&mut self.word_marks);
+        self.text += word;
+    }
+
+    fn words(&mut self, text: &str) {
+        for (index, word) in text.split(char::is_whitespace).enumerate() {
+            self.space |= index > 0;
+            let in_link = self.style != Style::Plain && self.innermost_span().is_some_and(|span| span.role == Role::Link);
+            if in_link && word.contains(['[', ']']) {
+                self.put(&word.replace('[', "\\[").replace(']', "\\]"));
+            } else if !word.is_empty() {
+                self.put(word);
+            }
+        }
+    }
+
+    fn innermost_span(&self) -> Option<&'t Node> {
+        self.tree.get(self.spans.last()?.0)
+    }
+
+    /// Lines that are written as they are.
+    fn block(&mut self, lines: &str) {
+        self.line_break(2);
+        for line in lines.lines() {
+            self.put(line);
+            self.breaks = 1;
+        }
+        self.line_break(2);
+    }
+
+    /// Writes a node whose children are not walked, and tells whether it is one.
+    fn write_whole(&mut self, node: &'t Node) -> bool {
+        if node.role == Role::Text {
+            self.words(&node.name);
+        } else if let Some(value) = field_value(node) {
+            self.space = true;
+            self.words(&match self.style {
+                Style::Plain => value,
+                _ if is_toggle(node) || node.name.is_empty() => format!("[{value}]"),
+                _ if self.text.trim_end_matches([' ', ':', '*']).ends_with(node.name.trim_end_matches([' ', ':', '*'])) => {
+                    format!("[{value}]")
+                }
+                _ => format!("[{}: {value}]", node.name),
+            });
+            self.space = true;
+            return !is_toggle(node) || node.children.is_empty();
+        } else if node.role == Role::Image {
+            let bare = self.style == Style::Plain || !self.spans.is_empty();
+            if !node.name.trim().is_empty() {
+                self.words(&if bare { format!(" {} ", node.name) } else { format!("![{}]", one_line(&node.name)) });
+            }
+        } else if self.in_blocks() && is_code_block(self.tree, node) {
+            let code = preformatted_text(self.tree, node);
+            let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest_run.max(2) + 1);
+            if !code.trim().is_empty() {
+                self.block(&format!("{fence}\n{}\n{fence}", code.trim_start_matches('\n').trim_end()));
+            }
+        } else if self.in_blocks() && Table::is_table(node) && !is_layout(self.tree, node) {
+            let table = Table::read(self.tree, node);
+            if table.column_count() < 2 {
+                return false;
+            }
+            for caption in self.tree.children(node).filter(|child| child.role == Role::Caption) {
+                self.block(&inline_markdown(self.tree, caption));
+            }
+            self.block(&table.markdown());
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn enter(&mut self, node: &'t Node) {
+        self.separate(node);
+        match node.role {
+            Role::List if self.in_blocks() => {
+                let start = node.attribute("start").and_then(|start| start.trim().parse().ok()).unwrap_or(1);
+                self.lists.push((node.tag == "ol").then_some(start));
+            }
+            Role::ListItem if self.in_blocks() => {
+                let mark = match self.lists.last_mut() {
+                    Some(Some(next)) => format!("{}. ", std::mem::replace(next, next.saturating_add(1))),
+                    _ => "- ".to_owned(),
+                };
+                self.open_prefix(&mark, " ".repeat(mark.len()));
+            }
+            Role::Blockquote if self.in_blocks() => self.open_prefix("> ", "> ".to_owned()),
+            _ => {
+                if let Some(mark) = self.opening_mark(node) {
+                    self.word_marks += &mark;
+                    self.spans.push((node.id, self.text.len()));
+                }
+            }
+        }
+    }
+
+    fn opening_mark(&self, node: &Node) -> Option<String> {
+        let within = self.innermost_span().map(|span| span.role);
+        match node.role {
+            _ if self.style == Style::Plain || within == Some(Role::Code) => None,
+            Role::Heading if self.in_blocks() => Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " "),
+            Role::Link if address(node).is_some() && within != Some(Role::Link) => Some("[".to_owned()),
+            Role::Code if !self.tree.subtree(node).any(|inner| inner.role == Role::Link) => Some("`".to_owned()),
+            _ => None,
+        }
+    }
+
+    fn open_prefix(&mut self, mark: &str, prefix: String) {
+        self.line_marks += mark;
+        self.prefixes.push(prefix);
+        self.new_prefixes += 1;
+    }
+
+    fn exit(&mut self, node: &'t Node) {
+        let is_unwritten = |writer: &Self| writer.spans.last() == Some(&(node.id, writer.text.len()));
+        // An icon that is a link or a button has only its name to show.
+        let is_icon = node.role == Role::Button && self.tree.text(node, 1).is_empty() && node.children.is_empty();
+        if is_icon || (node.role == Role::Link && is_unwritten(self)) {
+            self.words(&node.name);
+        }
+        if is_unwritten(self) {
+            self.spans.pop();
+            let mark = self.opening_mark(node).unwrap_or_default();
+            self.word_marks.truncate(self.word_marks.len().saturating_sub(mark.len()));
+        } else if self.spans.pop_if(|(span, _)| *span == node.id).is_some() {
+            if let Some(url) = address(node) {
+                let fragment = url.strip_prefix(self.page_url).filter(|rest| rest.starts_with('#'));
+                self.text += &format!("]({})", destination(fragment.unwrap_or(url)));
+            }
+            self.text.extend((node.role == Role::Code).then_some('`'));
+        } else if self.in_blocks() && node.role == Role::List {
+            self.lists.pop();
+        } else if self.in_blocks() && matches!(node.role, Role::ListItem | Role::Blockquote) {
+            let width = self.prefixes.pop().map_or(0, |prefix| prefix.len());
+            if self.new_prefixes > 0 {
+                self.new_prefixes -= 1;
+                self.line_marks.truncate(self.line_marks.len().saturating_sub(width));
+            }
+        }
+        self.separate(node);
+    }
+
+    fn separate(&mut self, node: &Node) {
+        use Role::*;
+        match node.role {
+            Paragraph | Heading | List | Blockquote | Table | Separator => self.line_break(2),
+            ListItem | Row => self.line_break(1),
+            Cell | GridCell | ColumnHeader | RowHeader => self.space = true,
+            _ if breaks_line(node) => self.line_break(1),
+            Button | Tab => self.space = true,
+            _ => {}
+        }
+    }
+}
+
+fn is_toggle(node: &Node) -> bool {
+    matches!(node.role, Role::Checkbox | Role::Radio | Role::Switch)
+}
+
+fn field_value(node: &Node) -> Option<String> {
+    if is_toggle(node) {
+        return Some(if node.states.contains(States::CHECKED) { "x" } else { " " }.to_owned());
+    }
+    // An editor's content is written as the document that it is.
+    let is_native = matches!(node.tag.as_str(), "input" | "textarea" | "select");
+    let shows_value = (is_native && node.role != Role::Button) || (node.value.is_some() && node.children.is_empty());
+    shows_value.then(|| node.value.clone().unwrap_or_default())
+}
+
+/// Chat messages and headings often keep their white space too, so that alone does not make code.
+fn is_code_block(tree: &Tree, node: &Node) -> bool {
+    let keeps_lines = node.states.contains(States::PREFORMATTED | States::BLOCK) && node.role != Role::Heading;
+    node.tag == "pre"
+        || (keeps_lines
+            && (node.role == Role::Code
+                || matches!(tree.children(node).collect::<Vec<_>>()[..], [only] if only.role == Role::Text && only.name.trim().contains('\n'))))
+}
+
+fn preformatted_text(tree: &Tree, node: &Node) -> String {
+    let mut text = String::new();
+    for step in Walk::new(tree, &[node]) {
+        match step {
+            Step::Enter(inner) if inner.role == Role::Text => text += &inner.name,
+            Step::Enter(inner) if inner.tag == "br" => text.push('\n'),
+            Step::Enter(inner) | Step::Exit(inner) => {
+                text.extend((inner.states.contains(States::BLOCK) && !text.ends_with('\n')).then_some('\n'));
+            }
+        }
+    }
+    text
+}
+
+/// A table that arranges a page and holds no data.
+fn is_layout(tree: &Tree, table: &Node) -> bool {
+    let inner = || tree.subtree(table).skip(1);
+    inner().any(Table::is_table)
+        || (!inner().any(|node| node.role == Role::ColumnHeader)
+            && inner().any(|node| node.role == Role::Heading || node.tag == "pre"))
+}

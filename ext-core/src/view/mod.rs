@@ -1,0 +1,28 @@
+//! What a caller reads of a page, and the budget that every reply keeps to.
+
+pub mod budget;
+mod changes;
+mod describe;
+pub mod entries;
+mod inspect;
+pub mod line;
+mod links;
+mod markdown;
+mod outline;
+mod prune;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod sample;
+mod table;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+pub mod text;
+mod walk;
+
+pub use changes::changes;
+pub use describe::describe;
+pub use inspect::{Inspection, inspect, summary};
+pub use links::{Link, address, links};
+pub use markdown::markdown;
+pub use outline::outline;
+pub use table::Table;
+pub use walk::section;

@@ -1,0 +1,49 @@
+//! Small operations on page text.
+
+use std::borrow::Cow;
+
+/// The length that budgets count.
+pub fn utf16_len(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+}
+
+/// At most `max_chars` characters, the last of which is `…` if any were dropped.
+pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
+    if text.chars().nth(max_chars).is_none() {
+        return text.into();
+    }
+    let kept: String = text.chars().take(max_chars.saturating_sub(1)).collect();
+    format!("{}…", kept.trim_end()).into()
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Clipped, in quotes and on one line, so that a page cannot imitate what we write around its text.
+pub fn quote(text: &str, max_chars: usize) -> String {
+    let mut quoted = String::from('"');
+    for letter in clip(text, max_chars).chars() {
+        match letter {
+            '"' | '\\' => quoted.extend(['\\', letter]),
+            '\n' | '\u{2028}' | '\u{2029}' => quoted.push_str("\\n"),
+            _ if letter.is_control() => quoted.push(' '),
+            _ => quoted.push(letter),
+        }
+    }
+    quoted.push('"');
+    quoted
+}
+
+/// Whether two texts differ only in case, spacing and punctuation. Symbols alone must be equal.
+pub fn same_words(left: &str, right: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    left == right || (letters(left).next().is_some() && letters(left).eq(letters(right)))
+}
+
+/// `1 line`, `2 lines`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
