@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::roles::has_role;
-use super::words::fold;
+use super::words::{fold, unmarked};
 use crate::page::{Node, NodeId, Role, Tree};
 use crate::view::text::one_line;
 
@@ -34,12 +34,9 @@ impl Wanted {
         if folded == self.folded {
             return Some(Likeness::Folded);
         }
-        (!unmarked(&folded).is_empty() && unmarked(&folded) == unmarked(&self.folded)).then_some(Likeness::Unmarked)
+        (!unmarked(&folded).is_empty() && unmarked(&folded) == unmarked(&self.folded))
+            .then_some(Likeness::Unmarked)
     }
-}
-
-fn unmarked(name: &str) -> &str {
-    name.trim_matches(['*', ':', ' '])
 }
 
 /// All the equally good matches, in document order. A control beats its label and its container, and plain
@@ -47,11 +44,21 @@ fn unmarked(name: &str) -> &str {
 pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
     let wanted = Wanted { exact: name.trim().to_owned(), folded: one_line(&fold(name)) };
     let passes = |node: &Node| role.is_none_or(|role| has_role(node, role));
-    let elements = tree.iter().filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
+    let elements =
+        tree.iter().filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
     let named = elements.filter_map(|node| {
         let by_label = wanted.likeness(&tree.label(node)).map(|likeness| {
             let is_control = node.role.is_control() || node.value.is_some();
-            (if is_control { 0 } else if node.is_interactive() { 2 } else { 3 }, likeness)
+            (
+                if is_control {
+                    0
+                } else if node.is_interactive() {
+                    2
+                } else {
+                    3
+                },
+                likeness,
+            )
         });
         let by_placeholder = || Some((1, wanted.likeness(node.attribute("placeholder")?)?));
         Some((by_label.or_else(by_placeholder)?, node))
@@ -61,7 +68,8 @@ pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
         matches = best(by_text(tree, &wanted, &|node| passes(node) || role == Some("text")));
     }
     // Of a wrapper and its content under one name, the content is meant.
-    let wrappers: FxHashSet<NodeId> = matches.iter().flat_map(|node| tree.ancestors(node)).map(|outer| outer.id).collect();
+    let wrappers: FxHashSet<NodeId> =
+        matches.iter().flat_map(|node| tree.ancestors(node)).map(|outer| outer.id).collect();
     let mut seen = FxHashSet::default();
     matches.iter().map(|node| node.id).filter(|id| !wrappers.contains(id) && seen.insert(*id)).collect()
 }
@@ -85,8 +93,12 @@ fn by_text<'t>(
             return None;
         }
         let around = tree.ancestors(text).map(|outer| (outer, tree.text(outer, longest)));
-        let mut short = around.take_while(|(_, whole)| whole.chars().count() < longest - 1).filter(|(outer, _)| passes(outer));
+        let mut short = around
+            .take_while(|(_, whole)| whole.chars().count() < longest - 1)
+            .filter(|(outer, _)| passes(outer));
         let whole = short.find_map(|(outer, whole)| Some((wanted.likeness(&whole)?, outer)));
-        whole.or_else(|| Some((wanted.likeness(&text.name)?, tree.get(text.parent?).filter(|outer| passes(outer))?)))
+        whole.or_else(|| {
+            Some((wanted.likeness(&text.name)?, tree.get(text.parent?).filter(|outer| passes(outer))?))
+        })
     })
 }

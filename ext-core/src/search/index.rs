@@ -93,7 +93,11 @@ impl Builder {
             let is_compound = is_unspaced(&folded) && folded.chars().nth(1).is_some();
             let analysed = Analysed {
                 terms: terms(&folded).into_iter().map(|term| self.term_id(term)).collect(),
-                characters: folded.chars().filter(|_| is_compound).map(|letter| self.term_id(letter.into())).collect(),
+                characters: folded
+                    .chars()
+                    .filter(|_| is_compound)
+                    .map(|letter| self.term_id(letter.into()))
+                    .collect(),
             };
             self.analysed.insert(word.to_owned(), analysed);
         }
@@ -102,7 +106,9 @@ impl Builder {
         let own = analysed.terms.iter().map(|term| (term, name_terms));
         for (term, name_terms) in own.chain(analysed.characters.iter().map(|term| (term, 0))) {
             let postings = self.units.postings.get_mut(*term);
-            if let Some(postings) = postings.filter(|postings| postings.last().is_none_or(|last| last.unit != unit)) {
+            if let Some(postings) =
+                postings.filter(|postings| postings.last().is_none_or(|last| last.unit != unit))
+            {
                 postings.push(Posting { unit, name_terms });
             }
         }

@@ -76,14 +76,16 @@ impl Index {
     pub fn search(&mut self, tree: &Tree, query: &Query, limit: usize) -> Found {
         let units = self.units(tree);
         let ranked = rank(units, tree, query);
-        let hits = ranked.iter().take(limit).filter_map(|scored| hit(units, tree, scored, query.text)).collect();
+        let hits =
+            ranked.iter().take(limit).filter_map(|scored| hit(units, tree, scored, query.text)).collect();
         Found { hits, total_candidates: ranked.len(), total_units: units.list.len() }
     }
 
     /// The element that a query means, if that is beyond reasonable doubt.
     pub fn pick(&mut self, tree: &Tree, query: &Query) -> Pick {
         let ranked = rank(self.units(tree), tree, query);
-        let ids = |scored: &[&Scored]| scored.iter().take(CANDIDATES).map(|scored| scored.unit.node).collect();
+        let ids =
+            |scored: &[&Scored]| scored.iter().take(CANDIDATES).map(|scored| scored.unit.node).collect();
         let Some(best) = ranked.first().filter(|best| best.coverage >= SURE_COVERAGE && best.may_act) else {
             return Pick::Weak(ids(&ranked.iter().collect::<Vec<_>>()));
         };
@@ -115,7 +117,8 @@ fn hit(units: &Units, tree: &Tree, scored: &Scored, query: &str) -> Option<Hit> 
     let node = tree.get(unit.node)?;
     let around = || std::iter::successors(Some(unit), |inner| units.list.get(inner.parent?)).skip(1);
     let headings = around().filter(|outer| outer.shape == Shape::Heading);
-    let mut heading_path: Vec<String> = headings.map(|heading| clip(&heading.label, 80).into_owned()).collect();
+    let mut heading_path: Vec<String> =
+        headings.map(|heading| clip(&heading.label, 80).into_owned()).collect();
     heading_path.reverse();
     let landmark = tree.ancestors(node).find(|outer| outer.role.is_landmark() || outer.role.is_dialog());
     let is_passage = unit.shape == Shape::Passage;
@@ -123,21 +126,30 @@ fn hit(units: &Units, tree: &Tree, scored: &Scored, query: &str) -> Option<Hit> 
         node: unit.node,
         score: scored.score,
         kind: if is_passage { "text" } else { kind(node) }.to_owned(),
-        label: if is_passage { snippet(&unit.label, query) } else { clip(&unit.label, NAME_CHARS).into_owned() },
+        label: if is_passage {
+            snippet(&unit.label, query)
+        } else {
+            clip(&unit.label, NAME_CHARS).into_owned()
+        },
         role: node.role,
         interactive: node.is_interactive(),
         heading_path,
-        landmark: landmark.map(|outer| format!("{} {}", outer.role, clip(&outer.name, 80)).trim_end().to_owned()),
+        landmark: landmark
+            .map(|outer| format!("{} {}", outer.role, clip(&outer.name, 80)).trim_end().to_owned()),
     })
 }
 
 /// A passage, or as much of it as fits from shortly before the query's longest word.
 fn snippet(passage: &str, query: &str) -> String {
-    let lower: Vec<char> = passage.chars().map(|letter| letter.to_lowercase().next().unwrap_or(letter)).collect();
-    let mut wanted: Vec<Vec<char>> = query.split_whitespace().map(|word| word.to_lowercase().chars().collect()).collect();
+    let lower: Vec<char> =
+        passage.chars().map(|letter| letter.to_lowercase().next().unwrap_or(letter)).collect();
+    let mut wanted: Vec<Vec<char>> =
+        query.split_whitespace().map(|word| word.to_lowercase().chars().collect()).collect();
     wanted.sort_by_key(|word| std::cmp::Reverse(word.len()));
     let found = wanted.iter().find_map(|word| lower.windows(word.len()).position(|window| window == word));
-    let start = found.unwrap_or(0).saturating_sub(SNIPPET_CHARS / 3).min(lower.len().saturating_sub(SNIPPET_CHARS));
-    let from_start: String = (start > 0).then_some('…').into_iter().chain(passage.chars().skip(start)).collect();
+    let start =
+        found.unwrap_or(0).saturating_sub(SNIPPET_CHARS / 3).min(lower.len().saturating_sub(SNIPPET_CHARS));
+    let from_start: String =
+        (start > 0).then_some('…').into_iter().chain(passage.chars().skip(start)).collect();
     clip(&from_start, SNIPPET_CHARS + 1).into_owned()
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Query;
 use super::index::{Unit, Units};
 use super::roles::{has_role, roles_called};
-use super::words::{fold, is_unspaced, squash, terms, words};
+use super::words::{fold, is_unspaced, squash, terms, unmarked, words};
 use crate::page::{NodeId, Role, Tree};
 use crate::view::entries::Shape;
 use crate::view::section;
@@ -14,8 +14,8 @@ use crate::view::text::one_line;
 const MAX_QUERY_TERMS: usize = 32;
 /// Words that a query has for grammar's sake. They count where they match, and cost nothing elsewhere.
 const FILLERS: [&str; 26] = [
-    "a", "an", "the", "of", "for", "to", "in", "on", "at", "with", "and", "or", "is", "that", "this", "my", "click",
-    "named", "called", "labelled", "labeled", "の", "を", "に", "は", "的",
+    "a", "an", "the", "of", "for", "to", "in", "on", "at", "with", "and", "or", "is", "that", "this", "my",
+    "click", "named", "called", "labelled", "labeled", "の", "を", "に", "は", "的",
 ];
 
 // What a match is worth, next to one of the very word in the name.
@@ -64,8 +64,11 @@ pub fn rank<'u>(units: &'u Units, tree: &Tree, query: &Query) -> Vec<Scored<'u>>
     let mut ranked: Vec<Scored> = (units.list.iter().enumerate())
         .filter_map(|(index, unit)| {
             let mut scored = score(index, unit, &terms, &wanted)?;
-            let node = tree.get(unit.node).filter(|node| scope.as_ref().is_none_or(|scope| scope.contains(&node.id)))?;
-            let passes = |filter: &str| has_role(node, filter) || (unit.role == Role::Text && filter == "text");
+            let node = tree
+                .get(unit.node)
+                .filter(|node| scope.as_ref().is_none_or(|scope| scope.contains(&node.id)))?;
+            let passes =
+                |filter: &str| has_role(node, filter) || (unit.role == Role::Text && filter == "text");
             if query.suits.is_some_and(|suits| !suits(node)) {
                 scored.score *= 0.5;
                 scored.may_act &= wanted.exactness(unit, false) > 0.0;
@@ -91,7 +94,8 @@ fn query_terms(units: &Units, words: &[String]) -> Vec<Term> {
         for term in terms(word).into_iter().filter(|term| seen.insert(term.clone())).take(MAX_QUERY_TERMS) {
             let (roles, is_filler) = (roles_called(word), is_filler(word) && !only_fillers);
             let mut matches = similar_terms(units, word, &term, roles.is_empty() && !is_filler);
-            matches.extend(joined.iter().flatten().filter_map(|joined| Some((*units.terms.get(joined)?, 1.0))));
+            matches
+                .extend(joined.iter().flatten().filter_map(|joined| Some((*units.terms.get(joined)?, 1.0))));
             let occurrences = occurrences(units, &matches);
             let holders = occurrences.iter().filter(|found| found.name > 0.0).count() as f32;
             // A rare word tells more, though never so much that the others stop counting.
@@ -124,10 +128,14 @@ fn similar_terms(units: &Units, word: &str, term: &str, loosely: bool) -> Vec<(u
     let is_typo = |other: &str| {
         // A misspelt word may keep an ending that the right one loses to stemming.
         let start = word.get(..other.len()).filter(|start| start.len() >= 5 && word.len() - start.len() <= 4);
-        let near = |text: &str| text.len().abs_diff(other.len()) <= typos && strsim::osa_distance(text, other) <= typos;
+        let near = |text: &str| {
+            text.len().abs_diff(other.len()) <= typos && strsim::osa_distance(text, other) <= typos
+        };
         near(term) || near(word) || start.is_some_and(|start| strsim::osa_distance(start, other) == 1)
     };
-    for (other, id) in units.terms.iter().filter(|(other, _)| other.chars().next() == initial && *other != term) {
+    for (other, id) in
+        units.terms.iter().filter(|(other, _)| other.chars().next() == initial && *other != term)
+    {
         if other.starts_with(word) {
             matches.push((*id, PREFIX));
         } else if typos > 0 && is_typo(other) {
@@ -143,7 +151,9 @@ fn occurrences(units: &Units, matches: &[(usize, f32)]) -> Vec<Occurrence> {
         for posting in units.postings.get(*term).into_iter().flatten() {
             match occurrences.get_mut(posting.unit) {
                 Some(found) if posting.name_terms == 0 => found.hint = found.hint.max(*worth),
-                Some(found) if *worth > found.name => (found.name, found.name_terms) = (*worth, posting.name_terms),
+                Some(found) if *worth > found.name => {
+                    (found.name, found.name_terms) = (*worth, posting.name_terms)
+                }
                 _ => {}
             }
         }
@@ -178,7 +188,8 @@ fn score<'u>(index: usize, unit: &'u Unit, terms: &[Term], wanted: &Wanted) -> O
         let sureness = best([by_role, found.name, found.hint, beside, found.above]);
         total += term.weight;
         covered += term.weight * sureness;
-        worth += term.weight * best([by_role, found.name, found.hint * HINT, beside * GROUP, found.above * CONTEXT]);
+        worth += term.weight
+            * best([by_role, found.name, found.hint * HINT, beside * GROUP, found.above * CONTEXT]);
         name_terms += f32::from(found.name_terms);
         if term.roles.is_empty() && !term.is_filler {
             asks_for_words = true;
@@ -226,9 +237,13 @@ impl<'q> Wanted<'q> {
             1.0
         } else if folded == self.folded {
             0.95
+        } else if !squashed.is_empty() && unmarked(&folded) == unmarked(&self.folded) {
+            0.85
         } else if !squashed.is_empty() && squashed == self.squashed {
             0.78
-        } else if has_role && self.bare.iter().any(|bare| !bare.is_empty() && (*bare == squashed || *bare == folded)) {
+        } else if has_role
+            && self.bare.iter().any(|bare| !bare.is_empty() && (*bare == squashed || *bare == folded))
+        {
             0.78
         } else {
             0.0

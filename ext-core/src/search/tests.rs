@@ -31,7 +31,8 @@ fn ids(tree: &Tree, nodes: &[NodeId]) -> String {
 }
 
 fn picked(tree: &Tree, text: &str) -> String {
-    match Index::default().pick(tree, &Query { text, suits: Some(Node::is_interactive), ..Query::default() }) {
+    match Index::default().pick(tree, &Query { text, suits: Some(Node::is_interactive), ..Query::default() })
+    {
         Pick::Winner(node) => ids(tree, &[node]),
         Pick::Tied(nodes) => format!("tied: {}", ids(tree, &nodes)),
         Pick::Weak(_) => "weak".to_owned(),
@@ -74,7 +75,11 @@ fn a_query_picks_what_it_means_or_nothing() {
         ("undo", "weak"),
         ("", "weak"),
     ];
-    let wrong: Vec<_> = cases.iter().map(|(text, meant)| (text, meant, picked(&tree, text))).filter(|(_, meant, got)| got != **meant).collect();
+    let wrong: Vec<_> = cases
+        .iter()
+        .map(|(text, meant)| (text, meant, picked(&tree, text)))
+        .filter(|(_, meant, got)| got != **meant)
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -92,9 +97,17 @@ fn hits_carry_the_exact_name_and_their_place() {
 #[test]
 fn a_role_or_a_scope_narrows_the_hits() {
     let tree = shop();
-    let hits = |query| ids(&tree, &Index::default().search(&tree, &query, 9).hits.iter().map(|hit| hit.node).collect::<Vec<_>>());
+    let hits = |query| {
+        ids(
+            &tree,
+            &Index::default().search(&tree, &query, 9).hits.iter().map(|hit| hit.node).collect::<Vec<_>>(),
+        )
+    };
     assert_eq!(hits(Query { text: "email", role: Some("Heading"), ..Query::default() }), "email-heading");
-    assert_eq!(hits(Query { text: "street", scope: by_id(&tree, "shipping").parent, ..Query::default() }), "shipping");
+    assert_eq!(
+        hits(Query { text: "street", scope: by_id(&tree, "shipping").parent, ..Query::default() }),
+        "shipping"
+    );
     assert_eq!(hits(Query { text: "invoices removal", ..Query::default() }), "warning");
 }
 

@@ -9,7 +9,9 @@ pub fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     let mut plain = String::with_capacity(text.len());
-    for letter in DecomposingNormalizerBorrowed::new_nfkd().normalize(text).chars().flat_map(char::to_lowercase) {
+    for letter in
+        DecomposingNormalizerBorrowed::new_nfkd().normalize(text).chars().flat_map(char::to_lowercase)
+    {
         match letter {
             // Accents, soft hyphens, zero-width and direction marks, and emoji variation selectors.
             '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' => {}
@@ -43,7 +45,9 @@ fn class(letter: char) -> Class {
         'a'..='z' | '\u{300}'..='\u{36f}' | '\u{ad}' => Class::Lower,
         '\u{3040}'..='\u{309f}' => Class::Unspaced(0),
         '\u{30a1}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}' => Class::Unspaced(1),
-        '\u{3005}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3134f}' => Class::Unspaced(2),
+        '\u{3005}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3134f}' => {
+            Class::Unspaced(2)
+        }
         // Korean has spaces, but joins its particles to the word.
         '\u{ac00}'..='\u{d7af}' | '\u{e00}'..='\u{eff}' | '\u{1780}'..='\u{17ff}' => Class::Unspaced(3),
         _ if letter.is_numeric() => Class::Digit,
@@ -60,7 +64,9 @@ pub fn words(text: &str) -> Vec<&str> {
         let count = words.len();
         let mut start = 0;
         let mut previous = Class::Other;
-        for (at, current) in chunk.char_indices().map(|(at, letter)| (at, class(letter))).chain([(chunk.len(), Class::Other)]) {
+        for (at, current) in
+            chunk.char_indices().map(|(at, letter)| (at, class(letter))).chain([(chunk.len(), Class::Other)])
+        {
             if current != previous && (previous, current) != (Class::Upper, Class::Lower) {
                 words.extend(chunk.get(start..at).filter(|_| previous != Class::Other));
                 start = at;
@@ -91,4 +97,9 @@ pub fn terms(word: &str) -> Vec<String> {
 /// Only the letters and digits of folded text, so that `Log in` equals `login`.
 pub fn squash(folded: &str) -> String {
     folded.chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// Without the `*` or `:` that ends many labels.
+pub fn unmarked(name: &str) -> &str {
+    name.trim_matches(['*', ':', ' '])
 }

@@ -10,7 +10,8 @@ const CONTEXT_CHARS: usize = 60;
 
 /// Such as `n7 button "Delete" in row "Ada | 36 | Delete"`.
 pub fn describe(tree: &Tree, node: &Node, refs: &mut Refs) -> String {
-    let node = node.parent.filter(|_| node.role == Role::Text).and_then(|parent| tree.get(parent)).unwrap_or(node);
+    let node =
+        node.parent.filter(|_| node.role == Role::Text).and_then(|parent| tree.get(parent)).unwrap_or(node);
     let label = label(tree, node);
     let mut line = format!("{} {}", refs.of(tree, node), element(node, &label, LABEL_CHARS));
     if label.is_empty() && !node.is_interactive() {
@@ -35,7 +36,8 @@ fn label(tree: &Tree, node: &Node) -> String {
 
 /// The row, or else the smallest wrapper with other text in it.
 fn row(tree: &Tree, node: &Node, label: &str) -> Option<String> {
-    let around = || tree.ancestors(node).take_while(|outer| !is_region(outer) && outer.role != Role::Document);
+    let around =
+        || tree.ancestors(node).take_while(|outer| !is_region(outer) && outer.role != Role::Document);
     let text = |outer| record_text(tree, outer).unwrap_or_else(|| tree.text(outer, CONTEXT_CHARS + 1));
     let adds_words = |(_, text): &(&Node, String)| !text.is_empty() && !same_words(text, label);
     let rows = around().filter(|outer| matches!(outer.role, Role::Row | Role::ListItem));
@@ -55,6 +57,7 @@ fn is_region(node: &Node) -> bool {
 
 fn region(tree: &Tree, node: &Node) -> Option<String> {
     let outer = tree.ancestors(node).find(|outer| is_region(outer))?;
-    let name = if outer.name.is_empty() { String::new() } else { format!(" {}", quote(&outer.name, CONTEXT_CHARS)) };
+    let name =
+        if outer.name.is_empty() { String::new() } else { format!(" {}", quote(&outer.name, CONTEXT_CHARS)) };
     Some(format!(" in {}{name}", kind(outer)))
 }

@@ -93,7 +93,16 @@ struct Builder<'t> {
 impl<'t> Builder<'t> {
     fn push(&mut self, node: &'t Node, shape: Shape, label: String, container: Option<usize>) -> usize {
         let depth = self.open.len();
-        self.entries.push(Entry { node, shape, label, container, parent: None, indent: 0, depth, group: 0..0 });
+        self.entries.push(Entry {
+            node,
+            shape,
+            label,
+            container,
+            parent: None,
+            indent: 0,
+            depth,
+            group: 0..0,
+        });
         self.entries.len() - 1
     }
 
@@ -144,7 +153,8 @@ impl<'t> Builder<'t> {
         let shown = classify(self.tree, node);
         let shape = shown.as_ref().map(|(shape, _)| *shape);
         let is_link = shape == Some(Shape::Control)
-            && (node.role == Role::Link || !(node.role.is_control() || node.states.contains(States::EDITABLE)));
+            && (node.role == Role::Link
+                || !(node.role.is_control() || node.states.contains(States::EDITABLE)));
         let flows = !breaks_line(node) && (is_link || matches!(shape, None | Some(Shape::Figure)));
         if !flows {
             self.end_run();
@@ -214,11 +224,12 @@ pub fn classify(tree: &Tree, node: &Node) -> Option<(Shape, String)> {
             _ => (Shape::Container, name()),
         },
         role if role.is_landmark() || role.is_dialog() => (Shape::Container, name()),
-        Iframe if !named => {
-            (Shape::Container, tree.children(node).next().map(|inner| one_line(&inner.name)).unwrap_or_default())
-        }
-        Iframe | Table | Grid | TreeGrid | Tree | Menu | Menubar | TabList | TabPanel | Toolbar | RadioGroup
-        | Article | List => (Shape::Container, name()),
+        Iframe if !named => (
+            Shape::Container,
+            tree.children(node).next().map(|inner| one_line(&inner.name)).unwrap_or_default(),
+        ),
+        Iframe | Table | Grid | TreeGrid | Tree | Menu | Menubar | TabList | TabPanel | Toolbar
+        | RadioGroup | Article | List => (Shape::Container, name()),
         Group | Figure | Application if named => (Shape::Container, name()),
         ProgressBar | Meter => (Shape::Figure, name()),
         Image if named || clickable => (Shape::Figure, name()),

@@ -32,7 +32,8 @@ pub fn inspect(tree: &Tree, node: &Node, limit: usize) -> Inspection {
     let context_root = tree.ancestors(node).find(is_context).unwrap_or(node);
     let is_element = |other: &&Node| other.role != Role::Text;
     let siblings = tree.ancestors(node).take(1).flat_map(|parent| tree.children(parent)).filter(is_element);
-    let interactives = tree.subtree(context_root).filter(|other| other.is_interactive() || other.id == node.id);
+    let interactives =
+        tree.subtree(context_root).filter(|other| other.is_interactive() || other.id == node.id);
     let ancestors = tree
         .ancestors(node)
         .enumerate()
@@ -61,8 +62,11 @@ fn nearest<'t>(nodes: impl Iterator<Item = &'t Node>, centre: NodeId, limit: usi
 pub fn summary(tree: &Tree, node: &Node, refs: &mut Refs) -> Map<String, Value> {
     let text = tree.text(node, TEXT_CHARS + 1);
     let name = node.name.trim();
-    let states: Vec<&str> =
-        STATE_WORDS.iter().filter(|(state, ..)| node.states.contains(*state)).map(|(_, word, _)| *word).collect();
+    let states: Vec<&str> = STATE_WORDS
+        .iter()
+        .filter(|(state, ..)| node.states.contains(*state))
+        .map(|(_, word, _)| *word)
+        .collect();
     let fields = [
         ("node_id", refs.of(tree, node).to_string()),
         ("kind", if kind(node) == "generic" { node.tag.clone() } else { kind(node).to_owned() }),

@@ -89,7 +89,8 @@ pub fn details(node: &Node, label: &str) -> String {
     if explains && !node.description.is_empty() {
         field("description", &node.description, VALUE_CHARS);
     } else if label.is_empty() && node.is_interactive() {
-        let mut hints = ["href", "name", "id", "class"].iter().filter_map(|key| Some((key, node.attribute(key)?)));
+        let mut hints =
+            ["href", "name", "id", "class"].iter().filter_map(|key| Some((key, node.attribute(key)?)));
         if let Some((key, hint)) = hints.find(|(_, hint)| !hint.is_empty()) {
             field(key, hint, HINT_CHARS);
         }

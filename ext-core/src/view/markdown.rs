@@ -138,7 +138,8 @@ impl<'t> Writer<'t> {
     fn words(&mut self, text: &str) {
         for (index, word) in text.split(char::is_whitespace).enumerate() {
             self.space |= index > 0;
-            let in_link = self.style != Style::Plain && self.innermost_span().is_some_and(|span| span.role == Role::Link);
+            let in_link = self.style != Style::Plain
+                && self.innermost_span().is_some_and(|span| span.role == Role::Link);
             if in_link && word.contains(['[', ']']) {
                 self.put(&word.replace('[', "\\[").replace(']', "\\]"));
             } else if !word.is_empty() {
@@ -170,7 +171,11 @@ impl<'t> Writer<'t> {
             self.words(&match self.style {
                 Style::Plain => value,
                 _ if is_toggle(node) || node.name.is_empty() => format!("[{value}]"),
-                _ if self.text.trim_end_matches([' ', ':', '*']).ends_with(node.name.trim_end_matches([' ', ':', '*'])) => {
+                _ if self
+                    .text
+                    .trim_end_matches([' ', ':', '*'])
+                    .ends_with(node.name.trim_end_matches([' ', ':', '*'])) =>
+                {
                     format!("[{value}]")
                 }
                 _ => format!("[{}: {value}]", node.name),
@@ -180,7 +185,11 @@ impl<'t> Writer<'t> {
         } else if node.role == Role::Image {
             let bare = self.style == Style::Plain || !self.spans.is_empty();
             if !node.name.trim().is_empty() {
-                self.words(&if bare { format!(" {} ", node.name) } else { format!("![{}]", one_line(&node.name)) });
+                self.words(&if bare {
+                    format!(" {} ", node.name)
+                } else {
+                    format!("![{}]", one_line(&node.name))
+                });
             }
         } else if self.in_blocks() && is_code_block(self.tree, node) {
             let code = preformatted_text(self.tree, node);
@@ -232,9 +241,13 @@ impl<'t> Writer<'t> {
         let within = self.innermost_span().map(|span| span.role);
         match node.role {
             _ if self.style == Style::Plain || within == Some(Role::Code) => None,
-            Role::Heading if self.in_blocks() => Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " "),
+            Role::Heading if self.in_blocks() => {
+                Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " ")
+            }
             Role::Link if address(node).is_some() && within != Some(Role::Link) => Some("[".to_owned()),
-            Role::Code if !self.tree.subtree(node).any(|inner| inner.role == Role::Link) => Some("`".to_owned()),
+            Role::Code if !self.tree.subtree(node).any(|inner| inner.role == Role::Link) => {
+                Some("`".to_owned())
+            }
             _ => None,
         }
     }
@@ -248,7 +261,8 @@ impl<'t> Writer<'t> {
     fn exit(&mut self, node: &'t Node) {
         let is_unwritten = |writer: &Self| writer.spans.last() == Some(&(node.id, writer.text.len()));
         // An icon that is a link or a button has only its name to show.
-        let is_icon = node.role == Role::Button && self.tree.text(node, 1).is_empty() && node.children.is_empty();
+        let is_icon =
+            node.role == Role::Button && self.tree.text(node, 1).is_empty() && node.children.is_empty();
         if is_icon || (node.role == Role::Link && is_unwritten(self)) {
             self.words(&node.name);
         }
@@ -297,13 +311,15 @@ fn field_value(node: &Node) -> Option<String> {
     }
     // An editor's content is written as the document that it is.
     let is_native = matches!(node.tag.as_str(), "input" | "textarea" | "select");
-    let shows_value = (is_native && node.role != Role::Button) || (node.value.is_some() && node.children.is_empty());
+    let shows_value =
+        (is_native && node.role != Role::Button) || (node.value.is_some() && node.children.is_empty());
     shows_value.then(|| node.value.clone().unwrap_or_default())
 }
 
 /// Chat messages and headings often keep their white space too, so that alone does not make code.
 fn is_code_block(tree: &Tree, node: &Node) -> bool {
-    let keeps_lines = node.states.contains(States::PREFORMATTED | States::BLOCK) && node.role != Role::Heading;
+    let keeps_lines =
+        node.states.contains(States::PREFORMATTED | States::BLOCK) && node.role != Role::Heading;
     node.tag == "pre"
         || (keeps_lines
             && (node.role == Role::Code

@@ -35,7 +35,12 @@ pub enum Rank {
 }
 
 /// `in_viewport` is asked about elements only.
-pub fn outline(tree: &Tree, scope: &Node, in_viewport: &dyn Fn(NodeId) -> bool, refs: &mut Refs) -> Vec<Line> {
+pub fn outline(
+    tree: &Tree,
+    scope: &Node,
+    in_viewport: &dyn Fn(NodeId) -> bool,
+    refs: &mut Refs,
+) -> Vec<Line> {
     let entries = entries(tree, &section(tree, scope));
     // A caller who names a scope asks for what was folded there, wherever the page is scrolled to.
     let whole_page = scope.parent.is_none();
@@ -93,7 +98,8 @@ impl Siblings {
         let count = self.0.entry((entry.parent, entry.node.role, entry.depth)).or_default();
         *count += 1;
         let stands_out = States::SELECTED | States::CURRENT | States::FOCUSED | States::INVALID;
-        let limit = if is_field(entry) && entry.node.role != Role::Button { LIKE_FIELDS } else { LIKE_SIBLINGS };
+        let limit =
+            if is_field(entry) && entry.node.role != Role::Button { LIKE_FIELDS } else { LIKE_SIBLINGS };
         *count > limit && !entry.node.states.intersects(stands_out)
     }
 }
@@ -126,12 +132,15 @@ pub fn ranks(entries: &[Entry], in_viewport: &dyn Fn(NodeId) -> bool) -> Vec<Ran
         let place = Place {
             in_dialog: outer.in_dialog || role.is_dialog(),
             in_alert: outer.in_alert || role == Alert,
-            aside: role != Main && (outer.aside || matches!(role, Navigation | Banner | ContentInfo | Complementary)),
+            aside: role != Main
+                && (outer.aside || matches!(role, Navigation | Banner | ContentInfo | Complementary)),
             folded: siblings.is_repeat(entry) || outer.folded,
         };
         places.push(place);
         let container = entry.container.and_then(|container| entries.get(container));
-        let in_prose = role == Link && container.is_some_and(|outer| matches!(outer.shape, Shape::Passage | Shape::Heading));
+        let in_prose = role == Link
+            && container.is_some_and(|outer| matches!(outer.shape, Shape::Passage | Shape::Heading));
+        let is_row_action = role == Button && container.is_some_and(|outer| outer.shape == Shape::Record);
         let is_main_heading = role == Heading && heading_level(entry.node) <= 2 && !place.aside;
         let is_urgent = role.is_dialog()
             || (place.in_dialog && !place.folded)
@@ -152,7 +161,7 @@ pub fn ranks(entries: &[Entry], in_viewport: &dyn Fn(NodeId) -> bool) -> Vec<Ran
             }
         } else if place.folded {
             Rank::Folded
-        } else if is_field(entry) && !is_disclosure(entry) && fields.next().is_some() {
+        } else if is_field(entry) && !is_disclosure(entry) && !is_row_action && fields.next().is_some() {
             Rank::Form
         } else if place.aside || in_prose {
             Rank::Aside

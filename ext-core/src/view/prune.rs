@@ -22,7 +22,10 @@ pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
         let children: Vec<&Entry> = held.iter().rev().filter_map(|child| entries.get(*child)).collect();
         let Some(entry) = entries.get(index) else { continue };
         let says_nothing_more = entry.shape == Shape::Record
-            && same_words(&entry.label, &children.iter().map(|child| child.label.as_str()).collect::<String>());
+            && same_words(
+                &entry.label,
+                &children.iter().map(|child| child.label.as_str()).collect::<String>(),
+            );
         *keep = !is_plain_wrapper(tree, entry, &children, says_nothing_more);
         if let Some(siblings) = entry.container.and_then(|container| inside.get_mut(container)) {
             siblings.extend(if *keep { vec![index] } else { held });
@@ -45,7 +48,8 @@ fn repeats_a_neighbour(entries: &[Entry], index: usize) -> bool {
     let Some(entry) = entries.get(index) else { return false };
     let container = entry.container.and_then(|container| entries.get(container));
     let same = |other: &Entry| same_words(&entry.label, &other.label);
-    let is_label = entry.shape == Shape::Passage || (entry.shape == Shape::Control && entry.node.tag == "label");
+    let is_label =
+        entry.shape == Shape::Passage || (entry.shape == Shape::Control && entry.node.tag == "label");
     if is_label {
         let is_field = |other: &&Entry| {
             other.node.role.is_control()
@@ -54,10 +58,13 @@ fn repeats_a_neighbour(entries: &[Entry], index: usize) -> bool {
         };
         let neighbours = [index.checked_sub(1), Some(index + 1)];
         return neighbours.iter().filter_map(|at| entries.get((*at)?)).filter(is_field).any(same)
-            || container.is_some_and(|outer| entry.shape == Shape::Passage && !outer.node.role.is_dialog() && same(outer));
+            || container.is_some_and(|outer| {
+                entry.shape == Shape::Passage && !outer.node.role.is_dialog() && same(outer)
+            });
     }
     let is_part = entry.shape == Shape::Figure || (entry.shape == Shape::Control && is_only_clickable(entry));
-    is_part && container.is_some_and(|outer| outer.shape == Shape::Control && outer.label.contains(&entry.label))
+    is_part
+        && container.is_some_and(|outer| outer.shape == Shape::Control && outer.label.contains(&entry.label))
         && (entry.shape == Shape::Figure || container.is_some_and(same))
 }
 
@@ -79,7 +86,9 @@ fn is_plain_wrapper(tree: &Tree, entry: &Entry, children: &[&Entry], says_nothin
     match node.role {
         Role::Dialog | Role::AlertDialog | Role::Iframe => false,
         Role::Row | Role::ListItem => unlabelled && (children.len() <= 1 || holds_table()),
-        Role::List => unlabelled && tree.children(node).filter(|item| item.role != Role::Text).count() <= SHORT_LIST,
+        Role::List => {
+            unlabelled && tree.children(node).filter(|item| item.role != Role::Text).count() <= SHORT_LIST
+        }
         Role::Table => unlabelled && !children.iter().any(|child| child.node.role == Role::Row),
         _ => entry.shape != Shape::Figure && unlabelled && children.is_empty(),
     }
@@ -109,7 +118,8 @@ fn link_headings(entries: &mut [Entry]) {
     let mut open_headings: FxHashMap<Option<usize>, Vec<(u8, usize)>> = FxHashMap::default();
     let mut indents: Vec<usize> = Vec::with_capacity(entries.len());
     for (index, entry) in entries.iter_mut().enumerate() {
-        entry.indent = entry.container.and_then(|container| indents.get(container)).map_or(0, |outer| outer + 1);
+        entry.indent =
+            entry.container.and_then(|container| indents.get(container)).map_or(0, |outer| outer + 1);
         indents.push(entry.indent);
         let role = entry.node.role;
         let stands_apart = entry.shape != Shape::Passage

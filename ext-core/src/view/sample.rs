@@ -35,14 +35,17 @@ fn element(source: roxmltree::Node) -> Node {
         _ => tag.parse().unwrap_or(Role::Generic),
     };
     let is_list = matches!(role, Role::Combobox | Role::Listbox);
-    let content = || source.descendants().filter(|inner| inner.is_text()).filter_map(|text| text.text()).collect();
+    let content =
+        || source.descendants().filter(|inner| inner.is_text()).filter_map(|text| text.text()).collect();
     let named_by_content = (role.is_control() && !is_list) || role == Role::Heading;
     let mut states: States = bitflags::parser::from_str(source.attribute("states").unwrap_or("")).unwrap();
     let is_inline = role.is_control() || matches!(tag, "span" | "label" | "code" | "image" | "br");
     states.set(States::BLOCK, !is_inline);
     states.set(States::EDITABLE, matches!(role, Role::Textbox | Role::Searchbox));
     let name = source.attribute("name").map(str::to_owned);
-    let attributes = source.attributes().filter(|attribute| !["name", "key", "value", "states"].contains(&attribute.name()));
+    let attributes = source
+        .attributes()
+        .filter(|attribute| !["name", "key", "value", "states"].contains(&attribute.name()));
     Node {
         role,
         name: name.or_else(|| named_by_content.then(content)).unwrap_or_default(),
@@ -50,7 +53,9 @@ fn element(source: roxmltree::Node) -> Node {
         states,
         level: source.attribute("level").map(|level| level.parse().unwrap()),
         tag: if is_list { "select" } else { tag }.to_owned(),
-        attributes: attributes.map(|attribute| (attribute.name().to_owned(), attribute.value().to_owned())).collect(),
+        attributes: attributes
+            .map(|attribute| (attribute.name().to_owned(), attribute.value().to_owned()))
+            .collect(),
         ..Node::default()
     }
 }

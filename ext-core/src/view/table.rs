@@ -70,14 +70,18 @@ impl<'t> Table<'t> {
         let columns = 0..self.column_count();
         let cell = |row: &[Option<&'t Node>], column: usize| row.get(column).copied().flatten();
         let title = |column| {
-            let mut parts: Vec<String> = self.header.iter().filter_map(|row| cell(row, column)).map(&write).collect();
+            let mut parts: Vec<String> =
+                self.header.iter().filter_map(|row| cell(row, column)).map(&write).collect();
             parts.retain(|part| !part.is_empty());
             parts.dedup();
             parts.join(" / ")
         };
         let text = |row: &[Option<&'t Node>], column: usize| {
             let left = column.checked_sub(1).and_then(|left| cell(row, left)).map(|left| left.id);
-            cell(row, column).filter(|own| repeat_across || Some(own.id) != left).map(&write).unwrap_or_default()
+            cell(row, column)
+                .filter(|own| repeat_across || Some(own.id) != left)
+                .map(&write)
+                .unwrap_or_default()
         };
         let body = self.body.iter().map(|row| columns.clone().map(|column| text(row, column)).collect());
         std::iter::once(columns.clone().map(title).collect()).chain(body).collect()
@@ -100,9 +104,13 @@ fn outermost<'t>(tree: &'t Tree, root: &'t Node, wanted: impl Fn(&Node) -> bool)
 }
 
 fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> {
-    let is_cell = |node: &Node| matches!(node.role, Role::Cell | Role::GridCell | Role::ColumnHeader | Role::RowHeader);
+    let is_cell =
+        |node: &Node| matches!(node.role, Role::Cell | Role::GridCell | Role::ColumnHeader | Role::RowHeader);
     let span = |cell: &Node, native: &str, aria: &str| {
-        cell.attribute(native).or(cell.attribute(aria)).and_then(|span| span.trim().parse().ok()).unwrap_or(1_usize)
+        cell.attribute(native)
+            .or(cell.attribute(aria))
+            .and_then(|span| span.trim().parse().ok())
+            .unwrap_or(1_usize)
     };
     // For each column, the cell that reaches down into it and for how many rows.
     let mut reaching: Vec<Option<(&Node, usize)>> = Vec::new();
@@ -118,8 +126,10 @@ fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> 
             while reaching.get(column).is_some_and(Option::is_some) {
                 column += 1;
             }
-            let width = span(cell, "colspan", "aria-colspan").min(MAX_SPANNED_COLUMNS.saturating_sub(column)).max(1);
-            let height = Some(span(cell, "rowspan", "aria-rowspan")).filter(|rows| *rows > 0).unwrap_or(usize::MAX);
+            let width =
+                span(cell, "colspan", "aria-colspan").min(MAX_SPANNED_COLUMNS.saturating_sub(column)).max(1);
+            let height =
+                Some(span(cell, "rowspan", "aria-rowspan")).filter(|rows| *rows > 0).unwrap_or(usize::MAX);
             reaching.resize(reaching.len().max(column + width), None);
             reaching.iter_mut().skip(column).take(width).for_each(|slot| *slot = Some((cell, height)));
             column += width;
@@ -139,5 +149,9 @@ fn csv_field(text: &str) -> String {
     // Spreadsheets run a cell that starts with one of these, and show one that starts with `'` as text.
     let is_formula = text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number;
     let text = if is_formula { format!("'{text}") } else { text.to_owned() };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
 }

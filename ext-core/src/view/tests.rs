@@ -62,7 +62,8 @@ fn a_heading_stands_for_its_section() {
 
 #[test]
 fn main_content_goes_before_a_long_menu() {
-    let tree = page(&format!("<navigation>{}</navigation><main>Story</main>", "<p>Menu entry</p>".repeat(60)));
+    let tree =
+        page(&format!("<navigation>{}</navigation><main>Story</main>", "<p>Menu entry</p>".repeat(60)));
     let text = markdown(&tree, &[tree.root().unwrap()]);
     assert!(text.starts_with("Story\n\n---\n\nMenu entry"), "{text}");
     assert_eq!((text.matches("Story").count(), text.matches("Menu entry").count()), (1, 60));
@@ -70,11 +71,16 @@ fn main_content_goes_before_a_long_menu() {
 
 #[test]
 fn a_long_table_folds_and_leaves_room_for_what_follows() {
-    let rows: String = (0..5000).map(|n| format!("<row><cell>Order {n}</cell><cell><button>Ship</button></cell></row>")).collect();
+    let rows: String = (0..5000)
+        .map(|n| format!("<row><cell>Order {n}</cell><cell><button>Ship</button></cell></row>"))
+        .collect();
     let tree = page(&format!(
         r#"<main><table id="orders">{rows}</table><button>Export</button></main><dialog name="Sure?"><button>Yes</button></dialog>"#
     ));
-    let in_view = |id: NodeId| tree.get(id).is_some_and(|node| node.role == Role::Row && tree.text(node, 20).starts_with("Order 2500"));
+    let in_view = |id: NodeId| {
+        tree.get(id)
+            .is_some_and(|node| node.role == Role::Row && tree.text(node, 20).starts_with("Order 2500"))
+    };
     let mut refs = Refs::default();
     assert_snapshot!(first_page(outline(&tree, tree.root().unwrap(), &in_view, &mut refs), 512));
     let expanded = first_page(outline(&tree, by_id(&tree, "orders"), &in_view, &mut refs), 4096);
@@ -87,9 +93,21 @@ fn a_page_nested_deeper_than_the_stack_is_read() {
     let mut tree = Tree::default();
     for local in 0..20_000_u32 {
         let role = [Role::List, Role::ListItem, Role::Generic][local as usize % 3];
-        tree.insert(Node { id: id(local), parent: local.checked_sub(1).map(id), children: vec![id(local + 1)], role, ..Node::default() });
+        tree.insert(Node {
+            id: id(local),
+            parent: local.checked_sub(1).map(id),
+            children: vec![id(local + 1)],
+            role,
+            ..Node::default()
+        });
     }
-    tree.insert(Node { id: id(20_000), parent: Some(id(19_999)), role: Role::Text, name: "bottom".into(), ..Node::default() });
+    tree.insert(Node {
+        id: id(20_000),
+        parent: Some(id(19_999)),
+        role: Role::Text,
+        name: "bottom".into(),
+        ..Node::default()
+    });
     tree.set_root(id(0));
     let root = tree.root().unwrap();
     assert!(whole_outline(&tree, root).contains("bottom") && markdown(&tree, &[root]).ends_with("bottom"));
@@ -121,7 +139,10 @@ fn a_table_is_laid_out_with_its_spans_and_its_csv_holds_no_formula() {
 fn an_element_is_described_and_inspected_in_its_context() {
     let tree = article();
     let edit = by_id(&tree, "edit");
-    assert_eq!(describe(&tree, edit, &mut Refs::default()), r#"n1 button "Edit" in row "A|da | Edit" in table "People""#);
+    assert_eq!(
+        describe(&tree, edit, &mut Refs::default()),
+        r#"n1 button "Edit" in row "A|da | Edit" in table "People""#
+    );
     let inspection = inspect(&tree, by_id(&tree, "icon"), 2);
     let labels = |ids: &[NodeId]| ids.iter().map(|id| tree.label(tree.get(*id).unwrap())).collect::<Vec<_>>();
     assert_eq!(tree.get(inspection.context_root).unwrap().role, Role::Form);
@@ -133,15 +154,29 @@ fn an_element_is_described_and_inspected_in_its_context() {
 /// Nodes without a `key` count as re-rendered.
 fn changes_between(before: &str, after: &str) -> String {
     let (old, fresh) = (page(before), page(after));
-    let renumber = |id: NodeId| if id.document == 1 && Some(id) != fresh.root().map(|root| root.id) { NodeId { document: 3, ..id } } else { id };
+    let renumber = |id: NodeId| {
+        if id.document == 1 && Some(id) != fresh.root().map(|root| root.id) {
+            NodeId { document: 3, ..id }
+        } else {
+            id
+        }
+    };
     let mut new = Tree::default();
     for node in fresh.iter() {
         let children = node.children.iter().copied().map(renumber).collect();
-        new.insert(Node { id: renumber(node.id), parent: node.parent.map(renumber), children, ..node.clone() });
+        new.insert(Node {
+            id: renumber(node.id),
+            parent: node.parent.map(renumber),
+            children,
+            ..node.clone()
+        });
     }
     new.set_root(fresh.root().unwrap().id);
     let touched = old.iter().chain(new.iter()).map(|node| node.id).filter(|id| old.get(*id) != new.get(*id));
-    let diff = Diff { before: touched.map(|id| (id, old.get(id).cloned().map(Box::new))).collect(), ..Diff::default() };
+    let diff = Diff {
+        before: touched.map(|id| (id, old.get(id).cloned().map(Box::new))).collect(),
+        ..Diff::default()
+    };
     let mut refs = Refs::default();
     outline(&old, old.root().unwrap(), &|_| true, &mut refs);
     joined(&changes(&diff, &new, &mut refs))
@@ -183,7 +218,9 @@ fn a_new_row_comes_with_its_controls() {
 fn reordering_and_moving_are_changes() {
     let item = |key, name| format!(r#"<button key="{key}" name="{name}" states="BLOCK"/>"#);
     let (a, b, c) = (item(1, "A"), item(2, "B"), item(3, "C"));
-    let board = |todo: &str, done: &str| format!(r#"<region key="8" name="Todo">{todo}</region><region key="9" name="Done">{done}</region>"#);
+    let board = |todo: &str, done: &str| {
+        format!(r#"<region key="8" name="Todo">{todo}</region><region key="9" name="Done">{done}</region>"#)
+    };
     let start = board(&format!("{a}{b}{c}"), "");
     assert_snapshot!(changes_between(&start, &board(&format!("{b}{c}{a}"), "")), @r#"~ n2 button "A" moved to position 3"#);
     assert_snapshot!(changes_between(&start, &board(&format!("{a}{c}"), &b)), @r#"~ n3 button "B" moved, now in region "Done""#);

@@ -46,13 +46,15 @@ impl Slot<'_> {
 
 /// The page, and the other lines, which later pages give in their own order.
 pub(super) fn take(lines: &[Line], room: usize, must_progress: bool) -> (Vec<String>, Vec<Line>) {
-    let mut slots: Vec<Slot> = lines.iter().map(|line| Slot { line, shown: false, hidden_children: 0 }).collect();
+    let mut slots: Vec<Slot> =
+        lines.iter().map(|line| Slot { line, shown: false, hidden_children: 0 }).collect();
     for index in 0..lines.len() {
         if let Some(parent) = parent(lines, index).and_then(|parent| slots.get_mut(parent)) {
             parent.hidden_children += 1;
         }
     }
-    let mut order: Vec<(u8, usize)> = lines.iter().enumerate().map(|(index, line)| (line.priority, index)).collect();
+    let mut order: Vec<(u8, usize)> =
+        lines.iter().enumerate().map(|(index, line)| (line.priority, index)).collect();
     order.sort_unstable();
     // The last line has no comma.
     let mut room_left = room + 1;
@@ -62,8 +64,10 @@ pub(super) fn take(lines: &[Line], room: usize, must_progress: bool) -> (Vec<Str
         }
     }
     let (shown, left): (Vec<Slot>, Vec<Slot>) = slots.into_iter().partition(|slot| slot.shown);
-    let mut page: Vec<String> =
-        shown.iter().map(|slot| slot.line.text.clone() + &slot.line.fold_note(slot.hidden_children)).collect();
+    let mut page: Vec<String> = shown
+        .iter()
+        .map(|slot| slot.line.text.clone() + &slot.line.fold_note(slot.hidden_children))
+        .collect();
     let mut left: Vec<Line> = left.iter().map(|slot| Line::plain(&slot.line.text)).collect();
     if page.is_empty() && must_progress && !left.is_empty() {
         let first = left.remove(0).text;

@@ -161,7 +161,11 @@ pub fn fit_text(text: &str, max_chars: usize) -> (String, Option<String>) {
         return (text.to_owned(), None);
     }
     let note = |rest: &str| {
-        format!("[{}, {} left: run `more`]", counted(rest.lines().count(), "line"), counted(utf16_len(rest), "character"))
+        format!(
+            "[{}, {} left: run `more`]",
+            counted(rest.lines().count(), "line"),
+            counted(utf16_len(rest), "character")
+        )
     };
     let (page, rest) = content::split(text, max_chars.saturating_sub(note(text).len() + 1), char::len_utf16);
     let page = page.strip_suffix('\n').unwrap_or(page);

@@ -56,7 +56,11 @@ struct Limits {
 
 fn cut(value: &mut Value, key: &str, kept: &[&[String]], limits: &Limits) {
     let below = |key: &str| -> Vec<&[String]> {
-        kept.iter().filter_map(|path| path.split_first()).filter(|(first, _)| *first == key).map(|(_, rest)| rest).collect()
+        kept.iter()
+            .filter_map(|path| path.split_first())
+            .filter(|(first, _)| *first == key)
+            .map(|(_, rest)| rest)
+            .collect()
     };
     match value {
         Value::String(text) => {

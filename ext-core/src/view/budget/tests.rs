@@ -4,7 +4,10 @@ use serde_json::json;
 
 use super::*;
 
-const LINKS: Links = Links { cursor: "c4Fq9xTe2LmA", artifact: "browser://sessions/k3Vq9xTe2LmA/artifacts/Zx81LmQp0aTr55sdKe93Ab" };
+const LINKS: Links = Links {
+    cursor: "c4Fq9xTe2LmA",
+    artifact: "browser://sessions/k3Vq9xTe2LmA/artifacts/Zx81LmQp0aTr55sdKe93Ab",
+};
 
 fn object(value: Value) -> Map<String, Value> {
     value.as_object().unwrap().clone()
@@ -119,7 +122,9 @@ fn a_reply_of_exactly_the_budget_is_not_cut() {
 #[test]
 fn an_oversized_error_keeps_its_code_and_the_start_of_its_message() {
     let error = json!({"code": "AMBIGUOUS_TARGET", "message": "Two match. ".repeat(900), "candidates": vec!["n1 ".repeat(90); 90]});
-    let [page] = &pages(&json!({"ok": false, "error": error}), Vec::new(), 512)[..] else { panic!("one page") };
+    let [page] = &pages(&json!({"ok": false, "error": error}), Vec::new(), 512)[..] else {
+        panic!("one page")
+    };
     assert_eq!(page["error"]["code"], "AMBIGUOUS_TARGET");
     assert!(page["error"]["message"].as_str().unwrap().starts_with("Two match. Two match."));
     assert_eq!(page["truncated"], true);

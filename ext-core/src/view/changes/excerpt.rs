@@ -72,5 +72,6 @@ impl<'t> Versions<'t> {
 /// Its line is made from all that is inside it.
 fn is_read_whole(node: &Node) -> bool {
     use Role::*;
-    node.is_interactive() || matches!(node.role, Heading | Row | ListItem | Alert | Status | Log | Tooltip | Timer)
+    node.is_interactive()
+        || matches!(node.role, Heading | Row | ListItem | Alert | Status | Log | Tooltip | Timer)
 }

@@ -41,7 +41,9 @@ struct Report<'t> {
 impl Report<'_> {
     /// A wrapper gets or loses its entry as its content changes, which is no news about the wrapper.
     fn is_lasting_wrapper(&self, entry: &Entry) -> bool {
-        entry.shape == Shape::Container && !entry.node.role.is_dialog() && self.versions.in_both(entry.node.id)
+        entry.shape == Shape::Container
+            && !entry.node.role.is_dialog()
+            && self.versions.in_both(entry.node.id)
     }
 
     fn present(&self, refs: &mut Refs) -> Vec<Line> {
@@ -107,7 +109,9 @@ impl Report<'_> {
             let carried = entry.container.and_then(|outer| moved.get(outer)) == Some(&true);
             moved.push(relocated || reordered || carried);
             match (carried, relocated, reordered) {
-                (false, true, _) => Some(format!(" moved, now{}", context(tree, tree.get(entry.node.id)?, &entry.label))),
+                (false, true, _) => {
+                    Some(format!(" moved, now{}", context(tree, tree.get(entry.node.id)?, &entry.label)))
+                }
                 (false, _, true) => Some(format!(" moved to position {position}")),
                 _ => None,
             }
@@ -115,12 +119,22 @@ impl Report<'_> {
         self.new.entries.iter().enumerate().map(&mut describe).collect()
     }
 
-    fn updated(&self, before: &Entry, entry: &Entry, moved: Option<String>, refs: &mut Refs) -> Option<String> {
+    fn updated(
+        &self,
+        before: &Entry,
+        entry: &Entry,
+        moved: Option<String>,
+        refs: &mut Refs,
+    ) -> Option<String> {
         let (old, new) = (before.node, entry.node);
         let relabelled = before.label != entry.label;
         if entry.shape == Shape::Passage {
             let (was, is) = differing_parts(&before.label, &entry.label);
-            let former = if relabelled && !was.is_empty() { format!(" was {}", quote(&was, FORMER_CHARS)) } else { String::new() };
+            let former = if relabelled && !was.is_empty() {
+                format!(" was {}", quote(&was, FORMER_CHARS))
+            } else {
+                String::new()
+            };
             return (relabelled || moved.is_some())
                 .then(|| format!("~ {}{former}{}", quote(&is, PASSAGE_CHARS), moved.unwrap_or_default()));
         }
@@ -128,7 +142,12 @@ impl Report<'_> {
         let needs_new_ref = self.old.company(before) != self.new.company(entry)
             && (old.id != new.id
                 || refs.last_given(new.id).is_some_and(|given| given != refs.of(self.versions.tree, new)));
-        if !(relabelled || old.value != new.value || body(before) != body(entry) || needs_new_ref || moved.is_some()) {
+        if !(relabelled
+            || old.value != new.value
+            || body(before) != body(entry)
+            || needs_new_ref
+            || moved.is_some())
+        {
             return None;
         }
         let mut line = format!("~ {}", self.line(entry, refs));
@@ -136,7 +155,9 @@ impl Report<'_> {
         if is_blank(&new.value) && !is_blank(&old.value) {
             line += " value=\"\"";
         }
-        let lost = STATE_WORDS.iter().filter(|(state, _, word)| (old.states - new.states).contains(*state) && !word.is_empty());
+        let lost = STATE_WORDS
+            .iter()
+            .filter(|(state, _, word)| (old.states - new.states).contains(*state) && !word.is_empty());
         line.extend(lost.map(|(_, _, word)| format!(" {word}")));
         if relabelled && !before.label.is_empty() {
             line += &format!(" was {}", quote(&before.label, FORMER_CHARS));
@@ -160,7 +181,11 @@ impl Report<'_> {
         let mut lines: Vec<Line> = (outermost.iter().take(REMOVED_LINES))
             .map(|entry| {
                 let given = refs.last_given(entry.node.id).filter(|_| entry.shape != Shape::Passage);
-                let text = format!("- {}{}", given.map(|given| format!("{given} ")).unwrap_or_default(), body(entry));
+                let text = format!(
+                    "- {}{}",
+                    given.map(|given| format!("{given} ")).unwrap_or_default(),
+                    body(entry)
+                );
                 line(text, if entry.node.role.is_dialog() { Rank::Urgent } else { Rank::Content })
             })
             .collect();

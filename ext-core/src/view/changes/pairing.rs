@@ -87,14 +87,18 @@ pub fn out_of_order(partners: &[Option<usize>]) -> Vec<bool> {
     let mut previous: FxHashMap<usize, usize> = FxHashMap::default();
     for (index, position) in partners.iter().enumerate().filter_map(|(index, old)| Some((index, (*old)?))) {
         let length = ends.partition_point(|(end, _)| *end < position);
-        previous.extend(length.checked_sub(1).and_then(|shorter| ends.get(shorter)).map(|(_, end)| (index, *end)));
+        previous.extend(
+            length.checked_sub(1).and_then(|shorter| ends.get(shorter)).map(|(_, end)| (index, *end)),
+        );
         match ends.get_mut(length) {
             Some(end) => *end = (position, index),
             None => ends.push((position, index)),
         }
     }
     let mut moved: Vec<bool> = partners.iter().map(Option::is_some).collect();
-    for index in std::iter::successors(ends.last().map(|(_, index)| *index), |index| previous.get(index).copied()) {
+    for index in
+        std::iter::successors(ends.last().map(|(_, index)| *index), |index| previous.get(index).copied())
+    {
         if let Some(flag) = moved.get_mut(index) {
             *flag = false;
         }
