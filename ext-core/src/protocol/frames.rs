@@ -197,3 +197,17 @@ pub struct AuditRecord {
 pub fn artifact_uri(session: &str, id: &str) -> String {
     format!("browser://sessions/{session}/artifacts/{id}")
 }
+
+/// The store updates the extension apart from the program, so neighbouring versions work together.
+pub fn check_versions(program: u32, extension: u32) -> Result<(), Error> {
+    if program.abs_diff(extension) <= 1 {
+        return Ok(());
+    }
+    let fix = if program < extension {
+        "Update the tabwright program, then run `tabwright install`"
+    } else {
+        "Update the extension: run `tabwright install`, then reload it in chrome://extensions"
+    };
+    Err(super::Code::VersionMismatch
+        .error(format!("The program speaks protocol {program} and the extension {extension}. {fix}.")))
+}

@@ -1,0 +1,98 @@
+//! Builds the extension that the binary carries into `$OUT_DIR/extension`.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+fn main() -> Result<()> {
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let extension = out_dir.join("extension");
+    if extension.exists() {
+        fs::remove_dir_all(&extension)?;
+    }
+    fs::create_dir_all(&extension)?;
+    // Clippy links no binary, and cargo keeps its build-script output apart from a real build's.
+    if cfg!(clippy) {
+        println!("cargo::rerun-if-changed=build.rs");
+        return Ok(());
+    }
+
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = package.parent().context("the host package is not inside the workspace")?;
+    watch_sources(root)?;
+
+    // The outer cargo locks its own folder. OUT_DIR is <target>/<profile>/build/<package>/out.
+    let target = out_dir.ancestors().nth(4).context("OUT_DIR is not in a target folder")?.join("extension");
+    fs::create_dir_all(&target)?;
+    // Debug and release builds share pkg/wasm.
+    let lock = fs::File::create(target.join("build.lock"))?;
+    lock.lock()?;
+
+    let wasm = root.join("pkg").join("wasm");
+    let mut bundle = tool("node", "Install Node.js 20 or later")?;
+    install_packages(&root.join("extension"))?;
+    build_wasm(root, &target, &wasm)?;
+    bundle.current_dir(root).arg("extension/build.mjs").arg("--wasm").arg(wasm).arg("--out").arg(extension);
+    run(&mut bundle)
+}
+
+fn watch_sources(root: &Path) -> Result<()> {
+    let mut sources = ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"].map(|path| root.join(path)).to_vec();
+    for entry in fs::read_dir(root.join("extension"))? {
+        let path = entry?.path();
+        if !path.ends_with("node_modules") && !path.ends_with("dist") {
+            sources.push(path);
+        }
+    }
+    for source in sources {
+        println!("cargo::rerun-if-changed={}", source.display());
+    }
+    Ok(())
+}
+
+fn install_packages(folder: &Path) -> Result<()> {
+    let modified = |path| fs::metadata(folder.join(path)).and_then(|file| file.modified()).ok();
+    if modified("node_modules/.package-lock.json") >= modified("package-lock.json") {
+        return Ok(());
+    }
+    let mut npm = tool("npm", "Install Node.js 20 or later, with npm")?;
+    run(npm.current_dir(folder).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
+}
+
+fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
+    let manifest = fs::read_to_string(root.join("ext-core/Cargo.toml"))?;
+    let bindgen = manifest
+        .lines()
+        .find_map(|line| line.strip_prefix("wasm-bindgen = \"=")?.strip_suffix('"'))
+        .context("ext-core/Cargo.toml does not pin wasm-bindgen")?;
+    let fix = format!("Run `cargo install wasm-bindgen-cli --version {bindgen}`");
+    let found = tool("wasm-bindgen", &fix)?.arg("--version").output()?.stdout;
+    ensure!(found.trim_ascii().ends_with(bindgen.as_bytes()), "wasm-bindgen is not version {bindgen}. {fix}.");
+
+    let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
+    run(tool("wasm-pack", "Run `cargo install wasm-pack`")?
+        .current_dir(root)
+        .args(["build", "ext-core", "--mode", "no-install", "--target", "no-modules"])
+        .args(["--out-name", "ext_core", "--no-pack", "--no-opt", "--profile", profile, "--out-dir"])
+        .arg(out)
+        .env("CARGO_TARGET_DIR", target)
+        // These were meant for the native target.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTFLAGS"))
+}
+
+fn tool(name: &str, fix: &str) -> Result<Command> {
+    let path = which::which(name).with_context(|| format!("The extension's build needs {name}. {fix}."))?;
+    Ok(Command::new(path))
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    // Cargo reads a build script's stdout as instructions.
+    let status = command.stdout(std::io::stderr()).status()?;
+    ensure!(status.success(), "{} failed; its output is above", command.get_program().display());
+    Ok(())
+}

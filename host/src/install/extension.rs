@@ -1,0 +1,53 @@
+//! The built extension, which this binary carries.
+
+use std::{fs, path::Path};
+
+use anyhow::Context;
+use base64::prelude::*;
+use include_dir::{Dir, DirEntry, include_dir};
+use sha2::{Digest, Sha256};
+
+use crate::home;
+
+static FILES: Dir = include_dir!("$OUT_DIR/extension");
+
+/// Chromium's rule: half of the key's SHA-256, with the letters a to p as digits.
+pub fn id() -> anyhow::Result<String> {
+    #[derive(serde::Deserialize)]
+    struct Manifest {
+        key: String,
+    }
+    let manifest = FILES.get_file("manifest.json").context("This build carries no extension.")?;
+    let key = BASE64_STANDARD.decode(serde_json::from_slice::<Manifest>(manifest.contents())?.key)?;
+    let digits = Sha256::digest(key).into_iter().take(16).flat_map(|byte| [byte >> 4, byte & 15]);
+    Ok(digits.map(|digit| char::from(b'a' + digit)).collect())
+}
+
+/// The origins that may reach the relay: this extension's, and those of `other_ids`.
+pub fn origins(other_ids: &[String]) -> anyhow::Result<Vec<String>> {
+    Ok([&id()?].into_iter().chain(other_ids).map(|id| format!("chrome-extension://{id}")).collect())
+}
+
+pub fn parse_id(id: &str) -> Result<String, &'static str> {
+    let id = id.trim().to_ascii_lowercase();
+    let valid = id.len() == 32 && id.bytes().all(|letter| (b'a'..=b'p').contains(&letter));
+    valid.then_some(id).ok_or("an extension id is 32 letters from a to p, as chrome://extensions shows it")
+}
+
+pub fn unpack(folder: &Path) -> anyhow::Result<()> {
+    unpack_dir(&FILES, folder).with_context(|| format!("Cannot write the extension to {}", folder.display()))
+}
+
+fn unpack_dir(dir: &Dir, root: &Path) -> std::io::Result<()> {
+    dir.entries().iter().try_for_each(|entry| match entry {
+        DirEntry::Dir(dir) => unpack_dir(dir, root),
+        DirEntry::File(file) => {
+            let path = root.join(file.path());
+            // A browser may be running from these files.
+            if fs::read(&path).is_ok_and(|present| present == file.contents()) {
+                return Ok(());
+            }
+            home::write_atomically(&path, file.contents())
+        }
+    })
+}

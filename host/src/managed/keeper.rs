@@ -1,0 +1,133 @@
+//! The detached process that owns the managed browser until its last client and session have gone.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::Path,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, anyhow};
+use serde_json::json;
+use tokio::{
+    process::{Child, Command},
+    time::{sleep, timeout},
+};
+
+use super::{MARKER, Order, START_TIMEOUT, failed, find, lock_file, pipe::DevTools, stop_file};
+use crate::{
+    home::Home,
+    install::{self, extension},
+    util,
+};
+
+const POLL: Duration = Duration::from_millis(200);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
+/// A stopped worker comes back, with its sessions, by an alarm that rings every 30 seconds.
+const WORKER_RETURN: Duration = Duration::from_secs(45);
+
+pub async fn run(home: &Home) -> anyhow::Result<()> {
+    let order: Order = serde_json::from_str(&std::io::stdin().lines().next().context("no order")??)?;
+    let keeper_lock = lock_file(home, "keeper.lock")?;
+    if keeper_lock.try_lock().is_err() {
+        report(Ok(()));
+        return Ok(());
+    }
+    let _ = fs::remove_file(stop_file(home));
+    let clients_lock = lock_file(home, "clients.lock")?;
+    let (mut browser, mut devtools) = match launch(home, &order).await {
+        Ok(launched) => launched,
+        Err(error) => {
+            drop(keeper_lock);
+            report(Err(failed(format_args!("{error:#}"))));
+            return Ok(());
+        }
+    };
+    report(Ok(()));
+
+    tokio::select! {
+        _ = browser.wait() => {}
+        () = unwanted(home, &clients_lock) => {}
+        () = util::termination() => {}
+    }
+    let _ = devtools.send("Browser.close", json!({}));
+    if timeout(CLOSE_TIMEOUT, browser.wait()).await.is_err() {
+        browser.kill().await?;
+    }
+    // In this order, so that a waiting client finds no keeper and starts a new one.
+    drop(keeper_lock);
+    drop(clients_lock);
+    Ok(())
+}
+
+/// The client may have gone by now.
+fn report(outcome: ext_core::protocol::Result<()>) {
+    let _ = writeln!(std::io::stdout(), "{}", json!(outcome));
+}
+
+async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)> {
+    let folder = home.join("managed");
+    let (profile, unpacked, log) = (folder.join("profile"), folder.join("extension"), folder.join("browser.log"));
+    extension::unpack(&unpacked)?;
+    register_host(&profile)?;
+
+    let mut command = Command::new(&order.program);
+    let mut data_dir = std::ffi::OsString::from("--user-data-dir=");
+    data_dir.push(&profile);
+    command.arg(data_dir).args(["--no-first-run", "--no-default-browser-check"]);
+    // Branded Chrome has dropped --load-extension; this is the route that it still allows.
+    command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]);
+    #[cfg(unix)]
+    if rustix::process::geteuid().is_root() {
+        command.arg("--no-sandbox");
+    }
+    command.args(&order.arguments).arg("about:blank").env(MARKER, "1").kill_on_drop(true);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
+    let (browser, mut devtools) =
+        DevTools::spawn(command).with_context(|| format!("{} cannot be run", order.program.display()))?;
+
+    let load = tokio::task::spawn_blocking(move || {
+        devtools.call("Extensions.loadUnpacked", json!({ "path": unpacked.to_string_lossy() })).map(|()| devtools)
+    });
+    let devtools = timeout(START_TIMEOUT - CLOSE_TIMEOUT, load)
+        .await
+        .map_or_else(|_| Err(anyhow!("it does not answer")), |loaded| loaded?)
+        .map_err(|error| anyhow!("{error}{}", last_words(&log)))?;
+    Ok((browser, devtools))
+}
+
+fn register_host(profile: &Path) -> anyhow::Result<()> {
+    let _manifest = install::write_manifest(profile, &std::env::current_exe()?, &[])?;
+    // The registry serves every profile of a browser, so the person's registration stands.
+    #[cfg(windows)]
+    for browser in <install::browsers::Browser as clap::ValueEnum>::value_variants() {
+        if windows_registry::CURRENT_USER.open(browser.registry_key()).is_err() {
+            install::point_registry_at(*browser, &_manifest)?;
+        }
+    }
+    Ok(())
+}
+
+fn last_words(log: &Path) -> String {
+    let text = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
+    let last = text.lines().rev().find(|line| !line.trim().is_empty());
+    last.map_or_else(String::new, |line| format!(" ({line:.200}; see {})", log.display()))
+}
+
+/// Completes when the browser was told to stop, or is unused. It then holds `clients_lock`.
+async fn unwanted(home: &Home, clients_lock: &File) {
+    let mut last_session = None::<Instant>;
+    while !stop_file(home).exists() {
+        if clients_lock.try_lock().is_ok() {
+            match find(home).await.map(|relay| relay.greeting.sessions) {
+                Some(0) => return,
+                Some(_) => last_session = Some(Instant::now()),
+                None if last_session.is_none_or(|seen| seen.elapsed() > WORKER_RETURN) => return,
+                None => {}
+            }
+            let _ = clients_lock.unlock();
+        }
+        sleep(POLL).await;
+    }
+}

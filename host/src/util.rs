@@ -1,0 +1,47 @@
+//! Small things that several modules need.
+
+use std::{
+    fmt::Display,
+    io::Write,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::SystemTime,
+};
+
+use rand::distr::{Alphanumeric, SampleString};
+use sha2::{Digest, Sha256};
+
+/// An unguessable id of letters and digits.
+pub fn random_id(length: usize) -> String {
+    Alphanumeric.sample_string(&mut rand::rng(), length)
+}
+
+/// A safe file name for any text.
+pub fn hashed_name(text: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(text)).chars().take(24).collect()
+}
+
+pub fn timestamp(time: SystemTime) -> String {
+    humantime::format_rfc3339_millis(time).to_string()
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Unlike `eprintln!`, this survives a closed stderr.
+pub fn warn(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "tabwright: {message}");
+}
+
+/// Completes when the process is asked to end.
+pub async fn termination() {
+    #[cfg(unix)]
+    if let Ok(mut term) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        tokio::select! {
+            _ = term.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        }
+        return;
+    }
+    let _ = tokio::signal::ctrl_c().await;
+}
