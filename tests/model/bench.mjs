@@ -6,7 +6,11 @@ const row = (index) => `<div class="row"><h3>Item ${index}</h3><p><b>About</b> i
   <a href="/item/${index}"><span>Open</span></a> <label><input type="checkbox"> Keep</label> <button>Add</button></div>`;
 /** Ten elements to a row, a hundred rows to a section. */
 const generated = (elements) =>
-  STYLE + Array.from({ length: elements / 10 }, (_, index) => (index % 100 ? "" : "</section><section>") + row(index)).join("");
+  STYLE +
+  Array.from(
+    { length: elements / 10 },
+    (_, index) => (index % 100 ? "" : "</section><section>") + row(index),
+  ).join("");
 
 /** Runs in the probe's world. Messages that get through between the slices show how long the page waited. */
 async function timedCapture(near) {
@@ -67,7 +71,9 @@ for (const [name, open] of Object.entries(PAGES)) {
     "one node, rechecked": changed,
     "wasm (MB)": megabytes,
   };
-  table[name] = Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(1))]));
+  table[name] = Object.fromEntries(
+    Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(1))]),
+  );
   await page.close();
 }
 await rig.stop();

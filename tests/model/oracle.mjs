@@ -24,7 +24,11 @@ function roleOf({ role, properties = [] }) {
 }
 
 /** The model leaves out the private-use glyphs of icon fonts, which nobody can read. */
-const tidy = (text = "") => text.replace(/\p{Co}/gu, "").replace(/\s+/g, " ").trim();
+const tidy = (text = "") =>
+  text
+    .replace(/\p{Co}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 /** The model's id for each of Chromium's; `null` for parts of native controls, which no script can see. */
 async function modelIds(page, nodes) {
@@ -34,7 +38,8 @@ async function modelIds(page, nodes) {
   const stack = [[(await page.send("DOM.getDocument", { depth: -1, pierce: true })).root, false]];
   for (const [node, native] of stack) {
     const position = node.attributes?.indexOf("data-model-id") ?? -1;
-    if (native || position >= 0) found.set(node.backendNodeId, native ? null : Number(node.attributes[position + 1]));
+    if (native || position >= 0)
+      found.set(node.backendNodeId, native ? null : Number(node.attributes[position + 1]));
     for (const child of [...(node.children ?? []), ...(node.shadowRoots ?? [])]) {
       stack.push([child, native || child.shadowRootType === "user-agent"]);
     }

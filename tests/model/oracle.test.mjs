@@ -33,12 +33,17 @@ for (const [kind, paths] of Object.entries({ fixtures: FIXTURES, "the Rust docs"
       const page = await rig.open(path);
       const result = await compare(page);
       await page.close();
-      assert.ok(result.total >= 10, `${path} did not load; the docs come with: rustup component add rust-docs`);
+      assert.ok(
+        result.total >= 10,
+        `${path} did not load; the docs come with: rustup component add rust-docs`,
+      );
       total += result.total;
       disagreements.push(...result.disagreements.map((pair) => ({ path, ...pair })));
     }
     const agreed = total - disagreements.length;
-    t.diagnostic(`${agreed} of ${total} agree (${((100 * agreed) / total).toFixed(2)}%) on ${paths.length} pages`);
+    t.diagnostic(
+      `${agreed} of ${total} agree (${((100 * agreed) / total).toFixed(2)}%) on ${paths.length} pages`,
+    );
     assert.ok(agreed >= 0.99 * total, JSON.stringify(disagreements.slice(0, 30), null, 1));
   });
 }

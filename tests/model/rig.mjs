@@ -10,7 +10,12 @@ import { fileURLToPath } from "node:url";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
 const { build } = createRequire(join(repository, "extension/"))("esbuild");
-const TYPES = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+};
 
 const wasm = process.env.TABWRIGHT_WASM ?? join(repository, "pkg/wasm");
 const core = new Function(`${await readFile(join(wasm, "ext_core.js"), "utf8")}; return wasm_bindgen;`)();
@@ -29,7 +34,11 @@ async function writeExtension(folder) {
   for (const globalName of names) {
     await build({ entryPoints, bundle: true, globalName, outfile: join(folder, `${globalName}.js`) });
   }
-  const scripts = { matches: ["http://*/*"], js: names.map((name) => `${name}.js`), run_at: "document_start" };
+  const scripts = {
+    matches: ["http://*/*"],
+    js: names.map((name) => `${name}.js`),
+    run_at: "document_start",
+  };
   const manifest = { manifest_version: 3, name: "probe", version: "1", content_scripts: [scripts] };
   await writeFile(join(folder, "manifest.json"), JSON.stringify(manifest));
 }
@@ -64,8 +73,12 @@ export async function startRig(folders = {}) {
   const inline = [];
   const server = createServer(async (request, response) => {
     const [, first, ...path] = new URL(request.url, "http://localhost").pathname.split("/");
-    const body = inline[Number.parseInt(first, 10)] ?? (await readFile(join(served[first] ?? served.pages, ...path)).catch(() => null));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path.at(-1) ?? first)] ?? "text/plain" });
+    const body =
+      inline[Number.parseInt(first, 10)] ??
+      (await readFile(join(served[first] ?? served.pages, ...path)).catch(() => null));
+    response.writeHead(body ? 200 : 404, {
+      "content-type": TYPES[extname(path.at(-1) ?? first)] ?? "text/plain",
+    });
     response.end(body);
   }).listen(0, "127.0.0.1");
   const folder = await mkdtemp(join(tmpdir(), "tabwright-model-"));
@@ -74,7 +87,12 @@ export async function startRig(folders = {}) {
     process.env.TABWRIGHT_BROWSER ?? "chromium",
     [
       ...["--headless", "--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--disable-gpu"],
-      ...["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+      ...[
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
       "--window-size=1280,900",
       `--user-data-dir=${join(folder, "profile")}`,
@@ -125,11 +143,16 @@ async function openPage(cdp, url) {
     /** Tells the probe which elements have click listeners, as the engine does. */
     async markListeners() {
       const { objectId } = (await send("Runtime.evaluate", { expression: "document" })).result;
-      const { listeners } = await send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+      const { listeners } = await send("DOMDebugger.getEventListeners", {
+        objectId,
+        depth: -1,
+        pierce: true,
+      });
       const functionDeclaration = "function () { globalThis.probe?.markClickable(this); }";
       for (const { backendNodeId } of listeners.filter(({ type }) => CLICKS.test(type))) {
         const { object } = await send("DOM.resolveNode", { backendNodeId, executionContextId: world });
-        if (object.objectId) await send("Runtime.callFunctionOn", { objectId: object.objectId, functionDeclaration });
+        if (object.objectId)
+          await send("Runtime.callFunctionOn", { objectId: object.objectId, functionDeclaration });
       }
     },
     /** Brings the model up to date, and gives its nodes. */

@@ -43,8 +43,9 @@ function createStandIn(agent: Agent, handle: number): StandIn {
 }
 
 function webUrl(url: unknown): string | undefined {
-  const parsed = url && URL.canParse(String(url), document.baseURI) && new URL(String(url), document.baseURI);
-  return parsed && /^https?:$/.test(parsed.protocol) ? parsed.href : undefined;
+  if (!url || !URL.canParse(String(url), document.baseURI)) return undefined;
+  const parsed = new URL(String(url), document.baseURI);
+  return /^https?:$/.test(parsed.protocol) ? parsed.href : undefined;
 }
 
 export function watchWindows(agent: Agent, hasStandInOpener: boolean): Windows {
@@ -131,7 +132,8 @@ function formUrl({ target: form, submitter }: SubmitEvent): string | undefined {
   const setting = (name: string): string | null =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
   const action = webUrl(setting("action") || location.href);
-  if (!action || !opensNewTab(setting("target")) || !/^(get)?$/i.test(setting("method") ?? "")) return undefined;
+  if (!action || !opensNewTab(setting("target")) || !/^(get)?$/i.test(setting("method") ?? ""))
+    return undefined;
   const url = new URL(action);
   const fields = [...new FormData(form, submitter)];
   url.search = String(

@@ -43,7 +43,14 @@ const ATTRIBUTES = {
   "aria-disabled": ["true"],
   "aria-selected": ["true"],
   role: ["button", "none", "region", "heading", "textbox", "list", "grid", "group", "tree"],
-  style: ["display:none", "display:block", "display:contents", "visibility:hidden", "--shown:none", "color:red"],
+  style: [
+    "display:none",
+    "display:block",
+    "display:contents",
+    "visibility:hidden",
+    "--shown:none",
+    "color:red",
+  ],
   type: ["text", "password", "checkbox", "submit", "hidden"],
   title: ["Title"],
   slot: ["named"],
@@ -55,7 +62,8 @@ const ATTRIBUTES = {
   "data-note": ["noted", "again"],
   ...Object.fromEntries(["hidden", "inert", "disabled", "open"].map((name) => [name, [""]])),
 };
-const CLASSES = `gone closed part first gone-next ghost solid hand row keep skip pane tag note tight ghost-rest
+const CLASSES =
+  `gone closed part first gone-next ghost solid hand row keep skip pane tag note tight ghost-rest
   themed nest late unstyled`.split(/\s+/);
 const RULES = [".late { display: none }", "em { cursor: pointer }", 'h2::after { content: "!" }', ""];
 const SHADOW = `<style>:host(.closed) p, .gone, .gone-next + *, ::slotted(.late) { display: none }</style>

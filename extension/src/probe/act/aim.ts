@@ -53,7 +53,8 @@ function* pointsIn(box: DOMRect): Generator<Point> {
   const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
   if (right <= left || bottom <= top) return;
   for (const down of FRACTIONS) {
-    for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+    for (const across of FRACTIONS)
+      yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
 }
 

@@ -65,8 +65,10 @@ export function readField(local: number): Field | null {
 
 /** An empty editor often shows its placeholder as content that cannot be edited. */
 function editorText(editor: HTMLElement): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: only the drawn text has its line breaks
   const text = editor.innerText;
   const fixed = editor.querySelector<HTMLElement>("[contenteditable=false]");
+  // biome-ignore lint/performance/useDomNodeTextContent: compared with the drawn text
   return fixed?.innerText.trim() === text.trim() ? "" : text;
 }
 

@@ -29,7 +29,16 @@ export interface Intent {
 
 const MAX_MATCHES = 1000;
 const MAX_HTML = 1500;
-const STYLES = ["display", "position", "visibility", "opacity", "z-index", "color", "background-color", "font"];
+const STYLES = [
+  "display",
+  "position",
+  "visibility",
+  "opacity",
+  "z-index",
+  "color",
+  "background-color",
+  "font",
+];
 
 /** Null for a selector that is not valid. */
 export function query(selector: string): { local: number; shown: boolean }[] | null {
@@ -37,7 +46,10 @@ export function query(selector: string): { local: number; shown: boolean }[] | n
     return knownRoots()
       .flatMap((root) => [...root.querySelectorAll(selector)])
       .slice(0, MAX_MATCHES)
-      .map((element) => ({ local: idOf(element), shown: element.checkVisibility({ visibilityProperty: true }) }));
+      .map((element) => ({
+        local: idOf(element),
+        shown: element.checkVisibility({ visibilityProperty: true }),
+      }));
   } catch {
     return null;
   }

@@ -10,7 +10,8 @@ const MAX_MUTATING_MS = 250;
 const MAX_EFFECT_MS = 500;
 const NOISE_MEMORY_MS = 2000;
 const MOVING_MEMORY_MS = 100;
-const REVEALING = /^(opacity|visibility|display|transform|translate|scale|(max)?height|(max)?width|top|left)$/i;
+const REVEALING =
+  /^(opacity|visibility|display|transform|translate|scale|(max)?height|(max)?width|top|left)$/i;
 
 /** When each node last changed on its own, as a clock or a spinner does. */
 const noise = new WeakMap<Node, number>();
