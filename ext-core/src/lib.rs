@@ -4,7 +4,7 @@
 //! Imports run one way: `tools → shell → engine → {view, search, policy} → page → protocol`.
 
 #[cfg(target_arch = "wasm32")]
-mod exports;
+pub mod exports;
 pub mod page;
 pub mod protocol;
 pub mod search;
