@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { compare } from "./oracle.mjs";
 import { startRig } from "./rig.mjs";
@@ -21,29 +19,58 @@ const DOCS = [
   "error_codes/E0382.html",
 ].map((path) => `docs/${path}`);
 
-const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
-const rig = await startRig({ docs: join(sysroot, "share/doc/rust/html") });
+/** Where the model's answer is meant to differ, or Chromium's is not worth copying. */
+const KNOWN = [
+  ['button "One"', 'button "One One"'],
+  ['button "Wordbreak"', 'button "Word break"'],
+  ['link "Head Too Cell Two"', 'link ""'],
+  ['link "A quote"', 'link "A “quote”"'],
+  ['textbox "Placeholder"', 'textbox ""'],
+  ['textbox "Empty label"', 'textbox ""'],
+  [undefined, 'option "Secret"'],
+  ['option "Option without a list"', undefined],
+  ['treeitem "Item without a tree"', undefined],
+];
+
+const rig = await startRig();
 after(() => rig.stop());
 
-for (const [kind, paths] of Object.entries({ fixtures: FIXTURES, "the Rust docs": DOCS })) {
-  test(`role and name agree with Chromium on 99% of the controls and headings of ${kind}`, async (t) => {
-    let total = 0;
-    const disagreements = [];
-    for (const path of paths) {
-      const page = await rig.open(path);
-      const result = await compare(page);
-      await page.close();
-      assert.ok(
-        result.total >= 10,
-        `${path} did not load; the docs come with: rustup component add rust-docs`,
-      );
-      total += result.total;
-      disagreements.push(...result.disagreements.map((pair) => ({ path, ...pair })));
-    }
-    const agreed = total - disagreements.length;
-    t.diagnostic(
-      `${agreed} of ${total} agree (${((100 * agreed) / total).toFixed(2)}%) on ${paths.length} pages`,
-    );
-    assert.ok(agreed >= 0.99 * total, JSON.stringify(disagreements.slice(0, 30), null, 1));
-  });
+async function compareAll(paths) {
+  const all = { total: 0, disagreements: [] };
+  for (const path of paths) {
+    const page = await rig.open(path);
+    const { total, disagreements } = await compare(page);
+    await page.close();
+    assert.ok(total >= 10, `${path} did not load; the docs come with: rustup component add rust-docs`);
+    all.total += total;
+    all.disagreements.push(...disagreements.map((pair) => ({ path, ...pair })));
+  }
+  return all;
 }
+
+function figure({ total, disagreements }) {
+  const agreed = total - disagreements.length;
+  return `${agreed} of ${total} agree (${((100 * agreed) / total).toFixed(2)}%)`;
+}
+
+test("role and name agree with Chromium on 99% of controls and headings", async (t) => {
+  const [fixtures, docs] = [await compareAll(FIXTURES), await compareAll(DOCS)];
+  const all = {
+    total: fixtures.total + docs.total,
+    disagreements: [...fixtures.disagreements, ...docs.disagreements],
+  };
+  t.diagnostic(
+    `${figure(all)}; fixtures: ${figure(fixtures)}; ${DOCS.length} pages of docs: ${figure(docs)}`,
+  );
+  assert.ok(
+    all.disagreements.length <= all.total / 100,
+    JSON.stringify(all.disagreements.slice(0, 30), null, 1),
+  );
+  // The docs outnumber the fixtures, and would hide a fault in them.
+  const isKnown = ({ model, chromium }) =>
+    KNOWN.some(([ours, theirs]) => ours === model && theirs === chromium);
+  assert.deepEqual(
+    fixtures.disagreements.filter((pair) => !isKnown(pair)),
+    [],
+  );
+});

@@ -155,6 +155,23 @@ async function openPage(cdp, url) {
           await send("Runtime.callFunctionOn", { objectId: object.objectId, functionDeclaration });
       }
     },
+    /** Tells the probe what custom elements set through `ElementInternals`, as the engine does. */
+    async resolveInternals() {
+      const expression = "probe.unresolvedCustomElements()";
+      const list = (await send("Runtime.evaluate", { expression, contextId: world })).result;
+      const { result } = await send("Runtime.getProperties", {
+        objectId: list.objectId,
+        ownProperties: true,
+      });
+      const functionDeclaration = "function (found) { probe.setInternals(this, found); }";
+      for (const { objectId } of result.filter(({ enumerable }) => enumerable).map(({ value }) => value)) {
+        const [{ role, name }] = (
+          await send("Accessibility.getPartialAXTree", { objectId, fetchRelatives: false })
+        ).nodes;
+        const value = { role: role?.value, name: name?.value };
+        await send("Runtime.callFunctionOn", { objectId, functionDeclaration, arguments: [{ value }] });
+      }
+    },
     /** Brings the model up to date, and gives its nodes. */
     async nodes() {
       model.apply(await evaluate("probe.capture()", world));

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::order::DocumentOrder;
+
 /// The probe's number for the document itself.
 pub(super) const ROOT: u32 = 1;
 
 bitflags::bitflags! {
-    /// Mirrors `Flag` in the probe's `facts.ts`.
+    /// Mirrors `Flag` in the probe's `flags.ts`.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
     pub(super) struct Flags: u32 {
         /// Neither it nor anything below it is drawn.
@@ -26,6 +28,9 @@ bitflags::bitflags! {
         const INDETERMINATE = 1 << 11;
         const INVALID = 1 << 12;
         const SECRET = 1 << 13;
+        const UPPERCASE = 1 << 14;
+        const LOWERCASE = 1 << 15;
+        const CAPITALIZED = 1 << 16;
     }
 }
 
@@ -168,6 +173,11 @@ impl Dom {
                 return Some(next);
             }
         })
+    }
+
+    pub fn sort_in_document_order(&self, ids: &mut [u32]) {
+        let family = |id| self.parent(self.get(id)?).map(|parent| (parent.id, &*parent.children));
+        DocumentOrder::new(family).sort(ids);
     }
 
     pub fn find<'d>(&'d self, key: &Key) -> impl Iterator<Item = &'d DomNode> + use<'d> {

@@ -68,17 +68,36 @@ pub(super) fn naming_child(node: &DomNode) -> Option<&'static str> {
 }
 
 /// Containers of many things add nothing to the name of what holds them.
-fn lends_content(role: Role) -> bool {
+fn lends_content(node: &DomNode, role: Role) -> bool {
     use Role::*;
     #[rustfmt::skip]
     let container = matches!(
         role,
-        Alert | AlertDialog | Application | Article | Banner | Blockquote | Combobox | Complementary | ContentInfo
+        Alert | AlertDialog | Application | Article | Banner | Blockquote | Combobox | Complementary
             | Dialog | Document | Figure | Form | Grid | Group | Iframe | Image | Listbox | Log | Main | Marquee
             | Menu | Menubar | Meter | Navigation | Note | ProgressBar | RadioGroup | Scrollbar | Search
             | Separator | Status | TabList | TabPanel | Timer | Toolbar | Tree | TreeGrid
     );
-    !container
+    !container || (role == Group && matches!(node.tag(), "address" | "details"))
+}
+
+/// Text in the case that `text-transform` gives it.
+fn as_drawn(node: &DomNode) -> String {
+    let text = &node.facts.text;
+    if node.is(Flags::UPPERCASE) {
+        text.to_uppercase()
+    } else if node.is(Flags::LOWERCASE) {
+        text.to_lowercase()
+    } else if node.is(Flags::CAPITALIZED) {
+        let words = text.split_inclusive(|letter: char| !letter.is_alphanumeric() && !"'’_".contains(letter));
+        let letters = words.flat_map(|word| {
+            let mut rest = word.chars();
+            rest.next().into_iter().flat_map(char::to_uppercase).chain(rest)
+        });
+        letters.collect()
+    } else {
+        text.to_string()
+    }
 }
 
 fn tidy(text: &str) -> String {
@@ -124,7 +143,7 @@ impl<'d> Namer<'d> {
             self.visited.push(node.id);
         }
         if node.is_text() {
-            return Piece { text: node.facts.text.to_string(), apart: false };
+            return Piece { text: as_drawn(node), apart: false };
         }
         let given = self
             .referenced(node, "aria-labelledby", walk)
@@ -134,7 +153,8 @@ impl<'d> Namer<'d> {
         if let Some(text) = given {
             return Piece { text, apart: true };
         }
-        let by_content = is_named_by_content(role) || walk.referenced || (nested && lends_content(role));
+        let by_content =
+            is_named_by_content(role) || walk.referenced || (nested && lends_content(node, role));
         let mut content = Piece::default();
         if by_content && node.tag() != "select" {
             content = self.content(node, walk);
@@ -227,16 +247,17 @@ impl<'d> Namer<'d> {
             self.keys.push(Key::Node(label.id));
             let first = dom.descendants(label).take(MAX_STEPS).find(|field| is_labelable(field));
             if !label.has("for") && first.is_some_and(|field| field.id == node.id) {
-                labels.push(label);
+                labels.push(label.id);
             }
         }
         if let Some(id) = node.attribute("id")
             && self.find(node.facts.id_key(id)).next().is_some_and(|first| first.id == node.id)
         {
-            labels.extend(self.find(node.facts.labels_key(id)).take(MAX_NODES));
+            labels.extend(self.find(node.facts.labels_key(id)).take(MAX_NODES).map(|label| label.id));
         }
+        dom.sort_in_document_order(&mut labels);
         let mut parts = Vec::new();
-        for label in labels {
+        for label in labels.into_iter().filter_map(|id| dom.get(id)) {
             if !self.visited.contains(&label.id) && !self.is_hidden(label) {
                 self.visited.push(label.id);
                 parts.push(
@@ -269,7 +290,11 @@ impl<'d> Namer<'d> {
                 self.alternative(child, role_of(self.dom, child), inner)
             };
             let boxed = child.is(Flags::BLOCK) || (child.is(Flags::INLINE_BLOCK) && !piece.text.is_empty());
-            let gap = if boxed || piece.apart || child.is(Flags::UNRENDERED) { " " } else { "" };
+            let gap = if boxed || piece.apart || child.is(Flags::UNRENDERED) || child.tag() == "svg" {
+                " "
+            } else {
+                ""
+            };
             text.extend([gap, &piece.text, gap]);
         }
         text.extend(node.attribute(":after").filter(|_| shown));

@@ -1,8 +1,8 @@
 // Reads one node into the line that the core decodes. The format is described in the core's `capture.rs`.
 
-import { Flag, SENT_FLAGS } from "./flags";
-import { shadowRootOf } from "./flat-tree";
-import { type Entry, entryOf, idOf, mark, Stale, tracked } from "./mirror";
+import { Flag, SENT_FLAGS, TEXT_FLAGS } from "./flags";
+import { attributeOf, shadowRootOf } from "./flat-tree";
+import { type Entry, entryOf, idOf, mark, type Polled, Stale, tracked } from "./mirror";
 import { isSecret } from "./secrets";
 import { mayGenerateText } from "./sheets";
 import { generatedText, styleFlags } from "./style";
@@ -72,7 +72,7 @@ function isBehindSummary(entry: Entry, parent: Entry): boolean {
 
 function readText(entry: Entry, parent: Entry, hidden: boolean): string {
   const { data } = entry.node as Text;
-  entry.flags = hidden ? Flag.Unrendered : parent.flags & (Flag.Invisible | Flag.Preformatted);
+  entry.flags = hidden ? Flag.Unrendered : parent.flags & TEXT_FLAGS;
   const text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
   if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
   else tracked.cut.delete(entry);
@@ -91,7 +91,7 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
   if (tag === "body" && document.designMode === "on") entry.flags |= Flag.Editable | Flag.EditingHost;
 
   let pairs = readAttributes(entry, parent);
-  if (tag === "option" && (element as HTMLOptionElement).selected) entry.flags |= Flag.Checked;
+  if (element instanceof HTMLOptionElement && isChosen(element)) entry.flags |= Flag.Checked;
   if (FIELDS.has(tag)) pairs += readField(entry);
   if (tag.includes("-")) {
     tracked.customs.set(entry, customState(entry));
@@ -103,11 +103,17 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
   if (tag === "dialog" || tracked.overlays.has(entry)) tracked.overlays.set(entry, overlayState(entry));
   if (entry.flags & Flag.Fixed) tracked.fixed.add(entry);
   else tracked.fixed.delete(entry);
-  if (!(entry.flags & Flag.Unrendered) && mayGenerateText(element)) {
+  if (!(entry.flags & Flag.Unrendered) && mayGenerateText(entry, attributeOf(element, "class"))) {
     pairs += pair(":before", generatedText(element, "::before") || undefined);
     pairs += pair(":after", generatedText(element, "::after") || undefined);
   }
   return `e\t${entry.id}\t${entry.flags & SENT_FLAGS}\t${field(tag)}${pairs}`;
+}
+
+/** Which option is chosen would give away the value of a secret list, such as a card's expiry month. */
+function isChosen(option: HTMLOptionElement): boolean {
+  const list = option.selected ? option.closest("select") : null;
+  return list !== null && list.options[option.index] === option && !isSecret(list);
 }
 
 function readAttributes(entry: Entry, parent: Entry): string {
@@ -117,10 +123,12 @@ function readAttributes(entry: Entry, parent: Entry): string {
   let usesIds = false;
   let classes: string | undefined;
   for (const name of Element.prototype.getAttributeNames.call(element)) {
-    const read = (): string => Element.prototype.getAttribute.call(element, name) ?? "";
+    const read = (): string => attributeOf(element, name);
     if (name === "aria-labelledby" || name === "aria-describedby") {
       pairs += pair(name, read() || reflectedIds(element, name));
       usesIds = true;
+    } else if (name === "aria-valuenow" || name === "aria-valuetext") {
+      if (!isSecret(element)) pairs += pair(name, read());
     } else if (PLAIN.has(name) || name.startsWith("aria-")) {
       pairs += pair(name, read());
       usesIds ||= name === "id" || name === "for";
@@ -164,13 +172,20 @@ function absolute(element: Element, name: string, written: string): string {
 
 function readField(entry: Entry): string {
   const element = entry.node;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "checkbox" || element.type === "radio") entry.flags |= Flag.Toggle;
+    if (element.hasAttribute("list")) entry.flags |= Flag.Suggests;
+  }
   tracked.fields.set(entry, fieldState(entry));
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
     return pair(":value", element.hasAttribute("value") ? `${element.value}` : undefined);
   }
   if ((element as Element).matches(":user-invalid")) entry.flags |= Flag.Invalid;
   if (element instanceof HTMLSelectElement) {
-    return pair(":list", element.multiple || element.size > 1 ? "" : undefined);
+    const list = pair(":list", element.multiple || element.size > 1 ? "" : undefined);
+    if (!isSecret(element)) return list;
+    entry.flags |= Flag.Secret;
+    return list + pair(":value", element.value && "*");
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return "";
   const isInput = element instanceof HTMLInputElement;
@@ -203,15 +218,14 @@ function readField(entry: Entry): string {
 }
 
 /** What script can change in a field without any event or mutation. */
-export function fieldState({ node }: Entry): string {
-  if (node instanceof HTMLSelectElement) {
-    return node.multiple
-      ? [...node.selectedOptions].map((option) => option.index).join()
-      : `${node.selectedIndex}`;
+export function fieldState({ node, tag, flags }: Entry): Polled {
+  if (flags & Flag.Toggle) {
+    const { checked, indeterminate } = node as HTMLInputElement;
+    return Number(checked) + 2 * Number(indeterminate);
   }
+  if (tag === "select") return Array.from((node as HTMLSelectElement).selectedOptions, idOf).join();
   const input = node as HTMLInputElement;
-  if (input.checked || input.indeterminate) return `${input.checked} ${input.indeterminate}`;
-  return `${input.value}`;
+  return flags & Flag.Suggests ? `${Boolean(input.list)} ${input.value}` : input.value;
 }
 
 export function overlayState({ node }: Entry): string {

@@ -15,8 +15,13 @@ function getter<T>(prototype: object, name: string): (node: Node) => T {
 const firstChild = getter<Node | null>(Node.prototype, "firstChild");
 const nextSibling = getter<Node | null>(Node.prototype, "nextSibling");
 const parentNode = getter<Node | null>(Node.prototype, "parentNode");
+export const parentElement = getter<Element | null>(Node.prototype, "parentElement");
 export const nodeType = getter<number>(Node.prototype, "nodeType");
 export const tagOf = getter<string>(Element.prototype, "localName");
+
+export function attributeOf(element: Element, name: string): string {
+  return Element.prototype.getAttribute.call(element, name) ?? "";
+}
 
 export function isElement(node: Node): node is Element {
   return nodeType(node) === Node.ELEMENT_NODE;

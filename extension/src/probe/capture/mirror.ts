@@ -29,10 +29,12 @@ const forgetStray = new FinalizationRegistry<number>((id) => strays.delete(id));
 /** Entries waiting to be read again. */
 export const pending = new Set<Entry>();
 
+export type Polled = string | number;
+
 /** Entries that can change without a signal, or that others have to find quickly. */
 export const tracked = {
   /** Fields, each with its live state when it was last read. */
-  fields: new Map<Entry, string>(),
+  fields: new Map<Entry, Polled>(),
   /** Dialogs and popovers, each with whether it was open. */
   overlays: new Map<Entry, string>(),
   /** Custom elements, each with whether it was defined and had a shadow root. */

@@ -35,7 +35,9 @@ export async function readPending(lines: string[]): Promise<void> {
     const stack = [...pending].sort((a, b) => b.depth - a.depth);
     pending.clear();
     for (let entry = stack.pop(); entry; entry = stack.pop()) {
+      const { shadow } = entry;
       if (entry.stale && isLive(entry)) read(entry, stack, lines);
+      if (entry.shadow && entry.shadow !== shadow) await syncSheets(entry.shadow);
       if (due()) await pause();
     }
   }
@@ -52,7 +54,6 @@ function read(entry: Entry, stack: Entry[], lines: string[]): void {
   if (entry.shadow && entry.shadow !== shadow) {
     tracked.hosts.add(entry);
     watch(entry.shadow);
-    syncSheets(entry.shadow);
     stale |= Stale.Subtree;
   }
   if ((flags ^ entry.flags) & INHERITED_FLAGS) stale |= Stale.Subtree;

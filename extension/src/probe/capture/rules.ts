@@ -1,28 +1,24 @@
 // Picks from a style sheet the rules that can alter what a capture reports.
 
-export interface Rule {
-  /** Without pseudo-elements, so that it matches the elements that the rule affects. */
-  readonly selector: string;
+import { due, pause } from "./pause";
+import { analyse, type Selector, splitList, withoutPseudo } from "./selectors";
+
+export interface Rule extends Selector {
   /** It gives `::before` or `::after` some text. */
   readonly generates: boolean;
-  /** A change to one element can make it apply to another that is not inside it. */
-  readonly reaches: boolean;
-  /** A node that comes or goes can. */
-  readonly structural: boolean;
 }
 
 export interface Sheet {
   readonly rules: Rule[];
   /** The queries of its `@media` rules. */
   readonly media: string[];
-  /** It, or one that it imports, is of another origin or uses `@scope` or `@container`. */
+  /** It, or one that it imports, is of another origin or uses `@scope`. */
   opaque: boolean;
 }
 
 const RELEVANT =
-  /(^|; )(display|visibility|content(-visibility)?|cursor|white-space(-collapse)?|overflow(-[xy])?|float|position|all|--[^:]*):/;
-const PSEUDO_ELEMENT = /(^|[\s>+~,(])?::(?!slotted|part)[\w-]+(\([^)]*\))?/g;
-const STRUCTURAL = /[+~](?!=)|:(has|nth|first|last|only|empty)/;
+  /(^|; )(display|visibility|content(-visibility)?|cursor|white-space(-collapse)?|overflow(-[xy])?|text-transform|float|position|all|--[^:]*):/;
+const GENERATING = /(^|; )content: (?!none|normal|"";)/;
 
 const parsed = new WeakMap<CSSRule, Sheet>();
 
@@ -36,15 +32,16 @@ export function ruleCount(sheet: CSSStyleSheet): number {
   }
 }
 
-export function readSheet(source: CSSStyleSheet): Sheet {
+export async function readSheet(source: CSSStyleSheet): Promise<Sheet> {
   const count = ruleCount(source);
   const sheet: Sheet = { rules: [], media: [source.media.mediaText], opaque: count < 0 };
-  for (const rule of count > 0 ? source.cssRules : []) {
+  for (const rule of count > 0 ? [...source.cssRules] : []) {
     const part =
-      rule instanceof CSSImportRule && rule.styleSheet ? readSheet(rule.styleSheet) : readTopRule(rule);
+      rule instanceof CSSImportRule && rule.styleSheet ? await readSheet(rule.styleSheet) : readTopRule(rule);
     for (const found of part.rules) sheet.rules.push(found);
     for (const query of part.media) sheet.media.push(query);
     sheet.opaque ||= part.opaque;
+    if (due()) await pause();
   }
   return sheet;
 }
@@ -64,9 +61,11 @@ function readTopRule(top: CSSRule): Sheet {
         : rule.selectorText;
     }
     const declarations = selector && "style" in rule ? (rule.style as CSSStyleDeclaration).cssText : "";
-    if (RELEVANT.test(declarations)) part.rules.push(describe(selector, declarations));
+    for (const member of RELEVANT.test(declarations) ? splitList(selector) : []) {
+      part.rules.push(describe(member, declarations));
+    }
     if (rule instanceof CSSMediaRule) part.media.push(rule.media.mediaText);
-    if (rule instanceof CSSScopeRule || rule instanceof CSSContainerRule) part.opaque = true;
+    if (rule instanceof CSSScopeRule) part.opaque = true;
     if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) {
       for (const inner of rule.cssRules) stack.push([inner, selector]);
     }
@@ -75,18 +74,7 @@ function readTopRule(top: CSSRule): Sheet {
   return part;
 }
 
-function withoutPseudo(selector: string): string {
-  return (
-    selector.replace(PSEUDO_ELEMENT, (_, lead?: string) => (lead === undefined ? "" : `${lead}*`)) || "*"
-  );
-}
-
 function describe(written: string, declarations: string): Rule {
-  const structural = STRUCTURAL.test(written);
-  return {
-    selector: withoutPseudo(written).replace(/^(?=[,\s])/, "*"),
-    generates: /::(before|after)/.test(written) && /(^|; )content: (?!none|normal|"";)/.test(declarations),
-    reaches: structural || /:(focus-within|valid|invalid)/.test(written),
-    structural,
-  };
+  const generates = /::(before|after)/.test(written) && GENERATING.test(declarations);
+  return { ...analyse(written), generates };
 }

@@ -2,9 +2,9 @@
 
 const SECRET_PURPOSE =
   /(^|\s)((current|new)-password|one-time-code|cc-(number|csc|exp(-month|-year)?))(\s|$)/i;
-/** For forms that do not state a field's purpose. Matched against the words of its name and id. */
+/** For forms that do not state a field's purpose. Matched against the words of its name, id and hints. */
 const SECRET_NAME =
-  /\b(pass ?(word|wd|code|phrase)|pwd|t?otp|one ?time ?code|cv[vc] ?2?|csc|(credit ?card|card|cc) ?(number|num|no)|security ?code)\b/;
+  /(pass ?(word|wd|code|phrase)|\b(pwd|t?otp|(one ?time|security|verification|2 fa|mfa) ?code|cv[vc]|csc|(credit ?card|card|cc) ?(number|num|no)))\b/;
 const HOLDS_NO_TEXT = /^(button|checkbox|file|image|radio|range|reset|submit)$/;
 
 /** A password stays secret after a "show" button has changed its type. */
@@ -15,17 +15,24 @@ export function rememberPassword(field: Node): void {
 }
 
 export function isSecret(element: Element): boolean {
+  const hasSecretPurpose = (): boolean => SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "");
+  if (element instanceof HTMLSelectElement) return hasSecretPurpose();
   const isInput = element instanceof HTMLInputElement;
   if (!isInput && !(element instanceof HTMLTextAreaElement)) return false;
   if (element.type === "password") rememberPassword(element);
   if (oncePasswords.has(element)) return true;
   if (HOLDS_NO_TEXT.test(element.type)) return false;
-  const words = `${element.name} ${element.id}`.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ");
   return (
-    SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "") ||
-    (isInput && SECRET_NAME.test(words.toLowerCase())) ||
-    getComputedStyle(element)
-      .getPropertyValue("-webkit-text-security")
-      .match(/disc|circle|square/) !== null
+    hasSecretPurpose() ||
+    (isInput && SECRET_NAME.test(wordsOf(element))) ||
+    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))
   );
+}
+
+function wordsOf(input: HTMLInputElement): string {
+  return [input.name, input.id, input.placeholder, input.ariaLabel]
+    .join(" ")
+    .replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=\D)|[\W_]+/g, " ")
+    .replace(/ +/g, " ")
+    .toLowerCase();
 }

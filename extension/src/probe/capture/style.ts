@@ -3,13 +3,19 @@
 import { Flag } from "./flags";
 import type { Entry } from "./mirror";
 
+const CASES: Record<string, number> = {
+  uppercase: Flag.Uppercase,
+  lowercase: Flag.Lowercase,
+  capitalize: Flag.Capitalized,
+};
 const displayFlags = new Map<string, number>();
 
 function flagsOfDisplay(display: string): number {
   let flags = displayFlags.get(display);
   if (flags === undefined) {
-    flags = /^(inline|contents|ruby.*|math)$/.test(display) ? 0 : Flag.Block;
-    if (/inline./.test(display)) flags = Flag.InlineBlock;
+    flags = /^(inline|ruby.*|math)$/.test(display) ? 0 : Flag.Block;
+    // Chromium parts the text of a slot from its neighbours' as it does an inline block's.
+    if (/inline.|contents/.test(display)) flags = Flag.InlineBlock;
     if (/flex|grid|table(-row|-.*-group)?$/.test(display)) flags |= Flag.BoxesChildren;
     displayFlags.set(display, flags);
   }
@@ -24,6 +30,7 @@ export function styleFlags(element: Element, tag: string, parent: Entry): number
   let flags = tag === "br" ? Flag.Block : flagsOfDisplay(display);
   if (style.visibility !== "visible") flags |= Flag.Invisible;
   if (style.whiteSpaceCollapse !== "collapse") flags |= Flag.Preformatted;
+  flags |= CASES[style.textTransform] ?? 0;
   if (style.cursor === "pointer") {
     flags |= parent.flags & Flag.AnyPointer ? Flag.AnyPointer : Flag.AnyPointer | Flag.Pointer;
   }
@@ -46,7 +53,7 @@ function scrollsTheViewport(tag: string): boolean {
 
 export function overflows(element: Element): boolean {
   // Measuring inside `content-visibility: auto` would force the layout that it is there to spare.
-  if (!element.checkVisibility({ contentVisibilityAuto: true })) return false;
+  if (!Element.prototype.checkVisibility.call(element, { contentVisibilityAuto: true })) return false;
   return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
 }
 

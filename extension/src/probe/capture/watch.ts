@@ -2,8 +2,8 @@
 
 import { customState, fieldState, overlayState } from "./facts";
 import { Flag } from "./flags";
-import { deepFocus, type Root, tagOf } from "./flat-tree";
-import { type Entry, entryOf, mark, Stale, tracked } from "./mirror";
+import { deepFocus, flatParent, isElement, type Root, tagOf } from "./flat-tree";
+import { type Entry, entryOf, mark, type Polled, Stale, tracked } from "./mirror";
 import { rememberPassword } from "./secrets";
 import { noteSheetChange, noteStyleCause, stylesMention } from "./sheets";
 
@@ -12,6 +12,8 @@ type Listener = (records: MutationRecord[]) => void;
 const listeners: Listener[] = [];
 const observer = new MutationObserver(take);
 let focused: Element | null = null;
+const hovered: { now: Element | null; noted: Element | null } = { now: null, noted: null };
+let hash = location.hash;
 
 /** Covers every shadow root that a capture has met. */
 export function onMutation(listener: Listener): void {
@@ -24,6 +26,12 @@ export function watch(root: Root): void {
     root.addEventListener(type, onEvent, true);
   }
   root.addEventListener("load", onLoad, true);
+  root.addEventListener("mouseover", onMouseOver, true);
+}
+
+/** The innermost root hears it last, and knows the real target. */
+function onMouseOver({ target, isTrusted }: Event): void {
+  if (isTrusted && target instanceof Element) hovered.now = target;
 }
 
 function onEvent({ type, target }: Event): void {
@@ -39,7 +47,7 @@ function take(records: MutationRecord[]): void {
   if (records.length > 0) for (const listener of listeners) listener(records);
 }
 
-function note({ type, target, attributeName, oldValue, addedNodes }: MutationRecord): void {
+function note({ type, target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord): void {
   if (attributeName === "type" && oldValue?.toLowerCase() === "password") rememberPassword(target);
   if (target instanceof HTMLBaseElement) mark(entryOf(document), Stale.Subtree);
   if (attributeName !== null) {
@@ -53,15 +61,17 @@ function note({ type, target, attributeName, oldValue, addedNodes }: MutationRec
     mark(entry, Stale.Children);
     // A node that left and came back may have changed while nobody was watching.
     for (const node of addedNodes) mark(entryOf(node), Stale.Subtree);
-    noteStyleCause("", target);
+    const movesElements = [...addedNodes, ...removedNodes].some(isElement);
+    noteStyleCause(movesElements ? "" : ":empty", target);
   } else {
+    if (container) noteStyleCause(":empty", container);
     mark(entryOf(target), Stale.Facts);
     if (entry && entry.flags & Flag.BoxesChildren) mark(entry, Stale.Children);
   }
 }
 
 function noteAttribute(element: Element, name: string, before: string | null): void {
-  const now = element.getAttribute(name);
+  const now = Element.prototype.getAttribute.call(element, name);
   // Setting `ariaLabelledByElements` anew leaves the attribute as it was.
   if (now === before && now !== "") return;
   if (["link", "style"].includes(tagOf(element))) noteSheetChange(element);
@@ -102,13 +112,29 @@ export function collectChanges(): void {
   if (now !== focused) {
     for (const element of [focused, now]) {
       mark(entryOf(element), Stale.Facts);
-      if (element) noteStyleCause(":focus", element);
+      noteInEachRoot(":focus", element);
     }
     focused = now;
   }
+  if (hovered.now !== hovered.noted) {
+    for (const element of [hovered.noted, hovered.now]) noteInEachRoot(":hover", element);
+    hovered.noted = hovered.now;
+  }
+  if (hash !== location.hash) noteStyleCause(":target", document);
+  hash = location.hash;
 }
 
-function poll(register: Map<Entry, string>, stateOf: (entry: Entry) => string): void {
+/** Focus and hover also hold for the hosts and slots around an element, which other roots style. */
+function noteInEachRoot(state: string, element: Element | null): void {
+  let root: Node | undefined;
+  for (let at = element; at; at = flatParent(at)) {
+    const own = Node.prototype.getRootNode.call(at);
+    if (own !== root) noteStyleCause(state, at);
+    root = own;
+  }
+}
+
+function poll(register: Map<Entry, Polled>, stateOf: (entry: Entry) => Polled): void {
   for (const [entry, state] of register) {
     if (stateOf(entry) === state) continue;
     mark(entry, Stale.Subtree);
