@@ -6,6 +6,7 @@
 #[cfg(target_arch = "wasm32")]
 pub mod exports;
 pub mod page;
+pub mod policy;
 pub mod protocol;
 pub mod search;
 pub mod tools;

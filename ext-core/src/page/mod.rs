@@ -5,6 +5,7 @@ mod diff;
 mod document;
 mod dom;
 mod html_roles;
+mod identity;
 mod model;
 mod names;
 mod order;

@@ -79,6 +79,22 @@ pub struct Caller {
     /// The unguessable id of the session that ends with this client.
     pub own_session: String,
     pub policy: Policy,
+    #[serde(default)]
+    pub idle: Idle,
+}
+
+/// How long a tab stays attached, and a named session alive, without a call.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Idle {
+    pub tab_ms: u64,
+    pub session_ms: u64,
+}
+
+impl Default for Idle {
+    fn default() -> Self {
+        Self { tab_ms: 120_000, session_ms: 30 * 60_000 }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
