@@ -1,0 +1,72 @@
+//! The extension's end of the bridge: turns frames into calls of tools.
+
+use std::{cell::RefCell, rc::Rc};
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use crate::browser::{Browser, LinkId};
+use crate::engine::{Engine, Request, Responder};
+use crate::protocol::chunks::{Chunk, Reassembler};
+use crate::protocol::frames::{Call, ClientId, ClientMessage, CoreMessage, FromExtension, ToExtension};
+use crate::protocol::requests::DEFAULT_MAX_CHARS;
+use crate::protocol::{Code, Error};
+use crate::tools;
+
+pub struct Bridge {
+    pub engine: Rc<Engine>,
+    arriving: RefCell<FxHashMap<LinkId, Reassembler>>,
+}
+
+impl Bridge {
+    pub fn new(browser: Browser) -> Rc<Self> {
+        Rc::new(Self { engine: Engine::new(browser, tools::resolve_path), arriving: RefCell::default() })
+    }
+
+    pub fn opened(&self, link: LinkId) {
+        self.engine.add_link(link);
+    }
+
+    pub fn closed(&self, link: LinkId) {
+        self.arriving.borrow_mut().remove(&link);
+        self.engine.remove_link(link);
+    }
+
+    /// A frame that names no client has nobody to be refused to, and is dropped.
+    pub fn receive(&self, link: LinkId, chunk: Chunk) {
+        let Ok(Some(text)) = self.arriving.borrow_mut().entry(link).or_default().push(chunk) else { return };
+        match serde_json::from_str::<ToExtension<Value>>(&text) {
+            Ok(ToExtension::Client { client, message }) => self.on_message(link, client, message),
+            Ok(ToExtension::ClientGone { client }) => self.engine.remove_client(link, client),
+            Ok(ToExtension::Welcome { .. }) | Err(_) => {}
+        }
+    }
+
+    fn on_message(&self, link: LinkId, id: ClientId, message: Value) {
+        let call = message.pointer("/call/id").and_then(Value::as_u64);
+        let problem = match (serde_json::from_value(message), self.engine.client(link, id)) {
+            (Ok(ClientMessage::Join(caller)), _) => return self.engine.add_client(link, id, caller),
+            (Ok(ClientMessage::Call(call)), Some(client)) => return self.start(client.accept(call.id), call),
+            (Ok(ClientMessage::Cancel { call }), Some(client)) => return client.cancel(call),
+            (Ok(ClientMessage::Answer { ask, result }), Some(client)) => return client.answered(ask, result),
+            (Ok(_), None) => "it came before the connection joined".to_owned(),
+            (Err(error), _) => error.to_string(),
+        };
+        let Some(call) = call else { return };
+        let error = Code::MalformedFrame.error(format!(
+            "The extension could not read the call: {problem:.200}. Update tabwright and its extension."
+        ));
+        let message = CoreMessage::Reply { call, reply: tools::failure("", &error, DEFAULT_MAX_CHARS) };
+        self.engine.browser.send(link, &FromExtension::Client { client: id, message });
+    }
+
+    fn start(&self, responder: Rc<Responder>, call: Call) {
+        let Call { tool, arguments, default_session, notice, .. } = call;
+        let max_chars = tools::max_chars(&arguments);
+        let request = Request { engine: self.engine.clone(), responder: responder.clone(), default_session, notice };
+        self.engine.browser.spawn(async move {
+            let refuse = |error: Error| responder.reply(tools::failure(&tool, &error, max_chars));
+            tools::call(&tool, request, arguments).await.unwrap_or_else(refuse);
+        });
+    }
+}

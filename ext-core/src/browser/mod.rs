@@ -1,0 +1,93 @@
+//! The engine's one way to Chromium, the clock and the bridge.
+
+#[cfg(target_arch = "wasm32")]
+pub mod worker;
+
+use std::{pin::pin, rc::Rc};
+
+use futures::future::{Either, FutureExt, LocalBoxFuture, select};
+use serde_json::Value;
+
+use crate::protocol::chunks::{self, Chunk};
+use crate::protocol::frames::FromExtension;
+use crate::protocol::{Code, Result};
+
+/// The worker's number for one transport: the native port, a WebSocket or an extension page.
+pub type LinkId = u32;
+pub type Task<'t, T> = LocalBoxFuture<'t, T>;
+
+pub trait Platform {
+    /// Starts at once, so calls keep their order whether or not they are awaited.
+    fn call(&self, method: &str, arguments: &Value) -> Task<'static, std::result::Result<Value, String>>;
+    fn send(&self, link: LinkId, chunk: &Chunk);
+    fn sleep(&self, ms: f64) -> Task<'static, ()>;
+    /// Milliseconds since the epoch.
+    fn now(&self) -> f64;
+    fn spawn(&self, task: Task<'static, ()>);
+    fn fill_random(&self, bytes: &mut [u8]);
+}
+
+#[derive(Clone)]
+pub struct Browser(Rc<dyn Platform>);
+
+impl Browser {
+    pub fn new(platform: impl Platform + 'static) -> Self {
+        Self(Rc::new(platform))
+    }
+
+    /// Calls `chrome.<method>` with an array of arguments.
+    pub fn api(&self, method: &'static str, arguments: Value) -> Task<'static, Result<Value>> {
+        let refused = move |reason| Code::BrowserOperationFailed.error(format!("{method} failed: {reason}"));
+        self.0.call(method, &arguments).map(move |result| result.map_err(refused)).boxed_local()
+    }
+
+    /// For a call whose failure changes nothing, such as tidying a tab that may be gone.
+    pub fn fire(&self, method: &'static str, arguments: Value) {
+        drop(self.0.call(method, &arguments));
+    }
+
+    pub fn send(&self, link: LinkId, frame: &FromExtension) {
+        if let Ok(text) = serde_json::to_string(frame) {
+            chunks::split(&text).for_each(|chunk| self.0.send(link, &chunk));
+        }
+    }
+
+    pub fn sleep(&self, ms: f64) -> Task<'static, ()> {
+        self.0.sleep(ms.max(0.0))
+    }
+
+    pub fn now(&self) -> f64 {
+        self.0.now()
+    }
+
+    pub fn spawn(&self, task: impl Future<Output = ()> + 'static) {
+        self.0.spawn(task.boxed_local());
+    }
+
+    /// Runs `work` to its end, even if its result is no longer awaited.
+    pub fn finish<T: 'static>(&self, work: impl Future<Output = Result<T>> + 'static) -> Task<'static, Result<T>> {
+        let (done, result) = futures::channel::oneshot::channel();
+        self.spawn(async move { drop(done.send(work.await)) });
+        result.map(|sent| sent.unwrap_or_else(|_| Err(Code::Cancelled.error("The worker stopped.")))).boxed_local()
+    }
+
+    /// `None` if the time ran out first.
+    pub async fn within<T>(&self, ms: f64, work: impl Future<Output = T>) -> Option<T> {
+        first(work.map(Some), async { self.sleep(ms).await }.map(|()| None)).await
+    }
+
+    /// Letters and digits, from the system's source of randomness.
+    pub fn random_id(&self, length: usize) -> String {
+        let mut bytes = vec![0; length * 16];
+        self.0.fill_random(&mut bytes);
+        let letters = bytes.into_iter().map(|byte| char::from(byte & 0x7f));
+        letters.filter(char::is_ascii_alphanumeric).take(length).collect()
+    }
+}
+
+/// Whichever finishes first; `preferred` if both are ready.
+pub async fn first<T>(preferred: impl Future<Output = T>, other: impl Future<Output = T>) -> T {
+    match select(pin!(preferred), pin!(other)).await {
+        Either::Left((value, _)) | Either::Right((value, _)) => value,
+    }
+}

@@ -1,0 +1,96 @@
+//! The downloads that a session's tabs began. Chromium knows their final paths but not their tabs.
+
+use serde_json::{Value, json};
+
+use super::{Cx, Engine, Tab};
+use crate::policy::redact;
+use crate::protocol::Result;
+use crate::view::text::clip;
+
+const REMEMBERED: usize = 200;
+/// Chromium dates a download from its request, and tells of it at its response.
+const SLOWEST_RESPONSE_MS: f64 = 120_000.0;
+
+#[derive(Default)]
+pub struct Downloads(Vec<Download>);
+
+#[derive(Clone)]
+struct Download {
+    url: String,
+    name: String,
+    began_at: f64,
+    item: Option<i64>,
+    is_reported: bool,
+}
+
+impl Engine {
+    pub(super) fn on_download(&self, tab: &Tab, event: &Value) {
+        let Some(session) = self.session(&tab.holding.session) else { return };
+        let text = |key: &str| event[key].as_str().unwrap_or_default().to_owned();
+        let (url, name, began_at) = (text("url"), text("suggestedFilename"), self.browser.now());
+        let downloads = session.slots.get::<Downloads>();
+        let list = &mut downloads.borrow_mut().0;
+        list.push(Download { url, name, began_at, item: None, is_reported: false });
+        list.drain(..list.len().saturating_sub(REMEMBERED));
+    }
+}
+
+impl Cx {
+    /// The session's downloads, the oldest first.
+    pub async fn downloads(&self) -> Result<Vec<Value>> {
+        let slot = self.session.slots.get::<Downloads>();
+        let Some(earliest) = slot.borrow().0.first().map(|it| it.began_at) else { return Ok(Vec::new()) };
+        let after = jiff::Timestamp::from_millisecond((earliest - SLOWEST_RESPONSE_MS) as i64).unwrap_or_default();
+        let wanted = json!([{"startedAfter": after.to_string(), "orderBy": ["-startTime"]}]);
+        let found = self.engine.browser.api("downloads.search", wanted).await?;
+        let items = found.as_array().map(Vec::as_slice).unwrap_or_default();
+        let list = &mut slot.borrow_mut().0;
+        let mut taken: Vec<i64> = list.iter().filter_map(|download| download.item).collect();
+        for download in list.iter_mut().rev().filter(|download| download.item.is_none()) {
+            let is_it = |item: &&Value| {
+                let started = item["startTime"].as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok());
+                (item["finalUrl"] == download.url || item["url"] == download.url)
+                    && started.is_some_and(|time| time.as_millisecond() as f64 <= download.began_at + 500.0)
+                    && item["id"].as_i64().is_some_and(|id| !taken.contains(&id))
+            };
+            download.item = items.iter().find(is_it).and_then(|item| item["id"].as_i64());
+            taken.extend(download.item);
+        }
+        let item_of = |download: &Download| items.iter().find(|item| item["id"].as_i64() == download.item);
+        Ok(list.iter().map(|download| download.describe(item_of(download))).collect())
+    }
+
+    /// Waits a moment for new downloads to end, and puts them in the next reply.
+    pub(super) async fn report_downloads(&self, wait_ms: f64) -> Result<()> {
+        let slot = self.session.slots.get::<Downloads>();
+        let Some(first_new) = slot.borrow().0.iter().position(|it| !it.is_reported) else { return Ok(()) };
+        let deadline = self.clock() + wait_ms;
+        let new = loop {
+            let new: Vec<Value> = self.downloads().await?.into_iter().skip(first_new).collect();
+            if new.iter().all(|it| it["state"] != "in_progress") || self.clock() >= deadline {
+                break new;
+            }
+            self.engine.browser.within(100.0, self.engine.changed.next()).await;
+        };
+        slot.borrow_mut().0.iter_mut().for_each(|download| download.is_reported = true);
+        self.session.notices.add_downloads(new);
+        Ok(())
+    }
+}
+
+impl Download {
+    fn describe(&self, item: Option<&Value>) -> Value {
+        let mut described =
+            json!({"url": clip(&redact::url(&self.url), 200), "name": clip(&self.name, 200), "state": "in_progress"});
+        let Some(item) = item else { return described };
+        described["state"] = item["state"].clone();
+        described["bytes"] = item["bytesReceived"].clone();
+        if item["state"] == "complete" {
+            described["path"] = item["filename"].clone();
+        }
+        if item["error"].is_string() {
+            described["error"] = item["error"].clone();
+        }
+        described
+    }
+}

@@ -1,0 +1,156 @@
+//! The one gate. Each operation passes it for its tier, its deadline and its audit record. Ownership is
+//! checked where a call takes a tab, the origin where it reads the page, and approval at the element.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Cx, Engine};
+use crate::browser::first;
+use crate::page::NodeId;
+use crate::policy::{Tier, origin_of};
+use crate::protocol::frames::{AuditRecord, CoreMessage};
+use crate::protocol::{Code, Error, Result};
+
+pub const DEFAULT_TIMEOUT_MS: f64 = 15_000.0;
+/// Lets an operation that waits out its own time name what it waited for.
+const GRACE_MS: f64 = 750.0;
+
+/// How far the running operation has come.
+#[derive(Default)]
+pub struct Progress {
+    /// On the call's clock.
+    pub deadline: Cell<f64>,
+    pub wrote: Cell<bool>,
+    /// The element, for the audit record.
+    pub subject: RefCell<Option<String>>,
+    /// The element that was approved, with the words that described it.
+    pub approved: RefCell<Option<(NodeId, String)>>,
+    pub paused_since: Cell<Option<f64>>,
+    pub paused_ms: Cell<f64>,
+}
+
+impl Cx {
+    /// Operations may nest. Each is checked and recorded for itself.
+    pub async fn guarded<T>(
+        &self,
+        operation: &str,
+        tier: Tier,
+        timeout_ms: f64,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let progress = &self.progress;
+        let deadline = self.clock() + timeout_ms;
+        let outer = (progress.deadline.replace(deadline), progress.wrote.take(), progress.subject.take());
+        let permitted = self.rules.borrow().permit(operation, tier);
+        let outcome = match permitted {
+            Ok(()) => {
+                let expiry = async {
+                    self.sleep_until(deadline + GRACE_MS).await;
+                    Err(self.timed_out(operation, timeout_ms))
+                };
+                first(async { Err(self.interrupted().await) }, first(work, expiry)).await
+            }
+            Err(refusal) => Err(refusal),
+        };
+        let outcome = outcome.map_err(|error| self.doubt(error));
+        self.audit(operation, tier, outcome.as_ref().err());
+        progress.deadline.set(outer.0);
+        progress.wrote.update(|wrote| wrote || outer.1);
+        progress.subject.replace(outer.2);
+        progress.approved.take();
+        outcome
+    }
+
+    /// From here on, an operation that is cut short may have changed something.
+    pub fn will_write(&self) {
+        self.progress.wrote.set(true);
+    }
+
+    /// Milliseconds that stand still while the call waits for approval.
+    pub fn clock(&self) -> f64 {
+        let now = self.progress.paused_since.get().unwrap_or_else(|| self.engine.browser.now());
+        now - self.progress.paused_ms.get()
+    }
+
+    /// Of the running operation.
+    pub fn time_left(&self) -> f64 {
+        self.progress.deadline.get() - self.clock()
+    }
+
+    async fn sleep_until(&self, time: f64) {
+        while self.clock() < time {
+            self.engine.browser.sleep((time - self.clock()).max(50.0)).await;
+        }
+    }
+
+    async fn interrupted(&self) -> Error {
+        self.engine.changed.until(|| self.interruption()).await
+    }
+
+    /// Why this call must not go on.
+    pub fn interruption(&self) -> Option<Error> {
+        self.engine.refuse_if_stopped().err().or_else(|| {
+            let cause = match (self.session.ended.get(), self.responder.borrow().is_abandoned()) {
+                (true, _) => "The session ended while this call ran. A new call starts a new one.",
+                (_, true) => "The call was cancelled.",
+                _ => return None,
+            };
+            Some(Code::Cancelled.error(cause))
+        })
+    }
+
+    fn timed_out(&self, operation: &str, timeout_ms: f64) -> Error {
+        let cause = match self.bound_tab() {
+            Some(_) if !self.has_turn() => "another call is working in this tab. Wait for it, or use a new tab",
+            Some(tab) if tab.is_navigating() => "the next page has not answered. Wait, or navigate elsewhere",
+            Some(tab) => {
+                tab.note_unresponsive();
+                "the page did not respond; a script may be keeping it busy. Reload or close the tab"
+            }
+            None => "the browser did not respond. Call again",
+        };
+        Code::Timeout.error(format!("{operation} gave up after {timeout_ms} ms: {cause}."))
+    }
+
+    fn doubt(&self, error: Error) -> Error {
+        use Code::*;
+        let was_cut_short = matches!(
+            error.code,
+            Timeout
+                | Cancelled
+                | StoppedByUser
+                | TabClosed
+                | TabCrashed
+                | DebuggerDetached
+                | DialogOpen
+                | UnexpectedNavigation
+                | BrowserOperationFailed
+        );
+        if !was_cut_short || !self.progress.wrote.get() || error.uncertain {
+            return error;
+        }
+        let message = format!("{} It may have taken effect: look before you repeat it.", error.message);
+        Error { message, ..error }.uncertain()
+    }
+
+    pub(super) fn audit(&self, operation: &str, tier: Tier, error: Option<&Error>) {
+        self.responder.borrow().client.send(CoreMessage::Audit(AuditRecord {
+            session: self.session.id.clone(),
+            operation: operation.to_owned(),
+            tier: <&str>::from(tier).to_owned(),
+            origin: self.bound_tab().map(|tab| origin_of(&tab.url())),
+            target: self.progress.subject.borrow().clone(),
+            outcome: error.map_or("ok", Error::status).to_owned(),
+        }));
+    }
+}
+
+impl Engine {
+    pub(super) fn refuse_if_stopped(&self) -> Result<()> {
+        match self.stopped.get() {
+            true => Err(Code::StoppedByUser.error(
+                "The person stopped all agent control. Do not retry: they can press Resume in tabwright's popup.",
+            )),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Approvals that the person gave for longer than one action.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Concern, Engine, Session};
+use crate::policy::risk::Risk;
+use crate::protocol::{Code, Result};
+
+const KEY: &str = "grants";
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Span {
+    Once,
+    Session,
+    Always,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    pub origin: String,
+    pub risk: Risk,
+}
+
+#[derive(Default)]
+pub struct SessionGrants(pub Vec<Grant>);
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    grants: Vec<Grant>,
+}
+
+impl Engine {
+    pub(super) async fn lasting_grants(&self) -> Result<Vec<Grant>> {
+        let stored = self.browser.api("storage.local.get", json!([KEY])).await?;
+        let stored = Option::<Stored>::deserialize(&stored[KEY]).map_err(|error| {
+            Code::VersionMismatch.error(format!("The stored grants cannot be read ({error}). Update the extension."))
+        })?;
+        Ok(stored.map(|stored| stored.grants).unwrap_or_default())
+    }
+
+    async fn store_grants(&self, grants: Vec<Grant>) -> Result<()> {
+        let stored = Stored { version: VERSION, grants };
+        self.browser.api("storage.local.set", json!([{ KEY: stored }])).await.map(drop)
+    }
+
+    pub(super) async fn without_granted(
+        &self,
+        session: &Session,
+        origin: &str,
+        mut concerns: Vec<Concern>,
+    ) -> Result<Vec<Concern>> {
+        let mut grants = self.lasting_grants().await?;
+        grants.extend(session.slots.get::<SessionGrants>().borrow().0.clone());
+        concerns.retain(|concern| !grants.iter().any(|it| it.origin == origin && it.risk == concern.risk));
+        Ok(concerns)
+    }
+
+    pub(super) async fn grant(&self, session: &Session, origin: &str, concerns: &[Concern], span: Span) -> Result<()> {
+        let add_to = |grants: &mut Vec<Grant>| {
+            for concern in concerns {
+                let grant = Grant { origin: origin.to_owned(), risk: concern.risk };
+                grants.retain(|other| *other != grant);
+                grants.push(grant);
+            }
+        };
+        match span {
+            Span::Once => {}
+            Span::Session => add_to(&mut session.slots.get::<SessionGrants>().borrow_mut().0),
+            Span::Always => {
+                let mut grants = self.lasting_grants().await?;
+                add_to(&mut grants);
+                self.store_grants(grants).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn revoke(&self, grant: &Grant) -> Result<()> {
+        for session in self.sessions() {
+            session.slots.get::<SessionGrants>().borrow_mut().0.retain(|other| other != grant);
+        }
+        let mut grants = self.lasting_grants().await?;
+        grants.retain(|other| other != grant);
+        self.store_grants(grants).await
+    }
+}

@@ -1,0 +1,236 @@
+//! How tabs join and leave a session, and its tab group.
+
+use std::rc::Rc;
+
+use futures::future::join_all;
+use serde_json::{Value, json};
+
+use super::tab::{Holding, Tab};
+use super::{Cx, Engine, Session};
+use crate::policy::redact;
+use crate::protocol::requests::{KeepStatus, TabId};
+use crate::protocol::{Code, Result};
+use crate::view::text::clip;
+
+const MAX_TABS: usize = 50;
+const DELIVERABLES: &str = "tabwright deliverables";
+const NO_GROUP: i64 = -1;
+
+impl Cx {
+    /// Opens a blank tab in the background, and switches to it.
+    pub async fn new_tab(&self) -> Result<Rc<Tab>> {
+        let (engine, session) = (self.engine.clone(), self.session.clone());
+        let holding = Holding::created_in(&session);
+        // A cancelled call must leave no tab that nobody owns.
+        let tab = self.engine.browser.finish(async move { engine.open_tab(&session, holding).await }).await?;
+        self.switch_to(tab.id)
+    }
+
+    /// Takes one of the person's tabs, or switches to one of the session's own.
+    pub async fn claim(&self, id: TabId) -> Result<Rc<Tab>> {
+        if self.engine.tab(id).is_none() {
+            let found = self.engine.browser.api("tabs.get", json!([id])).await.map_err(|_| {
+                Code::TabClosed.error(format!("There is no tab {id}. List the tabs with scope \"user\"."))
+            })?;
+            self.rules.borrow().origins.check(url_of(&found))?;
+            self.engine.make_room(&self.session)?;
+            if self.engine.tab(id).is_none() {
+                let holding = Holding { created: false, ..Holding::created_in(&self.session) };
+                // Grouping would unpin a tab, or pull it out of a group of the person's own.
+                let is_loose = found["groupId"] == NO_GROUP && found["pinned"] != true;
+                self.engine.hold(&self.session, id, holding, is_loose);
+            }
+        }
+        self.switch_to(id)
+    }
+
+    /// Leaves the tab open, as the person's.
+    pub async fn release(&self, id: TabId) -> Result<()> {
+        let tab = self.own_tab(id)?;
+        self.leave_tab();
+        self.engine.let_go(&self.session, &tab, Some(KeepStatus::Handoff)).await
+    }
+
+    pub async fn name_session(&self, name: &str) {
+        self.session.state.borrow_mut().name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
+        self.engine.save();
+        let _grouping = self.session.grouping.lock().await;
+        let group = self.session.state.borrow().group;
+        if let Some(group) = group {
+            // The group is gone if its last tab is; the next one takes the name.
+            let _ = self.engine.browser.api("tabGroups.update", json!([group, {"title": self.session.title()}])).await;
+        }
+    }
+
+    /// Tabs at origins that the policy bars are listed without their title and address.
+    pub async fn list_tabs(&self, of_person: bool) -> Result<Vec<Value>> {
+        let mut tabs = self.engine.list_tabs(&self.session, of_person).await?;
+        let origins = self.rules().origins;
+        for tab in &mut tabs {
+            let is_barred = origins.check(tab["url"].as_str().unwrap_or_default()).is_err();
+            let Value::Object(fields) = tab else { continue };
+            if is_barred {
+                fields.insert("claimable".into(), false.into());
+            }
+            if is_barred && origins.restricts() {
+                fields.retain(|key, _| key != "url" && key != "title");
+            }
+        }
+        Ok(tabs)
+    }
+}
+
+impl Engine {
+    pub fn tabs_of(&self, session: &Session) -> Vec<Rc<Tab>> {
+        self.tabs.borrow().values().filter(|tab| tab.holding.session == session.id).cloned().collect()
+    }
+
+    pub(super) async fn list_tabs(&self, session: &Session, of_person: bool) -> Result<Vec<Value>> {
+        let all = self.browser.api("tabs.query", json!([{}])).await?;
+        let describe = |found: &Value| {
+            let held = self.tab(found["id"].as_i64()?);
+            let is_own = held.as_ref().is_some_and(|tab| tab.holding.session == session.id);
+            let mut listed = json!({
+                "id": found["id"],
+                "title": clip(found["title"].as_str().unwrap_or_default(), 100),
+                "url": clip(&redact::url(url_of(found)), 300),
+                "active": found["active"],
+                "windowId": found["windowId"],
+                "controlled": held.is_some(),
+                "claimable": held.is_none() || is_own,
+            });
+            // Another session's id is the key to it.
+            if is_own {
+                listed["sessionId"] = session.id.as_str().into();
+            }
+            (is_own || of_person).then_some(listed)
+        };
+        Ok(all.as_array().into_iter().flatten().filter_map(describe).collect())
+    }
+
+    pub(super) fn make_room(&self, session: &Session) -> Result<()> {
+        match self.tabs_of(session).len() < MAX_TABS {
+            true => Ok(()),
+            false => Err(Code::LimitExceeded.error(format!("A session holds at most {MAX_TABS} tabs. Close one."))),
+        }
+    }
+
+    pub(super) async fn open_tab(self: &Rc<Self>, session: &Rc<Session>, holding: Holding) -> Result<Rc<Tab>> {
+        self.make_room(session)?;
+        let mut wanted = json!({"url": "about:blank", "active": false});
+        let windows = self.browser.api("windows.getAll", json!([{"windowTypes": ["normal"]}])).await?;
+        let usable = windows.as_array().into_iter().flatten().filter(|window| window["incognito"] != true);
+        let beside = self.front.borrow().latest_of(usable.filter_map(|window| window["id"].as_i64()).collect());
+        let id = match beside {
+            Some(window) => {
+                wanted["windowId"] = window.into();
+                self.browser.api("tabs.create", json!([wanted])).await?["id"].as_i64()
+            }
+            None => {
+                let wanted = json!([{"url": "about:blank", "focused": false}]);
+                self.browser.api("windows.create", wanted).await?["tabs"][0]["id"].as_i64()
+            }
+        };
+        let id = id.ok_or_else(|| Code::BrowserOperationFailed.error("Chromium opened no tab. Call again."))?;
+        if session.ended.get() {
+            self.browser.fire("tabs.remove", json!([id]));
+            return Err(Code::Cancelled.error("The session ended."));
+        }
+        Ok(self.hold(session, id, holding, true))
+    }
+
+    pub(super) fn hold(self: &Rc<Self>, session: &Rc<Session>, id: TabId, holding: Holding, group: bool) -> Rc<Tab> {
+        let tab = Tab::new(self, id, holding);
+        self.tabs.borrow_mut().insert(id, tab.clone());
+        self.save();
+        if group {
+            let (engine, session) = (self.clone(), session.clone());
+            // A tab works as well outside its group, as in a pop-up window, which can have none.
+            self.browser.spawn(async move { engine.join_group(&session, id).await.unwrap_or_default() });
+        }
+        tab
+    }
+
+    async fn join_group(&self, session: &Session, id: TabId) -> Result<()> {
+        let _grouping = session.grouping.lock().await;
+        let known = session.state.borrow().group;
+        let group = self.group(id, known, &session.title(), "green").await?;
+        session.state.borrow_mut().group = Some(group);
+        self.save();
+        Ok(())
+    }
+
+    /// Joins `known` if that is in the tab's window. A tab is never moved to another.
+    async fn group(&self, id: TabId, known: Option<i64>, title: &str, color: &str) -> Result<i64> {
+        let window = self.browser.api("tabs.get", json!([id])).await?["windowId"].take();
+        let groups = self.browser.api("tabGroups.query", json!([{ "windowId": window }])).await?;
+        if let Some(group) = known.filter(|known| groups.as_array().into_iter().flatten().any(|it| it["id"] == *known)) {
+            self.browser.api("tabs.group", json!([{"tabIds": id, "groupId": group}])).await?;
+            return Ok(group);
+        }
+        let wanted = json!([{"tabIds": id, "createProperties": {"windowId": window}}]);
+        let group = self.browser.api("tabs.group", wanted).await?;
+        self.browser.api("tabGroups.update", json!([group, {"title": title, "color": color}])).await?;
+        Ok(group.as_i64().unwrap_or(NO_GROUP))
+    }
+
+    /// Ends the session's hold on a tab, and closes the tab unless it is kept.
+    pub(super) async fn let_go(&self, session: &Session, tab: &Tab, keep: Option<KeepStatus>) -> Result<()> {
+        self.forget_tab(tab.id);
+        let _grouping = session.grouping.lock().await;
+        let Ok(found) = self.browser.api("tabs.get", json!([tab.id])).await else { return Ok(()) };
+        let group = session.state.borrow().group;
+        // Chromium saves a group whose last tab closes, and the saved groups pile up.
+        if found["groupId"] != NO_GROUP && (tab.holding.created || found["groupId"].as_i64() == group) {
+            self.browser.api("tabs.ungroup", json!([tab.id])).await?;
+        }
+        let Some(status) = keep else { return tab.close().await };
+        tab.detach();
+        if status == KeepStatus::Deliverable {
+            let wanted = json!([{"title": DELIVERABLES, "windowId": found["windowId"]}]);
+            let known = self.browser.api("tabGroups.query", wanted).await?[0]["id"].as_i64();
+            self.group(tab.id, known, DELIVERABLES, "blue").await?;
+        }
+        Ok(())
+    }
+
+    /// Calls that wait on the tab fail. Its opener becomes current in its place.
+    pub(super) fn forget_tab(&self, id: TabId) -> Option<Rc<Tab>> {
+        let tab = self.tabs.borrow_mut().remove(&id)?;
+        tab.mark_gone();
+        if let Some(session) = self.session(&tab.holding.session).filter(|it| it.current() == Some(id)) {
+            let opener = tab.holding.opener.and_then(|opener| self.tab(opener));
+            session.state.borrow_mut().current =
+                opener.filter(|it| it.holding.session == session.id).map(|opener| opener.id);
+        }
+        self.tell_opener_of_closing(&tab);
+        self.save();
+        Some(tab)
+    }
+
+    /// Closes the tabs that the session opened and does not keep, and releases the rest. Returns each
+    /// tab with what became of it.
+    pub async fn end_session(
+        self: &Rc<Self>,
+        session: &Session,
+        keep: impl Fn(&Tab) -> Option<KeepStatus>,
+    ) -> Vec<(TabId, Result<Option<KeepStatus>>)> {
+        if session.ended.replace(true) {
+            return Vec::new();
+        }
+        self.sessions.borrow_mut().remove(&session.id);
+        self.changed.ring();
+        let tabs = self.tabs_of(session);
+        let fates = join_all(tabs.iter().map(|tab| {
+            let fate = keep(tab).or((!tab.holding.created).then_some(KeepStatus::Handoff));
+            async move { (tab.id, self.let_go(session, tab, fate).await.map(|()| fate)) }
+        }))
+        .await;
+        self.sessions_changed();
+        fates
+    }
+}
+
+fn url_of(tab: &Value) -> &str {
+    [&tab["url"], &tab["pendingUrl"]].into_iter().filter_map(Value::as_str).find(|url| !url.is_empty()).unwrap_or_default()
+}

@@ -1,0 +1,85 @@
+//! This browser profile's id and label, and the extension's own files.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Engine;
+use crate::protocol::frames::{FromExtension, PROTOCOL_VERSION, Profile};
+use crate::protocol::{Code, Result};
+
+const KEY: &str = "profile";
+const VERSION: u32 = 1;
+const MAX_LABEL_CHARS: usize = 160;
+
+#[derive(Default)]
+pub struct Installation {
+    pub extension_id: String,
+    /// The source of the script that runs in each page's own world.
+    pub hooks: String,
+    pub is_mac: bool,
+    version: String,
+    browser_name: String,
+    profile_id: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    id: String,
+    label: Option<String>,
+}
+
+impl Engine {
+    pub(super) async fn load_profile(&self) -> Result<()> {
+        let (about, hooks, stored) = futures::try_join!(
+            self.browser.api("worker.about", json!([])),
+            self.browser.api("worker.readFile", json!(["hooks.js"])),
+            self.browser.api("storage.local.get", json!([KEY])),
+        )?;
+        let stored = Stored::deserialize(&stored[KEY]).ok();
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let brands = about["brands"].as_array().into_iter().flatten().map(text);
+        // Each browser lists Chromium, a decoy with "Brand" in it, and perhaps itself.
+        let own_brand = brands.filter(|brand| !brand.contains("Brand")).find(|brand| brand != "Chromium");
+        self.installation.replace(
+            Installation {
+                extension_id: text(&about["id"]),
+                hooks: text(&hooks),
+                is_mac: text(&about["platform"]).starts_with("Mac"),
+                version: text(&about["version"]),
+                browser_name: own_brand.unwrap_or_else(|| "Chromium".to_owned()),
+                profile_id: stored.as_ref().map_or_else(|| self.browser.random_id(12), |it| it.id.clone()),
+            }
+            .into(),
+        );
+        match stored {
+            Some(stored) => drop(self.label.replace(stored.label)),
+            None => self.set_label("").await?,
+        }
+        Ok(())
+    }
+
+    pub fn profile(&self) -> Profile {
+        let installation = self.installation.borrow();
+        Profile {
+            protocol: PROTOCOL_VERSION,
+            extension_version: installation.version.clone(),
+            profile_id: installation.profile_id.clone(),
+            profile_label: self.label.borrow().clone(),
+            browser_name: installation.browser_name.clone(),
+        }
+    }
+
+    /// An empty label removes it.
+    pub async fn set_label(&self, label: &str) -> Result<()> {
+        if label.chars().count() > MAX_LABEL_CHARS {
+            return Err(Code::InvalidRequest.error(format!("A label takes at most {MAX_LABEL_CHARS} characters.")));
+        }
+        let label = Some(label.trim().to_owned()).filter(|label| !label.is_empty());
+        let stored = Stored { version: VERSION, id: self.profile().profile_id, label: label.clone() };
+        self.browser.api("storage.local.set", json!([{ KEY: stored }])).await?;
+        self.label.replace(label);
+        self.broadcast(&FromExtension::Hello(self.profile()));
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! A session: one agent's tabs, under one policy.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Engine, report::Notices, slots::Slots};
+use crate::policy::Rules;
+use crate::protocol::frames::{Caller, FromExtension, Idle};
+use crate::protocol::policy::Policy;
+use crate::protocol::requests::TabId;
+use crate::protocol::{Code, Result};
+
+const MAX_SESSIONS: usize = 100;
+
+/// What outlives the worker.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionState {
+    pub policy: Policy,
+    pub idle: Idle,
+    /// It ends with the connection that has its id as its own.
+    pub is_own: bool,
+    pub name: Option<String>,
+    pub group: Option<i64>,
+    pub current: Option<TabId>,
+}
+
+pub struct Session {
+    pub id: String,
+    pub state: RefCell<SessionState>,
+    pub slots: Slots,
+    pub(super) rules: Rules,
+    pub(super) notices: Notices,
+    pub(super) used_at: Cell<f64>,
+    pub(super) running_calls: Cell<usize>,
+    pub(super) ended: Cell<bool>,
+    /// Held while a tab joins or leaves the group, so that two new tabs make one group.
+    pub(super) grouping: futures::lock::Mutex<()>,
+}
+
+impl Session {
+    pub(super) fn new(id: String, state: SessionState, now: f64) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self {
+            id,
+            rules: Rules::new(&state.policy)?,
+            state: RefCell::new(state),
+            slots: Slots::default(),
+            notices: Notices::default(),
+            used_at: Cell::new(now),
+            running_calls: Cell::default(),
+            ended: Cell::default(),
+            grouping: futures::lock::Mutex::default(),
+        }))
+    }
+
+    pub fn current(&self) -> Option<TabId> {
+        self.state.borrow().current
+    }
+
+    pub fn title(&self) -> String {
+        self.state.borrow().name.clone().unwrap_or_else(|| "tabwright".to_owned())
+    }
+}
+
+impl Engine {
+    pub(super) fn open_session(self: &Rc<Self>, id: &str, caller: &Caller) -> Result<Rc<Session>> {
+        if let Some(session) = self.session(id) {
+            return Ok(session);
+        }
+        if self.sessions.borrow().len() >= MAX_SESSIONS {
+            return Err(Code::LimitExceeded
+                .error(format!("This profile already has {MAX_SESSIONS} sessions. Finalize one of them.")));
+        }
+        let state = SessionState {
+            policy: caller.policy.clone(),
+            idle: caller.idle,
+            is_own: id == caller.own_session,
+            name: None,
+            group: None,
+            current: None,
+        };
+        let session = Session::new(id.to_owned(), state, self.browser.now())?;
+        self.sessions.borrow_mut().insert(id.to_owned(), session.clone());
+        self.sessions_changed();
+        Ok(session)
+    }
+
+    pub(super) fn sessions_changed(self: &Rc<Self>) {
+        self.save();
+        self.broadcast(&FromExtension::Sessions { count: self.sessions.borrow().len() });
+        self.keep_house();
+    }
+}
