@@ -24,6 +24,10 @@ impl Home {
         Ok(Self(std::path::absolute(folder)?))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     pub fn join(&self, name: &str) -> PathBuf {
         self.0.join(name)
     }

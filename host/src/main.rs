@@ -1,1 +1,41 @@
-fn main() {}
+//! The native side of tabwright. One binary plays every role: MCP server, command line, the relay that
+//! the browser starts, and the keeper of the managed browser.
+
+mod artifacts;
+mod audit;
+mod bridge;
+mod cli;
+mod client;
+mod home;
+mod install;
+mod managed;
+mod mcp;
+mod terminal;
+mod uploads;
+mod util;
+
+use std::process::ExitCode;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        util::warn(format_args!("{error:#}"));
+        ExitCode::from(cli::CANNOT_START)
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let started_by_browser = std::env::args_os()
+        .nth(1)
+        .is_some_and(|origin| origin.as_encoded_bytes().starts_with(b"chrome-extension://"));
+    let outcome = if started_by_browser {
+        runtime.block_on(bridge::native::serve()).map(|()| ExitCode::SUCCESS)
+    } else {
+        runtime.block_on(cli::run())
+    };
+    // A pending read of stdin cannot be cancelled, and must not hold the exit.
+    runtime.shutdown_background();
+    outcome
+}

@@ -10,6 +10,8 @@ use std::{
 use rand::distr::{Alphanumeric, SampleString};
 use sha2::{Digest, Sha256};
 
+const HASHED_NAME_LENGTH: usize = 24;
+
 /// An unguessable id of letters and digits.
 pub fn random_id(length: usize) -> String {
     Alphanumeric.sample_string(&mut rand::rng(), length)
@@ -17,7 +19,11 @@ pub fn random_id(length: usize) -> String {
 
 /// A safe file name for any text.
 pub fn hashed_name(text: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(text)).chars().take(24).collect()
+    hex::encode(Sha256::digest(text)).chars().take(HASHED_NAME_LENGTH).collect()
+}
+
+pub fn is_hashed_name(name: &str) -> bool {
+    name.len() == HASHED_NAME_LENGTH && name.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 pub fn timestamp(time: SystemTime) -> String {
@@ -44,4 +50,17 @@ pub async fn termination() {
         return;
     }
     let _ = tokio::signal::ctrl_c().await;
+}
+
+/// The items of a list as people type it: apart by commas, semicolons or lines, perhaps in quotes.
+pub fn list_items(text: &str) -> impl Iterator<Item = String> {
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}');
+    let items = text.split([',', ';', '\n']).map(move |item| item.trim_matches(is_padding));
+    items.filter(|item| !item.is_empty()).map(String::from)
+}
+
+/// The value of a variable that is set and not blank.
+pub fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name)?;
+    Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }

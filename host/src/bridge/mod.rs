@@ -52,6 +52,8 @@ pub async fn discover(home: &Home) -> Vec<Connection> {
     });
     let mut found: Vec<_> = futures::future::join_all(attempts).await.into_iter().flatten().collect();
     found.sort_by(|a, b| a.greeting.profile.profile_id.cmp(&b.greeting.profile.profile_id));
+    // One profile may come both by native messaging and by WebSocket.
+    found.dedup_by(|a, b| a.greeting.profile.profile_id == b.greeting.profile.profile_id);
     found
 }
 

@@ -1,0 +1,116 @@
+//! `tabwright domshell` and `tabwright proxy`, which take the place of DOMShell's two programs.
+
+use std::io::IsTerminal;
+
+use anyhow::Context;
+use ext_core::tools::Toolset;
+use tokio::net::TcpListener;
+
+use super::{
+    options::{Shared, Surface},
+    serve::{Plan, listen, new_token},
+};
+use crate::{home::Home, install::extension, mcp, util};
+
+const MCP_PORT: u16 = 3001;
+
+#[derive(clap::Args)]
+#[group(id = "domshell")]
+#[command(version, disable_version_flag = true)]
+pub struct Options {
+    /// Add one tool for each shell command
+    #[arg(long)]
+    granular: bool,
+    /// The port of the WebSocket bridge
+    #[arg(long, env = "DOMSHELL_WS_PORT", default_value_t = 9876)]
+    port: u16,
+    /// The port for MCP over HTTP [default: MCP_PORT, or else 3001]
+    #[arg(long, env = "DOMSHELL_MCP_PORT", value_name = "PORT")]
+    mcp_port: Option<u16>,
+    /// The address on which both listen
+    #[arg(long, env = "DOMSHELL_MCP_HOST", default_value = "127.0.0.1")]
+    host: String,
+    /// The token for both [default: a new one, which is printed]
+    #[arg(long, env = "DOMSHELL_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Go on without the bridge when another server has its port
+    #[arg(long)]
+    allow_duplicate: bool,
+    /// Another id under which the extension may use the bridge
+    #[arg(long, value_name = "ID", value_parser = extension::parse_id)]
+    extension_id: Vec<String>,
+    /// Print the version
+    #[arg(short = 'v', long, action = clap::ArgAction::Version)]
+    version: (),
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+pub struct ProxyOptions {
+    /// The server's port for MCP
+    #[arg(long, env = "DOMSHELL_MCP_PORT", default_value_t = MCP_PORT)]
+    port: u16,
+    /// The server's address
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// The server's token
+    #[arg(long, env = "DOMSHELL_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
+    let settings = options.shared.settle(home, Surface::ShellServer)?;
+    let inherited = util::variable("MCP_PORT").map(|port| port.parse()).transpose();
+    let mcp_port = options.mcp_port.or(inherited.context("MCP_PORT is not a port")?).unwrap_or(MCP_PORT);
+
+    // Each client starts a server of its own. Later ones find the ports taken, and share the first's bridge.
+    let stdio = was_started_by_client();
+    let bridge = optional(listen(&options.host, options.port).await, stdio || options.allow_duplicate)?;
+    let http = optional(listen(&options.host, mcp_port).await, stdio)?;
+    let token = plain(options.token).unwrap_or_else(|| {
+        let token = new_token();
+        if bridge.is_some() || http.is_some() {
+            util::warn(format_args!("The token is {token}"));
+        }
+        token
+    });
+    let plan = Plan {
+        settings,
+        toolsets: [Toolset::Shell].into_iter().chain(options.granular.then_some(Toolset::Granular)).collect(),
+        structured_content: false,
+        stdio,
+        http: http.map(|listener| (listener, Some(token.clone()))),
+        bridge: bridge.map(|listener| (listener, token)),
+        extension_ids: options.extension_id,
+    };
+    plan.run().await
+}
+
+pub async fn proxy(options: ProxyOptions) -> anyhow::Result<()> {
+    mcp::proxy::relay(&format!("http://{}:{}/mcp", options.host, options.port), plain(options.token)).await
+}
+
+fn plain(token: Option<String>) -> Option<String> {
+    Some(token?.trim().to_owned()).filter(|token| !token.is_empty())
+}
+
+fn optional(listener: anyhow::Result<TcpListener>, can_do_without: bool) -> anyhow::Result<Option<TcpListener>> {
+    match listener {
+        Err(error) if can_do_without => {
+            util::warn(format_args!("{error:#}. Going on without it."));
+            Ok(None)
+        }
+        listener => listener.map(Some),
+    }
+}
+
+/// A client gives a pipe or a socket. A person gives a terminal, and a service manager the null device.
+fn was_started_by_client() -> bool {
+    #[cfg(unix)]
+    if let Ok(input) = rustix::fs::fstat(std::io::stdin()) {
+        use rustix::fs::FileType;
+        return matches!(FileType::from_raw_mode(input.st_mode), FileType::Fifo | FileType::Socket);
+    }
+    !std::io::stdin().is_terminal()
+}

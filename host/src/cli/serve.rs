@@ -1,0 +1,143 @@
+//! `tabwright mcp`.
+
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use ext_core::tools::Toolset;
+use futures::future::{FutureExt, LocalBoxFuture, select_all};
+use tokio::net::TcpListener;
+
+use super::options::{Shared, Surface};
+use crate::{
+    bridge::websocket,
+    client::{Ports, Settings},
+    home::Home,
+    install::extension,
+    mcp::{self, Server},
+    util,
+};
+
+#[derive(clap::Args)]
+#[group(id = "serve")]
+pub struct Options {
+    /// The tools to offer: core, shell, granular, or several apart by commas
+    #[arg(long, value_name = "LIST", default_value = "core")]
+    toolset: Vec<String>,
+    /// Add one tool for each shell command
+    #[arg(long)]
+    granular: bool,
+    /// Repeat each JSON reply as structuredContent
+    #[arg(long)]
+    structured_content: bool,
+    /// How clients connect
+    #[arg(long, value_enum, ignore_case = true, default_value = "stdio")]
+    transport: Transport,
+    /// The address on which HTTP and the bridge listen
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// The port for HTTP; 0 takes a free one
+    #[arg(long, default_value_t = 3210)]
+    port: u16,
+    /// The variable that holds the token for HTTP and the bridge [default: AGENT_BROWSER_AUTH_TOKEN]
+    #[arg(long, value_name = "NAME")]
+    auth_token_env: Option<String>,
+    /// Let the extension connect by WebSocket on this port, from outside a container or WSL
+    #[arg(long, value_name = "PORT")]
+    bridge_port: Option<u16>,
+    /// Another id under which the extension may use the bridge
+    #[arg(long, value_name = "ID", value_parser = extension::parse_id)]
+    extension_id: Vec<String>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Transport {
+    Stdio,
+    Http,
+}
+
+/// A server, ready to run.
+pub struct Plan {
+    pub settings: Settings,
+    pub toolsets: Vec<Toolset>,
+    pub structured_content: bool,
+    pub stdio: bool,
+    pub http: Option<(TcpListener, Option<String>)>,
+    pub bridge: Option<(TcpListener, String)>,
+    pub extension_ids: Vec<String>,
+}
+
+pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
+    let mut toolsets = Vec::from_iter(options.granular.then_some(Toolset::Granular));
+    for name in options.toolset.iter().flat_map(|list| util::list_items(list)) {
+        toolsets.push(name.parse().ok().with_context(|| format!("There is no toolset {name}. Use core, shell or granular."))?);
+    }
+    ensure!(!toolsets.is_empty(), "--toolset names nothing. Use core, shell or granular.");
+    let surface = if toolsets.contains(&Toolset::Core) { Surface::Tools } else { Surface::ShellServer };
+    let settings = options.shared.settle(home, surface)?;
+
+    let variable = options.auth_token_env.as_deref().unwrap_or("AGENT_BROWSER_AUTH_TOKEN");
+    let token = util::variable(variable);
+    ensure!(token.is_some() || options.auth_token_env.is_none(), "{variable} is not set. Put the token in it.");
+    let (mut http, mut bridge) = (None, None);
+    if options.transport == Transport::Http {
+        if token.is_none() {
+            let mut addresses = tokio::net::lookup_host((bare(&options.host), 0)).await.into_iter().flatten();
+            let is_local = addresses.all(|address| address.ip().is_loopback());
+            ensure!(is_local, "A token is needed to listen on {}. Put one in {variable}.", options.host);
+            util::warn(format_args!("Other users of this machine can connect. To keep them out, set {variable}."));
+        }
+        http = Some((listen(&options.host, options.port).await?, token.clone()));
+    }
+    if let Some(port) = options.bridge_port {
+        let token = token.unwrap_or_else(|| {
+            let token = new_token();
+            util::warn(format_args!("In the extension's side panel, run: connect {token} --port {port}"));
+            token
+        });
+        bridge = Some((listen(&options.host, port).await?, token));
+    }
+    let Options { structured_content, extension_id: extension_ids, .. } = options;
+    Plan { settings, toolsets, structured_content, stdio: http.is_none(), http, bridge, extension_ids }.run().await
+}
+
+impl Plan {
+    /// Runs until stdin closes, where that is served, or until the process is told to end.
+    pub async fn run(mut self) -> anyhow::Result<()> {
+        self.settings.ports = Ports {
+            mcp: self.http.as_ref().map(|(listener, _)| listener.local_addr()).transpose()?,
+            bridge: self.bridge.as_ref().map(|(listener, _)| listener.local_addr()).transpose()?,
+        };
+        let settings = Arc::new(self.settings);
+        let server = Server::new(settings.clone(), self.toolsets, self.structured_content);
+        let mut parts: Vec<LocalBoxFuture<_>> = vec![util::termination().map(Ok).boxed_local()];
+        if let Some((listener, token)) = self.bridge {
+            util::warn(format_args!("The bridge is at ws://{}", listener.local_addr()?));
+            let (home, audit) = (settings.home.clone(), settings.audit.clone());
+            parts.push(websocket::serve(listener, home, audit, token, self.extension_ids).boxed_local());
+        }
+        if let Some((listener, token)) = self.http {
+            util::warn(format_args!("MCP is at http://{}/mcp", listener.local_addr()?));
+            parts.push(mcp::http::serve(server.clone(), listener, token).boxed_local());
+        }
+        if self.stdio {
+            parts.push(server.serve_stdio().boxed_local());
+        }
+        select_all(parts).await.0
+    }
+}
+
+pub async fn listen(host: &str, port: u16) -> anyhow::Result<TcpListener> {
+    let bound = TcpListener::bind((bare(host), port)).await;
+    bound.with_context(|| format!("Cannot listen on {host}:{port}; choose another address or port"))
+}
+
+pub fn new_token() -> String {
+    hex::encode(rand::random::<[u8; 24]>())
+}
+
+/// An IPv6 address is often typed as it stands in a URL.
+fn bare(host: &str) -> &str {
+    host.trim().trim_matches(['[', ']'])
+}

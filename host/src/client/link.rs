@@ -1,0 +1,185 @@
+//! A client's connection to one profile, on which any number of calls run at once.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use ext_core::protocol::{
+    Code, Error, Result,
+    frames::{Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions},
+};
+use serde_json::Value;
+use tokio::{
+    io::AsyncRead,
+    sync::{mpsc, oneshot},
+};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+use super::{Event, Question, services::Services};
+use crate::{
+    bridge::{Connection, FromRelay, Greeting, wire},
+    util,
+};
+
+/// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
+const REPLY_LIMIT: Duration = Duration::from_secs(30 * 60);
+const MAX_CALLS_AT_ONCE: usize = 256;
+
+pub struct Link {
+    pub greeting: Greeting,
+    shared: Arc<Shared>,
+    _pump: AbortOnDropHandle<()>,
+}
+
+struct Shared {
+    outgoing: mpsc::UnboundedSender<ClientMessage>,
+    waiting: Mutex<HashMap<u64, Waiter>>,
+    closed: CancellationToken,
+    services: Arc<Services>,
+}
+
+struct Waiter {
+    events: mpsc::UnboundedSender<Event>,
+    reply: oneshot::Sender<Result<Reply>>,
+}
+
+/// Cancels a call whose caller stopped waiting.
+struct InFlight<'a>(&'a Shared, u64);
+
+impl Drop for InFlight<'_> {
+    fn drop(&mut self) {
+        if util::lock(&self.0.waiting).remove(&self.1).is_some() {
+            self.0.send(ClientMessage::Cancel { call: self.1 });
+        }
+    }
+}
+
+impl Link {
+    pub fn open(connection: Connection, caller: Caller, services: Arc<Services>) -> Result<Self> {
+        check_versions(PROTOCOL_VERSION, connection.greeting.profile.protocol)?;
+        let (outgoing, mut queue) = mpsc::unbounded_channel();
+        let shared =
+            Arc::new(Shared { outgoing, waiting: Mutex::default(), closed: CancellationToken::new(), services });
+        shared.send(ClientMessage::Join(caller));
+
+        let (reader, mut writer) = tokio::io::split(connection.stream);
+        let receiver = shared.clone();
+        let pump = tokio::spawn(async move {
+            let write = async {
+                while let Some(message) = queue.recv().await {
+                    wire::write(&mut writer, &message).await.ok()?;
+                }
+                Some(())
+            };
+            tokio::select! { () = receiver.read(reader) => {}, _ = write => {} }
+            receiver.closed.cancel();
+        });
+        Ok(Self { greeting: connection.greeting, shared, _pump: AbortOnDropHandle::new(pump) })
+    }
+
+    pub fn closed(&self) -> &CancellationToken {
+        &self.shared.closed
+    }
+
+    /// Gives the call its id.
+    pub async fn call(&self, call: Call, events: &mpsc::UnboundedSender<Event>) -> Result<Reply> {
+        static LAST_CALL: AtomicU64 = AtomicU64::new(0);
+        let id = LAST_CALL.fetch_add(1, Ordering::Relaxed) + 1;
+        let may_write = call.tool != "browser_observe";
+        let (reply, replied) = oneshot::channel();
+        {
+            let mut waiting = util::lock(&self.shared.waiting);
+            if waiting.len() >= MAX_CALLS_AT_ONCE {
+                return Err(Code::LimitExceeded
+                    .error(format!("{MAX_CALLS_AT_ONCE} calls are already running. Wait for their replies.")));
+            }
+            waiting.insert(id, Waiter { events: events.clone(), reply });
+        }
+        let _in_flight = InFlight(&self.shared, id);
+        self.shared.send(ClientMessage::Call(Call { id, ..call }));
+        let outcome = tokio::select! {
+            biased;
+            Ok(outcome) = replied => outcome,
+            () = self.shared.closed.cancelled() => Err(Code::ProfileDisconnected.error(
+                "The browser or its extension went away during the call. It reconnects by itself; look at \
+                 the page before repeating a step."
+            )),
+            () = tokio::time::sleep(REPLY_LIMIT) => {
+                Err(Code::Timeout.error("The extension did not reply. Reload it in chrome://extensions."))
+            }
+        };
+        outcome.map_err(|error| if may_write { error.uncertain() } else { error })
+    }
+}
+
+impl Shared {
+    fn send(&self, message: ClientMessage) {
+        let _ = self.outgoing.send(message);
+    }
+
+    async fn read(&self, mut reader: impl AsyncRead + Unpin) {
+        while let Ok(bytes) = wire::read(&mut reader).await {
+            match serde_json::from_slice(&bytes) {
+                Ok(FromRelay::Message(message)) => self.receive(message),
+                Ok(FromRelay::Greeting(_)) => {}
+                Ok(FromRelay::Refused(error)) => self.fail_all(&error),
+                Err(cause) => self.receive_unknown(&bytes, &wire::malformed("the extension", cause)),
+            }
+        }
+    }
+
+    fn receive(&self, message: CoreMessage) {
+        match message {
+            CoreMessage::Reply { call, reply } => {
+                self.services.expect_artifacts(&reply.pending_artifacts);
+                if let Some(waiter) = util::lock(&self.waiting).remove(&call) {
+                    let _ = waiter.reply.send(Ok(reply));
+                }
+            }
+            CoreMessage::Progress { call, done, total, message } => {
+                self.tell(call, Event::Progress { done, total, message });
+            }
+            CoreMessage::Ask { ask, call, request: HostRequest::AskPerson { question } } => {
+                let (answer, answered) = oneshot::channel();
+                if let Some(call) = call {
+                    self.tell(call, Event::Question(Question { text: question, answer }));
+                }
+                let outgoing = self.outgoing.clone();
+                tokio::spawn(async move {
+                    outgoing.send(ClientMessage::Answer { ask, result: Ok(answered.await.ok().into()) }).is_ok()
+                });
+            }
+            CoreMessage::Ask { ask, request, .. } => {
+                self.send(ClientMessage::Answer { ask, result: self.services.serve(request) });
+            }
+            CoreMessage::Audit(record) => self.services.settings.audit.record(&record),
+        }
+    }
+
+    /// A newer extension may ask for something new, and must not wait for it.
+    fn receive_unknown(&self, bytes: &[u8], error: &Error) {
+        let frame: Value = serde_json::from_slice(bytes).unwrap_or_default();
+        match frame.pointer("/message/ask/ask").and_then(Value::as_u64) {
+            Some(ask) => self.send(ClientMessage::Answer { ask, result: Err(error.clone()) }),
+            None => self.fail_all(error),
+        }
+    }
+
+    fn tell(&self, call: u64, event: Event) {
+        if let Some(waiter) = util::lock(&self.waiting).get(&call) {
+            let _ = waiter.events.send(event);
+        }
+    }
+
+    fn fail_all(&self, error: &Error) {
+        for (call, waiter) in util::lock(&self.waiting).drain() {
+            self.send(ClientMessage::Cancel { call });
+            let _ = waiter.reply.send(Err(error.clone()));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! One caller of the tools, whichever front end it came through: an MCP connection or a command.
+
+mod bindings;
+mod link;
+mod local;
+mod profiles;
+mod services;
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex},
+};
+
+use ext_core::{
+    protocol::{
+        Code, Result,
+        frames::{Call, Caller, Idle, Reply},
+        policy::Policy,
+        requests::DEFAULT_MAX_CHARS,
+    },
+    tools,
+};
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
+use self::{bindings::Bindings, profiles::Links, services::Services};
+use crate::{artifacts::Artifacts, audit::AuditLog, home::Home, managed, uploads::FilePolicy, util};
+
+const MAX_REQUEST_BYTES: usize = 4 << 20;
+/// How many sessions a client remembers, so as to read their artifacts without naming them.
+const REMEMBERED_SESSIONS: usize = 256;
+
+/// How a process was configured. All of its clients share this.
+pub struct Settings {
+    pub home: Home,
+    pub policy: Policy,
+    pub idle: Idle,
+    pub managed: managed::Options,
+    pub profile: Option<String>,
+    /// Stands in for a client's own session.
+    pub session: Option<String>,
+    pub artifacts: Artifacts,
+    pub files: FilePolicy,
+    pub audit: AuditLog,
+    pub ports: Ports,
+}
+
+/// Where this process listens, if it does.
+#[derive(Debug, Default)]
+pub struct Ports {
+    pub mcp: Option<std::net::SocketAddr>,
+    pub bridge: Option<std::net::SocketAddr>,
+}
+
+/// What a call with no session of its choosing runs in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unnamed {
+    /// The session that ends with this client.
+    Own,
+    /// A new named session, where the client stands for many callers that cannot be told apart.
+    Fresh,
+}
+
+pub struct Client {
+    settings: Arc<Settings>,
+    own_session: String,
+    unnamed: Unnamed,
+    services: Arc<Services>,
+    links: Arc<Links>,
+    bindings: Bindings,
+    used_sessions: Mutex<VecDeque<String>>,
+}
+
+pub enum Event {
+    Progress { done: u32, total: u32, message: String },
+    Question(Question),
+    /// The last event.
+    Reply(Reply),
+}
+
+/// Dropping it says that nobody could be asked.
+pub struct Question {
+    pub text: String,
+    pub answer: oneshot::Sender<bool>,
+}
+
+/// A call under way. Dropping it cancels the call.
+pub struct Running {
+    tool: String,
+    events: mpsc::UnboundedReceiver<Event>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Running {
+    pub async fn next(&mut self) -> Event {
+        self.events.recv().await.unwrap_or_else(|| {
+            let lost = Code::BrowserOperationFailed.error("The call ended without a reply. Look at the page.");
+            Event::Reply(tools::failure(&self.tool, &lost.uncertain(), DEFAULT_MAX_CHARS))
+        })
+    }
+}
+
+impl Client {
+    pub fn new(settings: Arc<Settings>, unnamed: Unnamed) -> Arc<Self> {
+        let own_session = util::random_id(12);
+        let caller = Caller { own_session: own_session.clone(), policy: settings.policy.clone(), idle: settings.idle };
+        let services = Arc::new(Services::new(settings.clone()));
+        Arc::new(Self {
+            links: Links::new(settings.clone(), caller, services.clone()),
+            bindings: Bindings::new(&settings, own_session.clone()),
+            used_sessions: Mutex::default(),
+            settings,
+            own_session,
+            unnamed,
+            services,
+        })
+    }
+
+    pub fn start(self: &Arc<Self>, tool: &str, arguments: Value) -> Running {
+        let (sender, events) = mpsc::unbounded_channel();
+        let (client, name) = (self.clone(), tool.to_owned());
+        let task = tokio::spawn(async move {
+            let (session, max_chars) = (client.session_named_in(&arguments), max_chars(&arguments));
+            let reply = client.execute(&name, arguments, &sender).await.unwrap_or_else(|error| {
+                client.settings.audit.refusal(session.as_ref().unwrap_or(&client.own_session), &name, error.status());
+                tools::failure(&name, &error, max_chars)
+            });
+            let _ = sender.send(Event::Reply(reply));
+        });
+        Running { tool: tool.to_owned(), events, _task: AbortOnDropHandle::new(task) }
+    }
+
+    /// Waits for the artifacts that replies have promised, so that the process can exit.
+    pub async fn finish(&self) {
+        self.services.promises_kept(None).await;
+    }
+
+    /// The browser ends the client's own session when the sockets close, and cannot ask for this then.
+    pub fn erase_own_artifacts(&self) {
+        self.settings.artifacts.erase(&self.own_session);
+    }
+
+    async fn execute(&self, tool: &str, arguments: Value, events: &mpsc::UnboundedSender<Event>) -> Result<Reply> {
+        if arguments.to_string().len() > MAX_REQUEST_BYTES {
+            let limit = MAX_REQUEST_BYTES >> 20;
+            return Err(Code::LimitExceeded.error(format!("A request holds at most {limit} MiB. Send less at a time.")));
+        }
+        let arguments = tools::check(tool, arguments)?;
+        if let Some(reply) = self.answer_locally(tool, &arguments).await? {
+            return Ok(reply);
+        }
+        let default_session =
+            self.settings.session.clone().or_else(|| (self.unnamed == Unnamed::Fresh).then(|| util::random_id(12)));
+        let session = self.session_named_in(&arguments).or_else(|| default_session.clone());
+        let session = session.unwrap_or_else(|| self.own_session.clone());
+        let (link, notice) = self.links.choose(text(&arguments, "profile"), self.bindings.of(&session)).await?;
+
+        let call = Call { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
+        let reply = link.call(call, events).await;
+        // Also when no reply came, so that a retry cannot land in another profile.
+        let ran_in = reply.as_ref().map_or(Some(&session), |reply| reply.session.as_ref());
+        if let Some(session) = ran_in {
+            self.remember(session);
+            if tool == "browser_finalize" && reply.as_ref().is_ok_and(|reply| !reply.is_error) {
+                self.bindings.release(session);
+            } else {
+                self.bindings.bind(session, &link.greeting);
+            }
+        }
+        reply
+    }
+
+    fn session_named_in(&self, arguments: &Value) -> Option<String> {
+        let lane = text(arguments, "group_id").filter(|lane| !matches!(*lane, "new" | "shared"));
+        text(arguments, "sessionId").or(lane).map(String::from)
+    }
+
+    fn remember(&self, session: &str) {
+        let mut used = util::lock(&self.used_sessions);
+        used.retain(|other| other != session);
+        used.push_front(session.to_owned());
+        used.truncate(REMEMBERED_SESSIONS);
+    }
+}
+
+fn text<'a>(arguments: &'a Value, name: &str) -> Option<&'a str> {
+    arguments.get(name)?.as_str()
+}
+
+fn max_chars(arguments: &Value) -> usize {
+    let asked = arguments.get("maxChars").and_then(Value::as_u64);
+    asked.map_or(DEFAULT_MAX_CHARS, |asked| asked.clamp(512, 20_000) as usize)
+}

@@ -1,0 +1,184 @@
+//! The MCP server, on any transport.
+
+mod elicitation;
+pub mod http;
+pub mod proxy;
+mod resources;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use ext_core::{
+    protocol::frames::Reply,
+    tools::{self, Toolset},
+};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::*,
+    service::{RequestContext, ServerInitializeError},
+    transport::{async_rw::AsyncRwTransport, io::stdio_pipes},
+};
+
+use self::elicitation::Paused;
+use crate::client::{Client, Event, Running, Settings, Unnamed};
+
+/// Longer than any request that a client accepts, so that its refusal is the one that a caller sees.
+const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// What every connection to one process shares.
+pub struct Server {
+    settings: Arc<Settings>,
+    toolsets: Vec<Toolset>,
+    structured_content: bool,
+    tools: std::sync::OnceLock<Vec<Tool>>,
+    /// Serves the requests that belong to no connection.
+    stateless: Arc<Client>,
+    paused: Paused,
+}
+
+impl Server {
+    pub fn new(settings: Arc<Settings>, toolsets: Vec<Toolset>, structured_content: bool) -> Arc<Self> {
+        let stateless = Client::new(settings.clone(), Unnamed::Fresh);
+        let (tools, paused) = Default::default();
+        Arc::new(Self { settings, toolsets, structured_content, tools, stateless, paused })
+    }
+
+    pub async fn serve_stdio(self: &Arc<Self>) -> anyhow::Result<()> {
+        let (input, output) = stdio_pipes();
+        let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_LINE_BYTES);
+        match self.connection(true).serve(transport).await {
+            Ok(service) => Ok(service.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn connection(self: &Arc<Self>, lasts: bool) -> Connection {
+        let own = Client::new(self.settings.clone(), Unnamed::Own);
+        Connection { server: self.clone(), own, lasts: lasts.into() }
+    }
+
+    fn tools(&self) -> &[Tool] {
+        self.tools.get_or_init(|| {
+            let publish = |tool: tools::Definition| {
+                let hints = ToolAnnotations::new().read_only(tool.read_only);
+                Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(hints)
+            };
+            tools::definitions(&self.toolsets).into_iter().map(publish).collect()
+        })
+    }
+
+    fn result(&self, reply: Reply) -> CallToolResult {
+        let structured = self.structured_content.then(|| serde_json::from_str(&reply.text).ok()).flatten();
+        let images = reply.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime_type));
+        let mut result = CallToolResult::success([ContentBlock::text(reply.text)].into_iter().chain(images).collect());
+        result.structured_content = structured.filter(serde_json::Value::is_object);
+        result.is_error = Some(reply.is_error);
+        result
+    }
+}
+
+struct Connection {
+    server: Arc<Server>,
+    own: Arc<Client>,
+    /// Whether it outlives one request. Over HTTP, only a connection that was initialized does.
+    lasts: AtomicBool,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if *self.lasts.get_mut() {
+            self.own.erase_own_artifacts();
+        }
+    }
+}
+
+impl Connection {
+    fn client(&self) -> &Arc<Client> {
+        if self.lasts.load(Ordering::Relaxed) { &self.own } else { &self.server.stateless }
+    }
+
+    fn start(&self, request: CallToolRequestParams) -> Result<Running, ErrorData> {
+        if let Some(handle) = &request.request_state {
+            return self.server.paused.resume(handle, request.input_responses);
+        }
+        if !self.server.tools().iter().any(|tool| tool.name == request.name) {
+            self.server.settings.audit.refusal("", &request.name, "unknown_tool");
+            let message = format!("There is no tool {:.60} on this server. List the tools.", request.name);
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        Ok(self.client().start(&request.name, request.arguments.unwrap_or_default().into()))
+    }
+}
+
+type Context = RequestContext<RoleServer>;
+
+impl ServerHandler for Connection {
+    fn get_info(&self) -> InitializeResult {
+        InitializeResult::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+            .with_server_info(Implementation::new("tabwright", crate::VERSION))
+            .with_instructions(tools::INSTRUCTIONS)
+    }
+
+    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Result<InitializeResult, ErrorData> {
+        self.lasts.store(true, Ordering::Relaxed);
+        context.peer.set_peer_info(request.clone());
+        self.negotiate_initialize(&request)
+    }
+
+    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.server.tools().to_vec()))
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        let mut running = self.start(request)?;
+        let mut progress = Progress { token: context.meta.get_progress_token(), last: None };
+        loop {
+            let Some(event) = context.ct.run_until_cancelled(running.next()).await else {
+                return Err(ErrorData::internal_error("The call was cancelled.", None));
+            };
+            match event {
+                Event::Reply(reply) => return Ok(self.server.result(reply).into()),
+                Event::Progress { done, total, message } => progress.report(&context, done, total, message).await,
+                Event::Question(question) => {
+                    if let Some(question) = elicitation::ask_beside_call(question, &context) {
+                        return Ok(CallToolResponse::InputRequired(self.server.paused.hold(running, question)));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn list_resources(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListResourcesResult, ErrorData> {
+        Ok(resources::list(self.client()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(resources::templates())
+    }
+
+    async fn read_resource(&self, request: ReadResourceRequestParams, _: Context) -> Result<ReadResourceResponse, ErrorData> {
+        resources::read(self.client(), &request.uri).await.map(Into::into)
+    }
+}
+
+struct Progress {
+    token: Option<ProgressToken>,
+    last: Option<u32>,
+}
+
+impl Progress {
+    /// The protocol demands that progress grow with each notification.
+    async fn report(&mut self, context: &Context, done: u32, total: u32, message: String) {
+        let Some(token) = self.token.clone().filter(|_| self.last < Some(done)) else { return };
+        self.last = Some(done);
+        let progress = ProgressNotificationParam::new(token, done.into()).with_total(total.into());
+        let _ = context.peer.notify_progress(progress.with_message(message)).await;
+    }
+}
