@@ -41,7 +41,8 @@ fn main() -> Result<()> {
 }
 
 fn watch_sources(root: &Path) -> Result<()> {
-    let mut sources = ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"].map(|path| root.join(path)).to_vec();
+    let mut sources =
+        ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"].map(|path| root.join(path)).to_vec();
     for entry in fs::read_dir(root.join("extension"))? {
         let path = entry?.path();
         if !path.ends_with("node_modules") && !path.ends_with("dist") {
@@ -71,7 +72,10 @@ fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
         .context("ext-core/Cargo.toml does not pin wasm-bindgen")?;
     let fix = format!("Run `cargo install wasm-bindgen-cli --version {bindgen}`");
     let found = tool("wasm-bindgen", &fix)?.arg("--version").output()?.stdout;
-    ensure!(found.trim_ascii().ends_with(bindgen.as_bytes()), "wasm-bindgen is not version {bindgen}. {fix}.");
+    ensure!(
+        found.trim_ascii().ends_with(bindgen.as_bytes()),
+        "wasm-bindgen is not version {bindgen}. {fix}."
+    );
 
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
     run(tool("wasm-pack", "Run `cargo install wasm-pack`")?

@@ -57,7 +57,8 @@ impl AuditLog {
 
     /// The file is opened for each line, because other processes write and rotate it too.
     fn append(&self, record: &AuditRecord) -> io::Result<()> {
-        let line = serde_json::to_string(&Line { version: 1, time: util::timestamp(SystemTime::now()), record })?;
+        let line =
+            serde_json::to_string(&Line { version: 1, time: util::timestamp(SystemTime::now()), record })?;
         let mut file = home::open_private(&self.0)?;
         file.write_all((escape_separators(&line) + "\n").as_bytes())?;
         // Under the lock, and by the path: whoever comes second must not rotate the new file.

@@ -23,13 +23,16 @@ pub struct FilePolicy {
 impl FilePolicy {
     pub fn read(&self, path: &str, offset: u64) -> Result<UploadPiece> {
         let unreadable = |cause: io::Error| {
-            Code::FileUnreadable.error(format!("Cannot read {path:?}: {cause}. Check the path and its permissions."))
+            Code::FileUnreadable
+                .error(format!("Cannot read {path:?}: {cause}. Check the path and its permissions."))
         };
         let real = self.admit(Path::new(path))?.map_err(unreadable)?;
         // Before opening, which would block on a named pipe.
         let facts = fs::metadata(&real).map_err(unreadable)?;
         if !facts.is_file() {
-            return Err(Code::FilePolicyBlocked.error(format!("{path:?} is not a regular file. Name a file.")));
+            return Err(
+                Code::FilePolicyBlocked.error(format!("{path:?} is not a regular file. Name a file."))
+            );
         }
         let size = facts.len();
         if size > MAX_FILE_BYTES {
@@ -37,7 +40,8 @@ impl FilePolicy {
             return Err(Code::LimitExceeded
                 .error(format!("{path:?} is larger than {limit} MiB. Ask the person to upload it.")));
         }
-        let bytes = read_range(&real, offset, size.saturating_sub(offset).min(PIECE_BYTES)).map_err(unreadable)?;
+        let bytes =
+            read_range(&real, offset, size.saturating_sub(offset).min(PIECE_BYTES)).map_err(unreadable)?;
         let end = offset.saturating_add(PIECE_BYTES);
         let modified = facts.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Ok(UploadPiece {
@@ -53,7 +57,9 @@ impl FilePolicy {
     /// The real path. Outside the roots, a missing file is refused like any other, which hides what exists.
     fn admit(&self, path: &Path) -> Result<io::Result<PathBuf>> {
         if !path.is_absolute() || path.components().any(|part| part == Component::ParentDir) {
-            return Err(Code::FilePolicyBlocked.error(format!("{path:?} must be an absolute path without \"..\".")));
+            return Err(
+                Code::FilePolicyBlocked.error(format!("{path:?} must be an absolute path without \"..\"."))
+            );
         }
         let nearest_real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
         let holds = |root: &PathBuf| root.canonicalize().is_ok_and(|root| nearest_real.starts_with(root));

@@ -57,9 +57,11 @@ pub struct Stored {
 
 /// The session and the id.
 pub fn parse_uri(uri: &str) -> Result<(&str, &str)> {
-    let parts = uri.trim().strip_prefix("browser://sessions/").and_then(|rest| rest.rsplit_once("/artifacts/"));
+    let parts =
+        uri.trim().strip_prefix("browser://sessions/").and_then(|rest| rest.rsplit_once("/artifacts/"));
     parts.ok_or_else(|| {
-        Code::InvalidRequest.error("Give uri as a reply named it: browser://sessions/<session>/artifacts/<id>.")
+        Code::InvalidRequest
+            .error("Give uri as a reply named it: browser://sessions/<session>/artifacts/<id>.")
     })
 }
 
@@ -132,7 +134,9 @@ impl Artifacts {
 
     fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
         home::entries(&self.0).filter(|path| {
-            name_of(path).split_once('-').is_some_and(|(session, id)| [session, id].into_iter().all(util::is_hashed_name))
+            name_of(path)
+                .split_once('-')
+                .is_some_and(|(session, id)| [session, id].into_iter().all(util::is_hashed_name))
         })
     }
 

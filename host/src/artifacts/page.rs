@@ -35,7 +35,10 @@ pub fn render(stored: &Stored, cursor: Option<&str>, inline: bool, max_chars: us
     } else if inline {
         match picture(stored)? {
             Some(image) => images.push(image),
-            None => envelope["result"]["note"] = "It cannot be shown inline. Read the resource or the file.".into(),
+            None => {
+                envelope["result"]["note"] =
+                    "It cannot be shown inline. Read the resource or the file.".into()
+            }
         }
     }
     Ok(Reply { text: envelope.to_string(), images, ..Reply::default() })
@@ -47,20 +50,26 @@ fn picture(stored: &Stored) -> Result<Option<Image>> {
     }
     let bytes = stored.bytes()?;
     let fits = imagesize::blob_size(&bytes).is_ok_and(|size| size.width.max(size.height) <= MAX_INLINE_SIDE);
-    Ok(fits.then(|| Image { mime_type: stored.artifact.mime_type.clone(), base64: BASE64_STANDARD.encode(bytes) }))
+    Ok(fits.then(|| Image {
+        mime_type: stored.artifact.mime_type.clone(),
+        base64: BASE64_STANDARD.encode(bytes),
+    }))
 }
 
 /// A cursor is a byte offset.
 fn add_text(envelope: &mut Value, stored: &Stored, cursor: Option<&str>, max_chars: usize) -> Result<()> {
     let size = stored.artifact.size;
-    let foreign = || Code::CursorExpired.error("That cursor is not from this artifact. Read it again without one.");
+    let foreign =
+        || Code::CursorExpired.error("That cursor is not from this artifact. Read it again without one.");
     let start = cursor.map_or(Some(0), |cursor| cursor.trim().parse().ok().filter(|start| *start <= size));
     let start = start.ok_or_else(foreign)?;
 
     let mut bytes = Vec::new();
     let mut file = File::open(&stored.path).map_err(|_| not_found())?;
     // No UTF-16 unit stands for more than three bytes.
-    let read = file.seek(SeekFrom::Start(start)).and_then(|_| file.take(max_chars as u64 * 3).read_to_end(&mut bytes));
+    let read = file
+        .seek(SeekFrom::Start(start))
+        .and_then(|_| file.take(max_chars as u64 * 3).read_to_end(&mut bytes));
     read.map_err(|_| not_found())?;
     let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     if text.is_empty() && start < size {

@@ -10,10 +10,7 @@ use ext_core::protocol::{
 };
 use futures::{Sink, SinkExt, Stream, StreamExt};
 use serde_json::value::RawValue;
-use tokio::{
-    io::BufReader,
-    sync::mpsc,
-};
+use tokio::{io::BufReader, sync::mpsc};
 
 use super::{
     FromRelay, Greeting,
@@ -131,7 +128,9 @@ impl Relay {
                 }
             }
             // It may have been anybody's reply, and nobody must wait for it.
-            Err(error) => self.clients.retain(|_, queue| queue.try_send(FromRelay::Refused(error.clone())).is_ok()),
+            Err(error) => {
+                self.clients.retain(|_, queue| queue.try_send(FromRelay::Refused(error.clone())).is_ok())
+            }
         }
     }
 
@@ -188,6 +187,7 @@ async fn serve_client(
         let _ = to_extension.send(ToExtension::ClientGone { client }).await;
     }
     if let Some(cause) = oversized {
-        let _ = wire::write(&mut writer, &FromRelay::<()>::Refused(wire::malformed("this client", cause))).await;
+        let _ =
+            wire::write(&mut writer, &FromRelay::<()>::Refused(wire::malformed("this client", cause))).await;
     }
 }

@@ -61,7 +61,11 @@ pub async fn serve(
     Ok(axum::serve(listener, Router::new().route("/", get(upgrade)).with_state(bridge)).await?)
 }
 
-async fn upgrade(State(bridge): State<Arc<Bridge>>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
+async fn upgrade(
+    State(bridge): State<Arc<Bridge>>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
     if !bridge.origins.iter().any(|allowed| Some(allowed.as_str()) == origin) {
         bridge.audit.refusal("", "bridge", "wrong_origin");
@@ -86,12 +90,15 @@ impl Bridge {
         let incoming = futures::stream::unfold(incoming, |mut incoming| async {
             loop {
                 match tokio::time::timeout(SILENCE_LIMIT, incoming.next()).await.ok()??.ok()? {
-                    Message::Text(text) if !text.is_empty() => return Some((text.as_bytes().to_vec(), incoming)),
+                    Message::Text(text) if !text.is_empty() => {
+                        return Some((text.as_bytes().to_vec(), incoming));
+                    }
                     _ => {}
                 }
             }
         });
-        if let Err(error) = relay::serve(&self.home, Route::WebSocket(self.address), incoming, outgoing).await {
+        if let Err(error) = relay::serve(&self.home, Route::WebSocket(self.address), incoming, outgoing).await
+        {
             util::warn(format_args!("{error:#}"));
         }
     }
@@ -107,7 +114,9 @@ impl Bridge {
         let answer: Answer = serde_json::from_slice(&socket.recv().await?.ok()?.into_data()).ok()?;
         let proof = |role: &str| {
             let mac = Hmac::<Sha256>::new_from_slice(self.token.as_bytes()).ok()?;
-            Some(hex::encode(mac.chain_update(format!("{role}:{nonce}:{}", answer.nonce)).finalize().into_bytes()))
+            Some(hex::encode(
+                mac.chain_update(format!("{role}:{nonce}:{}", answer.nonce)).finalize().into_bytes(),
+            ))
         };
         bool::from(proof("extension")?.as_bytes().ct_eq(answer.proof.as_bytes())).then_some(())?;
         socket.send(Message::text(json!({ "proof": proof("server")? }).to_string())).await.ok()

@@ -1,10 +1,6 @@
 //! `tabwright call`, and one call as any command makes it.
 
-use std::{
-    io::Read,
-    process::ExitCode,
-    sync::Arc,
-};
+use std::{io::Read, process::ExitCode, sync::Arc};
 
 use anyhow::{Context, ensure};
 use ext_core::{
@@ -107,7 +103,11 @@ impl Caller {
 pub fn read_text(source: impl Read) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, "The input is over {} MiB. Split it.", MAX_INPUT_BYTES >> 20);
+    ensure!(
+        bytes.len() as u64 <= MAX_INPUT_BYTES,
+        "The input is over {} MiB. Split it.",
+        MAX_INPUT_BYTES >> 20
+    );
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
     };

@@ -95,7 +95,10 @@ fn plain(token: Option<String>) -> Option<String> {
     Some(token?.trim().to_owned()).filter(|token| !token.is_empty())
 }
 
-fn optional(listener: anyhow::Result<TcpListener>, can_do_without: bool) -> anyhow::Result<Option<TcpListener>> {
+fn optional(
+    listener: anyhow::Result<TcpListener>,
+    can_do_without: bool,
+) -> anyhow::Result<Option<TcpListener>> {
     match listener {
         Err(error) if can_do_without => {
             util::warn(format_args!("{error:#}. Going on without it."));

@@ -61,7 +61,11 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Keeper => managed::keeper::run(&home).await?,
         Command::Install(options) => {
             let installed = install::install(&home, &options)?;
-            print(&if options.json { serde_json::to_string_pretty(&installed)? } else { installed.to_string() });
+            print(&if options.json {
+                serde_json::to_string_pretty(&installed)?
+            } else {
+                installed.to_string()
+            });
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -70,6 +74,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
 /// Unlike `println!`, this survives a closed pipe.
 fn print(text: &str) {
     let mut output = std::io::stdout();
-    let text = if std::io::IsTerminal::is_terminal(&output) { terminal::printable(text) } else { text.to_owned() };
+    let text =
+        if std::io::IsTerminal::is_terminal(&output) { terminal::printable(text) } else { text.to_owned() };
     let _ = writeln!(output, "{text}");
 }

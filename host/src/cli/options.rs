@@ -120,10 +120,14 @@ impl Shared {
         let inherited = || setting("SESSION_ID").or_else(|| util::variable("CODEX_SESSION_ID"));
         let inherited = inherited().as_deref().map(parse_session).transpose().map_err(anyhow::Error::msg);
         let roots = listed("AGENT_BROWSER_ALLOWED_FILE_ROOTS", setting("ALLOWED_FILE_ROOTS").as_slice())?;
-        let artifacts = setting("ARTIFACT_DIR").map_or_else(|| Ok(home.path().to_owned()), |it| folder(&it))?;
+        let artifacts =
+            setting("ARTIFACT_DIR").map_or_else(|| Ok(home.path().to_owned()), |it| folder(&it))?;
         Ok(Settings {
             policy: guards.policy(surface)?,
-            idle: Idle { tab_ms: sessions.tab_idle.as_millis() as _, session_ms: sessions.session_idle.as_millis() as _ },
+            idle: Idle {
+                tab_ms: sessions.tab_idle.as_millis() as u64,
+                session_ms: sessions.session_idle.as_millis() as u64,
+            },
             profile: sessions.profile,
             session: sessions.session.or(inherited.context("AGENT_BROWSER_SESSION_ID is unusable")?),
             artifacts: Artifacts::within(&artifacts),
@@ -167,12 +171,17 @@ impl Guards {
 /// An empty allow list allows everything, which nobody who gave one meant.
 fn listed(source: &str, values: &[String]) -> anyhow::Result<Vec<String>> {
     let items: Vec<_> = values.iter().flat_map(|value| util::list_items(value)).collect();
-    ensure!(values.is_empty() || !items.is_empty(), "{source} names nothing. Give it a value, or leave it out.");
+    ensure!(
+        values.is_empty() || !items.is_empty(),
+        "{source} names nothing. Give it a value, or leave it out."
+    );
     Ok(items)
 }
 
 fn setting(name: &str) -> Option<String> {
-    ["AGENT_BROWSER_", "OPENCODE_BROWSER_"].iter().find_map(|prefix| util::variable(&format!("{prefix}{name}")))
+    ["AGENT_BROWSER_", "OPENCODE_BROWSER_"]
+        .iter()
+        .find_map(|prefix| util::variable(&format!("{prefix}{name}")))
 }
 
 /// No shell expands `~` in an MCP client's configuration.
@@ -185,7 +194,10 @@ fn folder(path: &str) -> anyhow::Result<PathBuf> {
 
 fn parse_session(name: &str) -> Result<String, &'static str> {
     let name = name.trim();
-    (1..=160).contains(&name.chars().count()).then(|| name.to_owned()).ok_or("a session's name has 1 to 160 characters")
+    (1..=160)
+        .contains(&name.chars().count())
+        .then(|| name.to_owned())
+        .ok_or("a session's name has 1 to 160 characters")
 }
 
 fn parse_time(text: &str) -> Result<Duration, String> {

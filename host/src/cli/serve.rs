@@ -71,7 +71,11 @@ pub struct Plan {
 pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
     let mut toolsets = Vec::from_iter(options.granular.then_some(Toolset::Granular));
     for name in options.toolset.iter().flat_map(|list| util::list_items(list)) {
-        toolsets.push(name.parse().ok().with_context(|| format!("There is no toolset {name}. Use core, shell or granular."))?);
+        toolsets.push(
+            name.parse()
+                .ok()
+                .with_context(|| format!("There is no toolset {name}. Use core, shell or granular."))?,
+        );
     }
     ensure!(!toolsets.is_empty(), "--toolset names nothing. Use core, shell or granular.");
     let surface = if toolsets.contains(&Toolset::Core) { Surface::Tools } else { Surface::ShellServer };
@@ -79,14 +83,19 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
 
     let variable = options.auth_token_env.as_deref().unwrap_or("AGENT_BROWSER_AUTH_TOKEN");
     let token = util::variable(variable);
-    ensure!(token.is_some() || options.auth_token_env.is_none(), "{variable} is not set. Put the token in it.");
+    ensure!(
+        token.is_some() || options.auth_token_env.is_none(),
+        "{variable} is not set. Put the token in it."
+    );
     let (mut http, mut bridge) = (None, None);
     if options.transport == Transport::Http {
         if token.is_none() {
             let mut addresses = tokio::net::lookup_host((bare(&options.host), 0)).await.into_iter().flatten();
             let is_local = addresses.all(|address| address.ip().is_loopback());
             ensure!(is_local, "A token is needed to listen on {}. Put one in {variable}.", options.host);
-            util::warn(format_args!("Other users of this machine can connect. To keep them out, set {variable}."));
+            util::warn(format_args!(
+                "Other users of this machine can connect. To keep them out, set {variable}."
+            ));
         }
         http = Some((listen(&options.host, options.port).await?, token.clone()));
     }
@@ -99,7 +108,9 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
         bridge = Some((listen(&options.host, port).await?, token));
     }
     let Options { structured_content, extension_id: extension_ids, .. } = options;
-    Plan { settings, toolsets, structured_content, stdio: http.is_none(), http, bridge, extension_ids }.run().await
+    Plan { settings, toolsets, structured_content, stdio: http.is_none(), http, bridge, extension_ids }
+        .run()
+        .await
 }
 
 impl Plan {

@@ -70,7 +70,9 @@ async fn run_script(caller: &Caller, script: &str, errexit: bool) -> u8 {
 }
 
 async fn run_line(caller: &Caller, line: &str) -> u8 {
-    let Some(reply) = caller.call("domshell_execute", json!({ "command": line })).await else { return INTERRUPTED };
+    let Some(reply) = caller.call("domshell_execute", json!({ "command": line })).await else {
+        return INTERRUPTED;
+    };
     let output = without_trailer(&reply.text);
     if !output.is_empty() {
         print(output);
@@ -116,7 +118,12 @@ impl Prompt {
 impl Completer for Prompt {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         #[derive(Default, Deserialize)]
         struct Completions {
             /// The end of the line that each candidate replaces.
@@ -125,7 +132,8 @@ impl Completer for Prompt {
         }
         let typed = line.get(..cursor).unwrap_or(line);
         let reply = self.runtime.block_on(self.caller.call("shell_complete", json!({ "line": typed })));
-        let found: Completions = reply.and_then(|reply| serde_json::from_str(&reply.text).ok()).unwrap_or_default();
+        let found: Completions =
+            reply.and_then(|reply| serde_json::from_str(&reply.text).ok()).unwrap_or_default();
         let start = typed.strip_suffix(&found.word).map_or(cursor, str::len);
         Ok((start, found.candidates.iter().map(|candidate| terminal::printable(candidate)).collect()))
     }

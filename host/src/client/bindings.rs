@@ -25,7 +25,7 @@ pub struct Bindings {
 
 impl Bindings {
     pub fn new(settings: &Settings, own_session: String) -> Self {
-        let lifetime = Duration::from_millis(settings.idle.session_ms as _);
+        let lifetime = Duration::from_millis(settings.idle.session_ms);
         Self { own_session, own: Mutex::default(), folder: settings.home.join("sessions"), lifetime }
     }
 
@@ -52,7 +52,10 @@ impl Bindings {
         }
         let written = serde_json::to_vec(&binding).map_err(Into::into);
         if let Err(error) = written.and_then(|bytes| home::write_atomically(&path, &bytes)) {
-            util::warn(format_args!("Cannot note the session's profile in {}: {error}", self.folder.display()));
+            util::warn(format_args!(
+                "Cannot note the session's profile in {}: {error}",
+                self.folder.display()
+            ));
         }
     }
 

@@ -11,7 +11,9 @@ use std::{
 
 use ext_core::protocol::{
     Code, Error, Result,
-    frames::{Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions},
+    frames::{
+        Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions,
+    },
 };
 use serde_json::Value;
 use tokio::{
@@ -63,8 +65,12 @@ impl Link {
     pub fn open(connection: Connection, caller: Caller, services: Arc<Services>) -> Result<Self> {
         check_versions(PROTOCOL_VERSION, connection.greeting.profile.protocol)?;
         let (outgoing, mut queue) = mpsc::unbounded_channel();
-        let shared =
-            Arc::new(Shared { outgoing, waiting: Mutex::default(), closed: CancellationToken::new(), services });
+        let shared = Arc::new(Shared {
+            outgoing,
+            waiting: Mutex::default(),
+            closed: CancellationToken::new(),
+            services,
+        });
         shared.send(ClientMessage::Join(caller));
 
         let (reader, mut writer) = tokio::io::split(connection.stream);
@@ -95,8 +101,9 @@ impl Link {
         {
             let mut waiting = util::lock(&self.shared.waiting);
             if waiting.len() >= MAX_CALLS_AT_ONCE {
-                return Err(Code::LimitExceeded
-                    .error(format!("{MAX_CALLS_AT_ONCE} calls are already running. Wait for their replies.")));
+                return Err(Code::LimitExceeded.error(format!(
+                    "{MAX_CALLS_AT_ONCE} calls are already running. Wait for their replies."
+                )));
             }
             waiting.insert(id, Waiter { events: events.clone(), reply });
         }
@@ -151,7 +158,9 @@ impl Shared {
                 }
                 let outgoing = self.outgoing.clone();
                 tokio::spawn(async move {
-                    outgoing.send(ClientMessage::Answer { ask, result: Ok(answered.await.ok().into()) }).is_ok()
+                    outgoing
+                        .send(ClientMessage::Answer { ask, result: Ok(answered.await.ok().into()) })
+                        .is_ok()
                 });
             }
             CoreMessage::Ask { ask, request, .. } => {

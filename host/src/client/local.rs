@@ -17,11 +17,14 @@ impl Client {
         let argument = |name| text(arguments, name);
         Ok(match (tool, argument("mode")) {
             ("browser_observe", Some("artifact")) => {
-                let stored = self.artifact(argument("uri").unwrap_or_default(), argument("sessionId")).await?;
+                let stored =
+                    self.artifact(argument("uri").unwrap_or_default(), argument("sessionId")).await?;
                 let inline = argument("delivery") != Some("artifact");
                 Some(artifacts::page::render(&stored, argument("cursor"), inline, max_chars(arguments))?)
             }
-            ("domshell_about", _) => Some(Reply { text: format!("{:#}", self.about().await), ..Reply::default() }),
+            ("domshell_about", _) => {
+                Some(Reply { text: format!("{:#}", self.about().await), ..Reply::default() })
+            }
             _ => None,
         })
     }
@@ -29,7 +32,8 @@ impl Client {
     /// An artifact of the session `named`, or else of any session that this client has used.
     pub async fn artifact(&self, uri: &str, named: Option<&str>) -> Result<Stored> {
         let (session, id) = artifacts::parse_uri(uri)?;
-        if !named.map_or_else(|| self.sessions().iter().any(|used| used == session), |named| named == session) {
+        if !named.map_or_else(|| self.sessions().iter().any(|used| used == session), |named| named == session)
+        {
             return Err(artifacts::not_found());
         }
         self.services.promises_kept(Some(id)).await;
@@ -72,7 +76,8 @@ impl Client {
         let mut replies = Vec::new();
         for link in self.links.all().await {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
-            let call = Call { id: 0, tool: "stop_sessions".into(), arguments, default_session: None, notice: None };
+            let call =
+                Call { id: 0, tool: "stop_sessions".into(), arguments, default_session: None, notice: None };
             replies.push(async { link?.call(call, &events).await }.await);
         }
         match session {

@@ -73,7 +73,11 @@ pub struct Client {
 }
 
 pub enum Event {
-    Progress { done: u32, total: u32, message: String },
+    Progress {
+        done: u32,
+        total: u32,
+        message: String,
+    },
     Question(Question),
     /// The last event.
     Reply(Reply),
@@ -95,7 +99,8 @@ pub struct Running {
 impl Running {
     pub async fn next(&mut self) -> Event {
         self.events.recv().await.unwrap_or_else(|| {
-            let lost = Code::BrowserOperationFailed.error("The call ended without a reply. Look at the page.");
+            let lost =
+                Code::BrowserOperationFailed.error("The call ended without a reply. Look at the page.");
             Event::Reply(tools::failure(&self.tool, &lost.uncertain(), DEFAULT_MAX_CHARS))
         })
     }
@@ -104,7 +109,8 @@ impl Running {
 impl Client {
     pub fn new(settings: Arc<Settings>, unnamed: Unnamed) -> Arc<Self> {
         let own_session = util::random_id(12);
-        let caller = Caller { own_session: own_session.clone(), policy: settings.policy.clone(), idle: settings.idle };
+        let caller =
+            Caller { own_session: own_session.clone(), policy: settings.policy.clone(), idle: settings.idle };
         let services = Arc::new(Services::new(settings.clone()));
         Arc::new(Self {
             links: Links::new(settings.clone(), caller, services.clone()),
@@ -123,7 +129,11 @@ impl Client {
         let task = tokio::spawn(async move {
             let (session, max_chars) = (client.session_named_in(&arguments), max_chars(&arguments));
             let reply = client.execute(&name, arguments, &sender).await.unwrap_or_else(|error| {
-                client.settings.audit.refusal(session.as_ref().unwrap_or(&client.own_session), &name, error.status());
+                client.settings.audit.refusal(
+                    session.as_ref().unwrap_or(&client.own_session),
+                    &name,
+                    error.status(),
+                );
                 tools::failure(&name, &error, max_chars)
             });
             let _ = sender.send(Event::Reply(reply));
@@ -141,20 +151,30 @@ impl Client {
         self.settings.artifacts.erase(&self.own_session);
     }
 
-    async fn execute(&self, tool: &str, arguments: Value, events: &mpsc::UnboundedSender<Event>) -> Result<Reply> {
+    async fn execute(
+        &self,
+        tool: &str,
+        arguments: Value,
+        events: &mpsc::UnboundedSender<Event>,
+    ) -> Result<Reply> {
         if arguments.to_string().len() > MAX_REQUEST_BYTES {
             let limit = MAX_REQUEST_BYTES >> 20;
-            return Err(Code::LimitExceeded.error(format!("A request holds at most {limit} MiB. Send less at a time.")));
+            return Err(Code::LimitExceeded
+                .error(format!("A request holds at most {limit} MiB. Send less at a time.")));
         }
         let arguments = tools::check(tool, arguments)?;
         if let Some(reply) = self.answer_locally(tool, &arguments).await? {
             return Ok(reply);
         }
-        let default_session =
-            self.settings.session.clone().or_else(|| (self.unnamed == Unnamed::Fresh).then(|| util::random_id(12)));
+        let default_session = self
+            .settings
+            .session
+            .clone()
+            .or_else(|| (self.unnamed == Unnamed::Fresh).then(|| util::random_id(12)));
         let session = self.session_named_in(&arguments).or_else(|| default_session.clone());
         let session = session.unwrap_or_else(|| self.own_session.clone());
-        let (link, notice) = self.links.choose(text(&arguments, "profile"), self.bindings.of(&session)).await?;
+        let (link, notice) =
+            self.links.choose(text(&arguments, "profile"), self.bindings.of(&session)).await?;
 
         let call = Call { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
         let reply = link.call(call, events).await;

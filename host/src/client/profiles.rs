@@ -51,7 +51,9 @@ impl Links {
             let id = &link.greeting.profile.profile_id;
             if self.named(name).await?.0.greeting.profile.profile_id != *id {
                 return Err(Code::InvalidRequest.error(match bound {
-                    Some(_) => format!("This session lives in profile {id}. Use another sessionId for {name:?}."),
+                    Some(_) => {
+                        format!("This session lives in profile {id}. Use another sessionId for {name:?}.")
+                    }
                     None => format!("This server is pinned to profile {id} by --profile. Leave profile out."),
                 }));
             }
@@ -62,7 +64,10 @@ impl Links {
     pub async fn all(self: &Arc<Self>) -> Vec<Result<Arc<Link>>> {
         let pinned = self.settings.profile.as_deref();
         let found = self.discover().await.into_iter();
-        found.filter(|it| pinned.is_none_or(|name| answers_to(&it.greeting, name))).map(|it| self.adopt(it)).collect()
+        found
+            .filter(|it| pinned.is_none_or(|name| answers_to(&it.greeting, name)))
+            .map(|it| self.adopt(it))
+            .collect()
     }
 
     async fn bound(self: &Arc<Self>, binding: &Binding) -> Result<Chosen> {
@@ -98,7 +103,8 @@ impl Links {
             Some(connection) if connection.greeting.managed => self.managed().await,
             Some(connection) => Ok((self.adopt(connection)?, None)),
             None => {
-                let message = format!("Profile {name:?} is not connected. Ask the person to open that browser.");
+                let message =
+                    format!("Profile {name:?} is not connected. Ask the person to open that browser.");
                 Err(listing(Code::ProfileDisconnected.error(message), &others))
             }
         }
@@ -106,9 +112,11 @@ impl Links {
 
     async fn implicit(self: &Arc<Self>) -> Result<Chosen> {
         let launch = self.settings.managed.launch;
-        let is_registered = self.settings.home.installed_binary().exists() || self.settings.ports.bridge.is_some();
+        let is_registered =
+            self.settings.home.installed_binary().exists() || self.settings.ports.bridge.is_some();
         let in_use = util::lock(&self.open).iter().any(|link| link.greeting.managed);
-        let patience = if is_registered && launch != Launch::Always && !in_use { ARRIVAL } else { Duration::ZERO };
+        let patience =
+            if is_registered && launch != Launch::Always && !in_use { ARRIVAL } else { Duration::ZERO };
         let (mut personal, _) = self.wait_for(patience, |greeting| !greeting.managed).await;
         if personal.len() > 1 {
             let message = "Several browser profiles are connected. Pass the id or label of one as profile.";
@@ -152,7 +160,8 @@ impl Links {
     ) -> (Vec<Connection>, Vec<Connection>) {
         let started = Instant::now();
         loop {
-            let (wanted, others): (Vec<_>, _) = self.discover().await.into_iter().partition(|it| is_wanted(&it.greeting));
+            let (wanted, others): (Vec<_>, _) =
+                self.discover().await.into_iter().partition(|it| is_wanted(&it.greeting));
             if !wanted.is_empty() || started.elapsed() >= patience {
                 return (wanted, others);
             }
@@ -195,7 +204,9 @@ async fn rejoin(links: Weak<Links>, profile_id: &str) -> Option<Arc<Link>> {
     while started.elapsed() < REJOIN {
         sleep(POLL * 5).await;
         let links = links.upgrade()?;
-        if let Some(found) = links.discover().await.into_iter().find(|it| it.greeting.profile.profile_id == profile_id) {
+        if let Some(found) =
+            links.discover().await.into_iter().find(|it| it.greeting.profile.profile_id == profile_id)
+        {
             return links.adopt(found).ok();
         }
     }

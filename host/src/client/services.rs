@@ -26,7 +26,9 @@ impl Services {
         let Settings { artifacts, files, .. } = &*self.settings;
         match request {
             HostRequest::StoreArtifact { session, id, mime_type, content } => {
-                let stored = artifacts.store(&session, &id, &mime_type, content).inspect_err(|error| util::warn(error));
+                let stored = artifacts
+                    .store(&session, &id, &mime_type, content)
+                    .inspect_err(|error| util::warn(error));
                 self.promised.send_if_modified(|promised| promised.remove(&id));
                 Ok(json!(stored?.artifact))
             }

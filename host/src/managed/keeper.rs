@@ -68,7 +68,8 @@ fn report(outcome: ext_core::protocol::Result<()>) {
 
 async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)> {
     let folder = home.join("managed");
-    let (profile, unpacked, log) = (folder.join("profile"), folder.join("extension"), folder.join("browser.log"));
+    let (profile, unpacked, log) =
+        (folder.join("profile"), folder.join("extension"), folder.join("browser.log"));
     extension::unpack(&unpacked)?;
     register_host(&profile)?;
 
@@ -88,7 +89,9 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
         DevTools::spawn(command).with_context(|| format!("{} cannot be run", order.program.display()))?;
 
     let load = tokio::task::spawn_blocking(move || {
-        devtools.call("Extensions.loadUnpacked", json!({ "path": unpacked.to_string_lossy() })).map(|()| devtools)
+        devtools
+            .call("Extensions.loadUnpacked", json!({ "path": unpacked.to_string_lossy() }))
+            .map(|()| devtools)
     });
     let devtools = timeout(START_TIMEOUT - CLOSE_TIMEOUT, load)
         .await

@@ -120,7 +120,10 @@ pub async fn stop(home: &Home) -> anyhow::Result<bool> {
     home::open_private(&stop_file(home))?;
     let asked = Instant::now();
     while keeper_is_running(home)? {
-        anyhow::ensure!(asked.elapsed() < START_TIMEOUT, "The managed browser did not end. Close its window.");
+        anyhow::ensure!(
+            asked.elapsed() < START_TIMEOUT,
+            "The managed browser did not end. Close its window."
+        );
         sleep(POLL).await;
     }
     Ok(true)
@@ -129,7 +132,9 @@ pub async fn stop(home: &Home) -> anyhow::Result<bool> {
 impl Options {
     fn order(&self) -> Result<(Order, &'static str)> {
         let program = match &self.browser_path {
-            Some(path) => which::which(path).map_err(|_| failed(format!("{} is not a program", path.display()))),
+            Some(path) => {
+                which::which(path).map_err(|_| failed(format!("{} is not a program", path.display())))
+            }
             None => Browser::value_variants().iter().find_map(|browser| browser.program()).ok_or_else(|| {
                 failed("no Chrome, Chromium, Edge, Brave or Vivaldi is installed where tabwright looks")
             }),
@@ -158,7 +163,8 @@ async fn start_keeper(order: &Order) -> io::Result<Result<()>> {
     #[cfg(windows)]
     command.creation_flags(0x0000_0208); // DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
     let mut keeper = command.spawn()?;
-    let (mut input, output) = keeper.stdin.take().zip(keeper.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    let (mut input, output) =
+        keeper.stdin.take().zip(keeper.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
     tokio::spawn(async move { keeper.wait().await });
     input.write_all(format!("{}\n", serde_json::to_string(order)?).as_bytes()).await?;
     let line = BufReader::new(output).lines().next_line().await?;

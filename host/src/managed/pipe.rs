@@ -39,7 +39,8 @@ impl DevTools {
     }
 
     pub fn send(&mut self, method: &str, params: Value) -> io::Result<()> {
-        self.commands.write_all(format!("{}\0", json!({ "id": 1, "method": method, "params": params })).as_bytes())
+        self.commands
+            .write_all(format!("{}\0", json!({ "id": 1, "method": method, "params": params })).as_bytes())
     }
 
     /// Blocks until the answer comes. No domain is enabled, so no event comes before it.

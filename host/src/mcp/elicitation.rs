@@ -43,7 +43,8 @@ pub fn ask_beside_call(question: Question, context: &Context) -> Option<Question
 
 fn form(question: &str) -> ElicitRequestParams {
     let field = PrimitiveSchemaDefinition::Boolean(BooleanSchema::new().title("Allow this step"));
-    let requested_schema = ElicitationSchema::new([(FIELD.to_owned(), field)].into()).with_required(vec![FIELD.into()]);
+    let requested_schema =
+        ElicitationSchema::new([(FIELD.to_owned(), field)].into()).with_required(vec![FIELD.into()]);
     ElicitRequestParams::FormElicitationParams { meta: None, message: question.to_owned(), requested_schema }
 }
 
@@ -76,9 +77,13 @@ impl Paused {
 
     pub fn resume(&self, handle: &str, responses: Option<InputResponses>) -> Result<Running, ErrorData> {
         let PausedCall { running, answer } = util::lock(&self.0).remove(handle).ok_or_else(|| {
-            ErrorData::invalid_params("That requestState is used or has expired. Look at the page, then call again.", None)
+            ErrorData::invalid_params(
+                "That requestState is used or has expired. Look at the page, then call again.",
+                None,
+            )
         })?;
-        let result = responses.and_then(|mut responses| serde_json::from_value(responses.remove(FIELD)?).ok());
+        let result =
+            responses.and_then(|mut responses| serde_json::from_value(responses.remove(FIELD)?).ok());
         if let Some(verdict) = result.and_then(verdict) {
             let _ = answer.send(verdict);
         }

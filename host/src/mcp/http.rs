@@ -41,7 +41,8 @@ pub async fn serve(server: Arc<Server>, listener: TcpListener, token: Option<Str
     };
     let (with_sessions, without_sessions) = (service(true), service(false));
     let endpoint = Arc::new(Endpoint { server, token, sessions, with_sessions, without_sessions });
-    let health = || async { json_response(StatusCode::OK, &json!({ "ok": true, "version": crate::VERSION })) };
+    let health =
+        || async { json_response(StatusCode::OK, &json!({ "ok": true, "version": crate::VERSION })) };
     let routes = Router::new().route("/mcp", any(handle)).route("/healthz", get(health)).with_state(endpoint);
     Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await?)
 }
@@ -54,7 +55,12 @@ fn config(address: SocketAddr) -> StreamableHttpServerConfig {
     let origins = hosts.iter().map(|host| format!("http://{host}:{}", address.port()));
     let config = config.with_allowed_origins(origins).enforce_origin_validation();
     if address.ip().is_loopback() {
-        config.with_allowed_hosts(["localhost".into(), "127.0.0.1".into(), "::1".into(), address.ip().to_string()])
+        config.with_allowed_hosts([
+            "localhost".into(),
+            "127.0.0.1".into(),
+            "::1".into(),
+            address.ip().to_string(),
+        ])
     } else {
         config.disable_allowed_hosts()
     }
@@ -64,7 +70,8 @@ async fn handle(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Resp
     let audit = &endpoint.server.settings.audit;
     if endpoint.token.as_ref().is_some_and(|token| !carries(&request, token)) {
         audit.refusal("", "http", "wrong_token");
-        let refusal = refuse(StatusCode::UNAUTHORIZED, "Unauthorized. Send the header Authorization: Bearer <token>.");
+        let refusal =
+            refuse(StatusCode::UNAUTHORIZED, "Unauthorized. Send the header Authorization: Bearer <token>.");
         return ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response();
     }
     let response = endpoint.route(request).await;
@@ -81,15 +88,22 @@ impl Endpoint {
         }
         let (head, body) = request.into_parts();
         let Ok(body) = to_bytes(body, MAX_BODY_BYTES).await else {
-            return refuse(StatusCode::PAYLOAD_TOO_LARGE, "A request holds at most 4 MiB. Send less at a time.");
+            return refuse(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "A request holds at most 4 MiB. Send less at a time.",
+            );
         };
         #[derive(serde::Deserialize)]
         struct Message {
             method: String,
         }
-        let opens_session = serde_json::from_slice::<Message>(&body).is_ok_and(|it| it.method == "initialize");
+        let opens_session =
+            serde_json::from_slice::<Message>(&body).is_ok_and(|it| it.method == "initialize");
         if opens_session && self.sessions.sessions.read().await.len() >= MAX_SESSIONS {
-            return refuse(StatusCode::SERVICE_UNAVAILABLE, "Too many MCP sessions are open. Close one, or wait.");
+            return refuse(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "Too many MCP sessions are open. Close one, or wait.",
+            );
         }
         let service = if opens_session { &self.with_sessions } else { &self.without_sessions };
         service.handle(Request::from_parts(head, Body::from(body))).await.into_response()
@@ -99,7 +113,9 @@ impl Endpoint {
 /// DOMShell's clients put the token in the query.
 fn carries(request: &Request, token: &str) -> bool {
     let authorization = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    let bearer = authorization.and_then(|value| value.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let bearer = authorization
+        .and_then(|value| value.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     let query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
     let in_query = query.filter(|(name, _)| name == "token").map(|(_, value)| value);
     let mut offered = bearer.map(|(_, value)| value.trim().into()).into_iter().chain(in_query.take(1));
@@ -107,7 +123,10 @@ fn carries(request: &Request, token: &str) -> bool {
 }
 
 fn refuse(status: StatusCode, message: &str) -> Response {
-    json_response(status, &json!({ "jsonrpc": "2.0", "id": null, "error": { "code": -32000, "message": message } }))
+    json_response(
+        status,
+        &json!({ "jsonrpc": "2.0", "id": null, "error": { "code": -32000, "message": message } }),
+    )
 }
 
 fn json_response(status: StatusCode, body: &serde_json::Value) -> Response {

@@ -73,7 +73,8 @@ impl Server {
     fn result(&self, reply: Reply) -> CallToolResult {
         let structured = self.structured_content.then(|| serde_json::from_str(&reply.text).ok()).flatten();
         let images = reply.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime_type));
-        let mut result = CallToolResult::success([ContentBlock::text(reply.text)].into_iter().chain(images).collect());
+        let mut result =
+            CallToolResult::success([ContentBlock::text(reply.text)].into_iter().chain(images).collect());
         result.structured_content = structured.filter(serde_json::Value::is_object);
         result.is_error = Some(reply.is_error);
         result
@@ -122,17 +123,29 @@ impl ServerHandler for Connection {
             .with_instructions(tools::INSTRUCTIONS)
     }
 
-    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Result<InitializeResult, ErrorData> {
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<InitializeResult, ErrorData> {
         self.lasts.store(true, Ordering::Relaxed);
         context.peer.set_peer_info(request.clone());
         self.negotiate_initialize(&request)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.server.tools().to_vec()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
         let mut running = self.start(request)?;
         let mut progress = Progress { token: context.meta.get_progress_token(), last: None };
         loop {
@@ -141,17 +154,25 @@ impl ServerHandler for Connection {
             };
             match event {
                 Event::Reply(reply) => return Ok(self.server.result(reply).into()),
-                Event::Progress { done, total, message } => progress.report(&context, done, total, message).await,
+                Event::Progress { done, total, message } => {
+                    progress.report(&context, done, total, message).await
+                }
                 Event::Question(question) => {
                     if let Some(question) = elicitation::ask_beside_call(question, &context) {
-                        return Ok(CallToolResponse::InputRequired(self.server.paused.hold(running, question)));
+                        return Ok(CallToolResponse::InputRequired(
+                            self.server.paused.hold(running, question),
+                        ));
                     }
                 }
             }
         }
     }
 
-    async fn list_resources(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
         Ok(resources::list(self.client()))
     }
 
@@ -163,7 +184,11 @@ impl ServerHandler for Connection {
         Ok(resources::templates())
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, _: Context) -> Result<ReadResourceResponse, ErrorData> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
         resources::read(self.client(), &request.uri).await.map(Into::into)
     }
 }

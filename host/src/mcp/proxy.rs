@@ -19,7 +19,9 @@ pub async fn relay(url: &str, token: Option<String>) -> anyhow::Result<()> {
     let (input, output) = stdio_pipes();
     let mut client = AsyncRwTransport::new_server(input, output).with_max_line_length(super::MAX_LINE_BYTES);
     let obstacle = |cause: &dyn std::fmt::Display| {
-        format!("The server at {url} cannot be used: {cause}. Check that it is running, and --port and --token.")
+        format!(
+            "The server at {url} cannot be used: {cause}. Check that it is running, and --port and --token."
+        )
     };
 
     let mut sending = FuturesUnordered::new();

@@ -8,7 +8,9 @@ use crate::{artifacts::Stored, client::Client};
 
 pub fn list(client: &Client) -> ListResourcesResult {
     let describe = |Stored { artifact, .. }| {
-        Resource::new(artifact.uri, artifact.artifact_id).with_mime_type(artifact.mime_type).with_size(artifact.size)
+        Resource::new(artifact.uri, artifact.artifact_id)
+            .with_mime_type(artifact.mime_type)
+            .with_size(artifact.size)
     };
     ListResourcesResult::with_all_items(client.artifacts().into_iter().map(describe).collect())
 }
@@ -20,7 +22,8 @@ pub fn templates() -> ListResourceTemplatesResult {
 }
 
 pub async fn read(client: &Client, uri: &str) -> Result<ReadResourceResult, ErrorData> {
-    let missing = |error: Error| ErrorData::resource_not_found(error.message, Some(serde_json::json!({ "uri": uri })));
+    let missing =
+        |error: Error| ErrorData::resource_not_found(error.message, Some(serde_json::json!({ "uri": uri })));
     let stored = client.artifact(uri, None).await.map_err(missing)?;
     let bytes = stored.bytes().map_err(missing)?;
     let contents = if stored.is_text {

@@ -1,0 +1,66 @@
+# Each target installs what it needs first; see .ci/setup.
+export PATH := $(PATH):$(HOME)/.cargo/bin
+
+NODE_BIN := extension/node_modules/.bin
+# Each file starts a browser, so more at once than there are cores only slows them all.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+NODE_TEST := node --test --test-concurrency=$(JOBS) --test-reporter=spec
+# A file named *.full.test.mjs is too slow for every change.
+FULL_TESTS := $(wildcard tests/*/*.full.test.mjs)
+TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
+
+.PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
+.PHONY: setup-build setup-run setup-test
+.NOTPARALLEL:
+
+run: setup-run build tests/node_modules
+	TABWRIGHT_BIN=target/release/tabwright node tests/support/demo.mjs
+
+build: setup-build
+	cargo build --release --locked
+
+debug: setup-build
+	cargo build --locked
+
+# The extension alone, for a quick loop. Load extension/dist, or point TABWRIGHT_EXTENSION at it.
+extension: extension/node_modules
+	CARGO_TARGET_DIR=$(CURDIR)/target/extension wasm-pack build ext-core --mode no-install --target no-modules \
+		--out-name ext_core --no-pack --no-opt --no-typescript --profile wasm-dev --out-dir ../pkg/wasm
+	node extension/build.mjs
+
+test: lint test-native test-wasm test-e2e
+
+test-full: test soak
+	$(if $(FULL_TESTS),$(NODE_TEST) $(FULL_TESTS))
+
+lint: setup-test extension/node_modules
+	cargo fmt --check
+	$(NODE_BIN)/biome ci --config-path .biome.json
+	$(NODE_BIN)/tsc --project extension
+	shellcheck .ci/run .ci/setup
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
+
+format: extension/node_modules
+	cargo fmt
+	$(NODE_BIN)/biome check --write --config-path .biome.json
+
+test-native: setup-build
+	cargo test --locked --workspace
+
+test-wasm: setup-test
+	cd ext-core && CHROMEDRIVER="$$(command -v chromedriver)" \
+		wasm-pack test --mode no-install --headless --chrome -- --locked --test wasm
+
+test-e2e: setup-test debug tests/node_modules
+	$(NODE_TEST) $(TESTS)
+
+soak: setup-test build tests/node_modules
+	TABWRIGHT_BIN=target/release/tabwright node tests/host/soak.mjs
+
+setup-build setup-run setup-test: setup-%:
+	@.ci/setup $*
+
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --include=dev --no-audit --no-fund
+	@touch $@
