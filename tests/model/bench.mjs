@@ -1,7 +1,7 @@
 // How the cost of a capture grows with the page: node tests/model/bench.mjs
 import { startRig, wasmBytes } from "./rig.mjs";
 
-const STYLE = `<style>.row:first-child b, .off + p, .row:has(.off) i { display: none } b::after { content: ":" }</style>`;
+const STYLE = `<style>.row:first-child b, .off + p, .row:has(.off) i { display: none } .locked { overflow: hidden } .locked .tip { display: none } b::after { content: ":" }</style>`;
 const row = (index) => `<div class="row"><h3>Item ${index}</h3><p><b>About</b> item <i>${index}</i></p>
   <a href="/item/${index}"><span>Open</span></a> <label><input type="checkbox"> Keep</label> <button>Add</button></div>`;
 /** Ten elements to a row, a hundred rows to a section. */
@@ -63,12 +63,17 @@ for (const [name, open] of Object.entries(PAGES)) {
     await page.inProbe(`(async () => { near.replaceChildren("Count ${count}"); ${painted}; })()`);
     return measure(page, "near");
   });
+  const bodyClass = await median(async () => {
+    await page.inProbe(`(async () => { document.body.classList.toggle("locked"); ${painted}; })()`);
+    return measure(page);
+  });
   const figures = {
     "first, probe (ms)": first.probe,
     "first, core": first.core,
     "longest block": first.longest,
     unchanged,
     "one node, rechecked": changed,
+    "class on body": bodyClass,
     "wasm (MB)": megabytes,
   };
   table[name] = Object.fromEntries(

@@ -19,6 +19,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const seen = new Set();
     for (let round = 0; round < ROUNDS; round++) {
       const changes = await page.inPage("change()");
+      // The browser blurs a disabled field and adjusts scrolling in the next frame, which must not part the captures.
+      await page.inPage("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
       const updated = withoutIds(await page.nodes());
       assert.deepEqual(updated, withoutIds(await page.freshNodes()), `round ${round}: ${changes}`);
       seen.add(updated.join());

@@ -80,6 +80,8 @@ impl Document {
             }
             if inherited || before.flags != node.facts.flags || is_blank(before) != is_blank(&node.facts) {
                 stale.child_lists.extend(dom.parent(node).map(|parent| self.shown_from(parent)));
+                // White space shows at the edges of an inline element, and not at those of a block.
+                stale.child_lists.insert(node.id);
             }
         }
         let mut seen = FxHashSet::default();

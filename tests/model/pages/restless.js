@@ -64,7 +64,7 @@ const ATTRIBUTES = {
 };
 const CLASSES =
   `gone closed part first gone-next ghost solid hand row keep skip pane tag note tight ghost-rest
-  themed nest loud late unstyled`.split(/\s+/);
+  themed nest dark quiet loud late unstyled`.split(/\s+/);
 const RULES = [".late { display: none }", "em { cursor: pointer }", 'h2::after { content: "!" }', ""];
 const SHADOW = `<style>:host(.closed) p, .gone, .gone-next + *, ::slotted(.late) { display: none }</style>
   <p id="a">Shadow <slot name="named">none</slot></p><button aria-labelledby="a"></button><slot></slot>`;
@@ -127,6 +127,7 @@ const CHANGES = {
     element.removeAttribute(pick(element.getAttributeNames()));
   },
   class: () => any().classList.toggle(pick(CLASSES)),
+  classAgain: () => main.classList.toggle(pick(["closed", "dark", "first", "keep", "loud", "nest", "quiet"])),
   removeClass: () => any("[class]").removeAttribute("class"),
   value() {
     any("input, textarea").value = pick(["", "typed", "true false"]);

@@ -81,7 +81,7 @@ async function captureNow(full: boolean): Promise<string> {
   if (state !== sent.state) lines.push(state);
   if (viewport !== sent.viewport) lines.push(viewport);
   sent = { state, viewport };
-  return lines.length === 0 ? "" : `${FORMAT}\t${sequence++}\n${lines.join("\n")}`.toWellFormed();
+  return lines.length === 0 ? "" : `${FORMAT}\t${sequence++}\n${lines.join("\n")}`;
 }
 
 /** What changes inside a scroller may make it overflow, or stop doing so. */

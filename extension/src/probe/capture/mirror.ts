@@ -19,8 +19,11 @@ export interface Entry {
 export const Stale = { Facts: 1, Children: 2, Subtree: 4 } as const;
 export const NO_CHILDREN: readonly Entry[] = [];
 
-const ids = new WeakMap<Node, number>([[document, 1]]);
-let lastId = 1;
+/** Kept on the node, where only the probe's world sees it: a weak map this large stalls garbage collection. */
+const ID = Symbol("id");
+type Numbered = Node & { [ID]?: number };
+let lastId = 0;
+numberOf(document);
 const entries = new Map<number, Entry>();
 /** Nodes that were given a number although the core does not hold them. */
 const strays = new Map<number, WeakRef<Node>>();
@@ -47,13 +50,9 @@ export const tracked = {
 };
 const registers = Object.values(tracked);
 
-function numberOf(node: Node): number {
-  let id = ids.get(node);
-  if (id === undefined) {
-    id = ++lastId;
-    ids.set(node, id);
-  }
-  return id;
+function numberOf(node: Numbered): number {
+  node[ID] ??= ++lastId;
+  return node[ID];
 }
 
 /** A node keeps its number for life. */
@@ -70,8 +69,8 @@ export function nodeOf(local: number): Node | undefined {
   return entries.get(local)?.node ?? strays.get(local)?.deref();
 }
 
-export function entryOf(node: Node | null | undefined): Entry | undefined {
-  return node ? entries.get(ids.get(node) ?? 0) : undefined;
+export function entryOf(node: Numbered | null | undefined): Entry | undefined {
+  return node ? entries.get(node[ID] ?? 0) : undefined;
 }
 
 export function isLive(entry: Entry): boolean {

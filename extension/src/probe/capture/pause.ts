@@ -1,6 +1,6 @@
 // Gives the page its turn during a long capture.
 
-const SLICE_MS = 30;
+const SLICE_MS = 20;
 
 let sliceStart = 0;
 let calls = 0;

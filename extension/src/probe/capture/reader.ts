@@ -29,7 +29,12 @@ const SKIPPED = new Set(["head", "link", "meta", "noscript", "script", "style", 
 /** Their children are a default value or a fallback that is not drawn. */
 const LEAVES = new Set(["audio", "frame", "iframe", "meter", "progress", "textarea", "video"]);
 
-export async function readPending(lines: string[]): Promise<void> {
+/** Adds its lines to `output` in runs, since joining a large page's at once would block it. */
+export async function readPending(output: string[]): Promise<void> {
+  const lines: string[] = [];
+  const flush = (): void => {
+    if (lines.length > 0) output.push(lines.splice(0).join("\n"));
+  };
   while (pending.size > 0) {
     // Parents first: a child's facts depend on theirs.
     const stack = [...pending].sort((a, b) => b.depth - a.depth);
@@ -38,16 +43,19 @@ export async function readPending(lines: string[]): Promise<void> {
       const { shadow } = entry;
       if (entry.stale && isLive(entry)) read(entry, stack, lines);
       if (entry.shadow && entry.shadow !== shadow) await syncSheets(entry.shadow);
-      if (due()) await pause();
+      if (!due()) continue;
+      flush();
+      await pause();
     }
   }
+  flush();
 }
 
 function read(entry: Entry, stack: Entry[], lines: string[]): void {
   const { flags, shadow } = entry;
   let { stale } = entry;
   entry.stale = 0;
-  const facts = readFacts(entry);
+  const facts = readFacts(entry).toWellFormed();
   if (facts !== entry.facts) lines.push(facts);
   entry.facts = facts;
   if (!entry.tag) return;

@@ -6,6 +6,8 @@ import { analyse, type Selector, splitList, withoutPseudo } from "./selectors";
 export interface Rule extends Selector {
   /** It gives `::before` or `::after` some text. */
   readonly generates: boolean;
+  /** It can restyle what is inside the element without altering the element's own facts. */
+  readonly passesDown: boolean;
 }
 
 export interface Sheet {
@@ -76,5 +78,6 @@ function readTopRule(top: CSSRule): Sheet {
 
 function describe(written: string, declarations: string): Rule {
   const generates = /::(before|after)/.test(written) && GENERATING.test(declarations);
-  return { ...analyse(written), generates };
+  const passesDown = /(^|; )--/.test(declarations) || /::(part|details-content)/.test(written);
+  return { ...analyse(written), generates, passesDown };
 }

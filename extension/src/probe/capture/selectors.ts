@@ -11,6 +11,8 @@ export interface Selector {
   readonly anchor: string | undefined;
   /** It steps from an element to its siblings. */
   readonly sideways: boolean;
+  /** It asks about one element only. */
+  readonly isCompound: boolean;
 }
 
 const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|[()[\]]|[^\\"()[\]]+/gs;
@@ -60,6 +62,7 @@ export function analyse(written: string): Selector {
     reaches: sideways || !!anchor || REACHING.test(text),
     anchor,
     sideways,
+    isCompound: !/[ (]/.test(text),
   };
 }
 

@@ -7,6 +7,7 @@ import { type Entry, entryOf, mark, Stale } from "./mirror";
 import { markNeighbours } from "./neighbours";
 import { due, pause } from "./pause";
 import { type Rule, readSheet, ruleCount, type Sheet } from "./rules";
+import { markSwitched } from "./switches";
 
 /** With more new or lost rules than this it is quicker to read everything again. */
 const MAX_TRACED_RULES = 200;
@@ -17,6 +18,7 @@ const WORD = /(?:[\w-]|\\[0-9a-f]{1,6} ?|\\.|[^\0-\x7f])+/gi;
 
 interface Styles {
   sheets: Set<Loaded>;
+  rules: Rule[];
   /** The elements that each reaching rule matched when last asked. */
   matches: Map<Rule, Set<Element>>;
   /** The rules that generate text, by their keys. */
@@ -116,7 +118,12 @@ export async function syncSheets(root: Root): Promise<void> {
     if (due(32)) await pause();
   }
   const generators = [...rules].filter((rule) => rule.generates);
-  styles.set(root, { sheets, matches: matched, generating: Map.groupBy(generators, (rule) => rule.key) });
+  styles.set(root, {
+    sheets,
+    rules: [...rules],
+    matches: matched,
+    generating: Map.groupBy(generators, (rule) => rule.key),
+  });
   if (!before) return;
   const traced = rulesOf(was).symmetricDifference(rules);
   if (root !== document || traced.size > MAX_TRACED_RULES || changed.some((sheet) => sheet.opaque)) {
@@ -133,7 +140,9 @@ export async function syncSheets(root: Root): Promise<void> {
 export async function markRestyled(): Promise<void> {
   const roots = new Set([document, ...changedRoots]);
   changedRoots.clear();
+  const before = styles.get(document);
   for (const root of roots) await syncSheets(root);
+  markSwitched(opaque || styles.get(document) !== before ? undefined : before?.rules);
   for (const query of queries.values()) {
     if (query.list.matches !== query.matched) mark(entryOf(document), Stale.Subtree);
     query.matched = query.list.matches;

@@ -6,6 +6,7 @@ import { deepFocus, flatParent, isElement, type Root, tagOf } from "./flat-tree"
 import { type Entry, entryOf, mark, type Polled, Stale, tracked } from "./mirror";
 import { rememberPassword } from "./secrets";
 import { noteSheetChange, noteStyleCause, stylesMention } from "./sheets";
+import { noteSwitch } from "./switches";
 
 type Listener = (records: MutationRecord[]) => void;
 
@@ -75,11 +76,12 @@ function noteAttribute(element: Element, name: string, before: string | null): v
   // Setting `ariaLabelledByElements` anew leaves the attribute as it was.
   if (now === before && now !== "") return;
   if (["link", "style"].includes(tagOf(element))) noteSheetChange(element);
+  const entry = entryOf(element);
   const words = name === "class" ? changedClasses(before, now) : [];
   if (name === "id") words.push(before ?? "", now ?? "");
   let reaches = name === "style" && customProperties(before) !== customProperties(now);
   for (const word of [name, ...words].filter(stylesMention)) {
-    reaches = true;
+    if (entry) noteSwitch(word, entry);
     noteStyleCause(word, element);
   }
   if (!/^(class|style|id|data-.*|aria-.*)$/.test(name)) {
@@ -87,7 +89,7 @@ function noteAttribute(element: Element, name: string, before: string | null): v
     reaches = true;
     noteStyleCause(":", element);
   }
-  mark(entryOf(element), reaches ? Stale.Subtree : Stale.Facts);
+  mark(entry, reaches ? Stale.Subtree : Stale.Facts);
 }
 
 function changedClasses(before: string | null, now: string | null): string[] {
