@@ -2,6 +2,7 @@
 
 import { withCore } from "./core";
 import { connectNative } from "./native";
+import { startBridge } from "./websocket";
 
 const events: Record<string, { addListener(listener: (...args: unknown[]) => undefined): void }> = {
   "debugger.onEvent": chrome.debugger.onEvent,
@@ -21,3 +22,4 @@ chrome.runtime.onStartup.addListener(connectNative);
 chrome.alarms.onAlarm.addListener(connectNative);
 void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 connectNative();
+startBridge();

@@ -16,7 +16,8 @@ interface Settings {
 }
 
 /** What an extension page sends. The answer is a `BridgeState`, once the attempt has succeeded or failed. */
-export type BridgeRequest = { bridge: "connect"; token: string; port?: number } | { bridge: "disconnect" | "state" };
+export type BridgeRequest =
+  { bridge: "connect"; token: string; port?: number } | { bridge: "disconnect" | "state" };
 
 export interface BridgeState {
   /** Absent while the bridge is off. */
@@ -50,9 +51,16 @@ async function obey(request: BridgeRequest): Promise<BridgeState> {
     hangUp();
     state = { connected: false };
   } else if (request.bridge === "connect") {
-    const settings: Settings = { version: 1, token: request.token.trim(), port: request.port ?? DEFAULT_PORT };
+    const settings: Settings = {
+      version: 1,
+      token: request.token.trim(),
+      port: request.port ?? DEFAULT_PORT,
+    };
     if (!settings.token || !Number.isInteger(settings.port) || settings.port < 1 || settings.port > 65535) {
-      return { connected: false, problem: "Give the token that the server printed, and a port from 1 to 65535." };
+      return {
+        connected: false,
+        problem: "Give the token that the server printed, and a port from 1 to 65535.",
+      };
     }
     await chrome.storage.local.set({ [KEY]: settings });
     await dial(settings);

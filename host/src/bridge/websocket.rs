@@ -76,8 +76,9 @@ async fn upgrade(
 
 impl Bridge {
     async fn run(&self, mut socket: WebSocket) {
-        let proven = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.exchange_proofs(&mut socket)).await;
-        if proven != Ok(Some(())) {
+        let exchange = tokio::time::timeout(HANDSHAKE_TIMEOUT, self.exchange_proofs(&mut socket));
+        let Ok(proven) = exchange.await else { return };
+        if proven.is_none() {
             self.audit.refusal("", "bridge", "wrong_token");
             let close = CloseFrame { code: WRONG_TOKEN, reason: "The token is wrong.".into() };
             let _ = socket.send(Message::Close(Some(close))).await;

@@ -1,0 +1,114 @@
+// Each fault ends the running call with a typed error, the next call works, and no write happens twice.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startBrowser, startRig, until, useRig } from "../support/index.mjs";
+
+const FORM = `<title>Order</title><button onclick="report('order')">Order</button>`;
+const ORDER = { action: "click", target: { name: "Order" } };
+/** The call is still running when the fault strikes. */
+const ORDER_AND_WAIT = {
+  ...ORDER,
+  settle: { condition: "exists", target: { selector: "#never" }, timeoutMs: 15_000 },
+};
+const FLAGS = ["--approvals=off"];
+
+const rig = useRig({ flags: FLAGS });
+
+async function strikeDuringOrder({ agent, site }, strike) {
+  site.reset();
+  const { tabId } = await agent.open(site.page(FORM));
+  const running = agent.run(ORDER_AND_WAIT);
+  await site.reported("order");
+  await strike(tabId);
+  const reply = await running;
+  assert.equal(reply.isError, true, reply.text);
+  return { error: reply.error ?? reply.results.at(-1).error, tabId };
+}
+
+for (const [fault, strike] of Object.entries({
+  "the host killed": async () => process.kill((await rig.sandbox.relays())[0].pid, "SIGKILL"),
+  "the worker stopped": () => rig.browser.stopWorker(),
+})) {
+  test(`${fault}: the write is uncertain, and the session keeps its tab`, async () => {
+    const { error, tabId } = await strikeDuringOrder(rig, strike);
+    assert.deepEqual([error.code, error.uncertain, error.retryable], ["PROFILE_DISCONNECTED", true, false]);
+    const next = await rig.agent.observe("outline");
+    assert.deepEqual([next.ok, next.tabId], [true, tabId], next.text);
+    assert.equal(rig.site.reports("order").length, 1);
+    await rig.agent.must(ORDER);
+    assert.equal(rig.site.reports("order").length, 2);
+  });
+
+  test(`${fault}: a client that leaves afterwards leaves no tab`, async () => {
+    const agent = await rig.connect();
+    const { tabId } = await agent.open(rig.site.page(FORM));
+    const [before] = await rig.sandbox.sockets();
+    await strike();
+    await until(async () => (await rig.sandbox.sockets()).some((socket) => socket !== before));
+    await agent.close();
+    await until(
+      async () => (await rig.browser.tabs()).every(({ id }) => id !== tabId),
+      "its tab to close",
+      120_000,
+    );
+  });
+}
+
+test("a crashed tab is named, and can be navigated again", async () => {
+  const crash = async () => {
+    const { url } = (await rig.browser.tabs()).findLast((tab) => tab.title === "Order");
+    rig.browser.devtools.within(await rig.browser.target(url), (send) => send("Page.crash")).catch(() => {});
+  };
+  assert.equal((await strikeDuringOrder(rig, crash)).error.code, "TAB_CRASHED");
+  await rig.agent.open(rig.site.page(FORM));
+  await rig.agent.must(ORDER);
+  assert.equal(rig.site.reports("order").length, 2);
+});
+
+test("a tab that the person closes is named, and no other is used in its place", async () => {
+  const close = (tabId) => rig.browser.inWorker((id) => chrome.tabs.remove(id), tabId);
+  assert.equal((await strikeDuringOrder(rig, close)).error.code, "TAB_CLOSED");
+  assert.equal((await rig.agent.run(ORDER)).isError, true);
+  await rig.agent.open(rig.site.page(FORM));
+  assert.equal(rig.site.reports("order").length, 1);
+});
+
+test("a cancelled call runs no further step", async () => {
+  rig.site.reset();
+  await rig.agent.open(rig.site.page(FORM));
+  const stop = new AbortController();
+  const waiting = {
+    ...ORDER,
+    settle: { condition: "exists", target: { selector: "#later" }, timeoutMs: 15_000 },
+  };
+  const running = rig.agent.call("browser_run", { steps: [waiting, ORDER] }, { signal: stop.signal });
+  await rig.site.reported("order");
+  stop.abort();
+  await assert.rejects(running);
+  const { tabId } = await rig.agent.observe("outline");
+  await rig.browser.evaluate(tabId, `document.body.insertAdjacentHTML("beforeend", "<p id=later>Later</p>")`);
+  await rig.agent.must({ action: "assert", target: { selector: "#later" } });
+  assert.equal(rig.site.reports("order").length, 1);
+});
+
+test("the browser restarted: the same client goes on, in none of the person's tabs", async (t) => {
+  const own = await startRig({ flags: FLAGS });
+  t.after(own.close);
+  const { error } = await strikeDuringOrder(own, () => own.browser.quit());
+  assert.match(error.code, /PROFILE_DISCONNECTED|TAB_CLOSED|DEBUGGER_DETACHED/);
+  const browser = await startBrowser(own.sandbox);
+  const theirs = (await browser.tabs()).map(({ id }) => id);
+  assert.ok(!theirs.includes((await own.agent.open(own.site.page(FORM))).tabId));
+  assert.equal(own.site.reports("order").length, 1);
+});
+
+test("with nowhere to store artifacts, a screenshot says so and other calls work", async () => {
+  const agent = await rig.connect([], {
+    env: { AGENT_BROWSER_ARTIFACT_DIR: await rig.sandbox.write("file", "") },
+  });
+  await agent.open(rig.site.page(FORM));
+  const reply = await agent.observe("screenshot", { delivery: "artifact" });
+  assert.equal(reply.error?.code, "ARTIFACT_STORE_FAILED", reply.text);
+  assert.equal((await agent.observe("outline")).ok, true);
+});
