@@ -122,8 +122,8 @@ impl Relay {
             Ok(FromExtension::Hello(profile)) => self.greeting.profile = profile,
             Ok(FromExtension::Sessions { count }) => self.greeting.sessions = count,
             Ok(FromExtension::Client { client, message }) => {
-                let sent = self.clients.get(&client).map(|queue| queue.try_send(FromRelay::Message(message)));
-                if matches!(sent, Some(Err(_))) {
+                let queue = self.clients.get(&client);
+                if queue.is_some_and(|queue| queue.try_send(FromRelay::Message(message)).is_err()) {
                     self.clients.remove(&client);
                 }
             }
