@@ -8,6 +8,7 @@ use crate::browser::first;
 use crate::page::NodeId;
 use crate::policy::{Tier, origin_of};
 use crate::protocol::frames::{AuditRecord, CoreMessage};
+use crate::protocol::requests::TabId;
 use crate::protocol::{Code, Error, Result};
 
 pub const DEFAULT_TIMEOUT_MS: f64 = 15_000.0;
@@ -19,7 +20,10 @@ const GRACE_MS: f64 = 750.0;
 pub struct Progress {
     /// On the call's clock.
     pub deadline: Cell<f64>,
-    pub wrote: Cell<bool>,
+    /// Counts the inputs that may have reached the page.
+    pub writes: Cell<u32>,
+    /// The tab and its count of documents, since a step that should not navigate.
+    pub steady: Cell<Option<(TabId, u32)>>,
     /// The element, for the audit record.
     pub subject: RefCell<Option<String>>,
     /// The element that was approved, with the words that described it.
@@ -39,7 +43,8 @@ impl Cx {
     ) -> Result<T> {
         let progress = &self.progress;
         let deadline = self.clock() + timeout_ms;
-        let outer = (progress.deadline.replace(deadline), progress.wrote.take(), progress.subject.take());
+        let (outer_deadline, outer_subject) = (progress.deadline.replace(deadline), progress.subject.take());
+let writes = progress.writes.get();
         let permitted = self.rules.borrow().permit(operation, tier);
         let outcome = match permitted {
             Ok(()) => {
@@ -51,18 +56,17 @@ impl Cx {
             }
             Err(refusal) => Err(refusal),
         };
-        let outcome = outcome.map_err(|error| self.doubt(error));
+        let outcome = outcome.map_err(|error| if progress.writes.get() > writes { doubt(error) } else { error });
         self.audit(operation, tier, outcome.as_ref().err());
-        progress.deadline.set(outer.0);
-        progress.wrote.update(|wrote| wrote || outer.1);
-        progress.subject.replace(outer.2);
+        progress.deadline.set(outer_deadline);
+        progress.subject.replace(outer_subject);
         progress.approved.take();
         outcome
     }
 
     /// From here on, an operation that is cut short may have changed something.
     pub fn will_write(&self) {
-        self.progress.wrote.set(true);
+        self.progress.writes.update(|count| count + 1);
     }
 
     /// Milliseconds that stand still while the call waits for approval.
@@ -111,27 +115,6 @@ impl Cx {
         Code::Timeout.error(format!("{operation} gave up after {timeout_ms} ms: {cause}."))
     }
 
-    fn doubt(&self, error: Error) -> Error {
-        use Code::*;
-        let was_cut_short = matches!(
-            error.code,
-            Timeout
-                | Cancelled
-                | StoppedByUser
-                | TabClosed
-                | TabCrashed
-                | DebuggerDetached
-                | DialogOpen
-                | UnexpectedNavigation
-                | BrowserOperationFailed
-        );
-        if !was_cut_short || !self.progress.wrote.get() || error.uncertain {
-            return error;
-        }
-        let message = format!("{} It may have taken effect: look before you repeat it.", error.message);
-        Error { message, ..error }.uncertain()
-    }
-
     pub(super) fn audit(&self, operation: &str, tier: Tier, error: Option<&Error>) {
         self.responder.borrow().client.send(CoreMessage::Audit(AuditRecord {
             session: self.session.id.clone(),
@@ -154,3 +137,26 @@ impl Engine {
         }
     }
 }
+
+/// For an operation that had sent input.
+    fn doubt(error: Error) -> Error {
+        use Code::*;
+        let was_cut_short = matches!(
+            error.code,
+            Timeout
+                | Cancelled
+                | StoppedByUser
+                | TabClosed
+                | TabCrashed
+                | DebuggerDetached
+                | DialogOpen
+                | UnexpectedNavigation
+                | BrowserOperationFailed
+        );
+        if !was_cut_short || error.uncertain {
+            return error;
+        }
+        let message = format!("{} It may have taken effect: look before you repeat it.", error.message);
+        Error { message, ..error }.uncertain()
+    }
+

@@ -46,7 +46,8 @@ pub enum Lookup {
     Rebound(NodeId),
     Stale {
         shown: Identity,
-        now: Option<NodeId>,
+        node: NodeId,
+is_in_tree: bool,
         candidates: Vec<NodeId>,
     },
     Unknown,
@@ -109,7 +110,7 @@ impl Refs {
             return Lookup::Rebound(*heir);
         }
         let candidates = alike.iter().map(|(id, _)| *id).take(MAX_CANDIDATES).collect();
-        Lookup::Stale { shown: binding.shown.clone(), now: now.map(|node| node.id), candidates }
+        Lookup::Stale { shown: binding.shown.clone(), node: binding.node, is_in_tree: now.is_some(), candidates }
     }
 
     /// To be called just before the caller acts on `node`.

@@ -1,0 +1,225 @@
+//! Attaching the debugger, keeping a hidden tab responsive, and letting go.
+
+use std::rc::Rc;
+
+use futures::future::{join_all, try_join_all};
+use serde_json::{Value, json};
+
+use super::frames::address;
+use super::{Link, Readiness, Tab};
+use crate::browser::Task;
+use crate::policy::OriginRules;
+use crate::protocol::{Code, Error, Result};
+
+const CHILDREN_MS: f64 = 1000.0;
+const CLOSING_MS: f64 = 2000.0;
+
+impl Tab {
+    pub(in crate::engine) async fn attach(self: &Rc<Self>, origins: &OriginRules) -> Result<()> {
+        if let Some(error) = self.obstruction().filter(|_| self.is_gone()) {
+            return Err(error);
+        }
+        let (link, has_new_rules) = self.update(|state| {
+            let stricter = state.origins.and(origins);
+            (state.link, std::mem::replace(&mut state.origins, stricter) != state.origins)
+        });
+        match link {
+            Link::Attached if has_new_rules => {
+                try_join_all(self.sessions().iter().flat_map(|session| self.intercept(session.as_deref()))).await?;
+            }
+            Link::Attached => {}
+            // An attempt that was cut short may have set up only part.
+            _ => self.attach_afresh().await.inspect_err(|_| self.detach())?,
+        }
+        Ok(())
+    }
+
+    async fn attach_afresh(self: &Rc<Self>) -> Result<()> {
+        if self.state.borrow().link == Link::Attaching {
+            self.detach();
+        }
+        self.update(|state| state.link = Link::Attaching);
+        let found = self.browser.api("tabs.get", json!([self.id]));
+        self.open_debugger().await?;
+        let found = found.await?;
+        let mut steps = self.set_up(None);
+        steps.push(self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})));
+        if found["discarded"] == true {
+            self.notices.add("The browser had discarded this tab to save memory, so it was loaded again.".into());
+            self.browser.fire("tabs.reload", json!([self.id]));
+        }
+        let tree = self.command(None, "Page.getFrameTree", json!({}));
+        let (_, tree) = self.unless_obstructed(async { futures::try_join!(try_join_all(steps), tree) }).await?;
+        self.update(|state| {
+            let top = &tree["frameTree"]["frame"];
+            state.frames.describe_tree(&tree["frameTree"]);
+            state.frames.top = top["id"].as_str().unwrap_or_default().to_owned();
+            state.loading.url = address(top);
+            state.loading.shows_error_page = top["unreachableUrl"].is_string();
+            state.loading.readiness = Readiness::Loaded;
+            state.link = Link::Attached;
+        });
+        self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up)).await.map(drop)
+    }
+
+    async fn open_debugger(&self) -> Result<()> {
+        let attach = || self.browser.api("debugger.attach", json!([{"tabId": self.id}, "1.3"]));
+        let is_foreign_frame = |error: &Error| error.message.contains("different extension");
+        let outcome = match attach().await {
+            // In a tab of the person's, the other extension's frame is theirs to keep.
+            Err(error) if is_foreign_frame(&error) && self.holding.created => {
+                self.state.borrow_mut().evicts_extension_frames = true;
+                self.browser.within(CHILDREN_MS, self.inject(true)).await;
+                attach().await
+            }
+            outcome => outcome,
+        };
+        outcome.map(drop).map_err(|error| {
+            let advice = match is_foreign_frame(&error) {
+                true => "Another extension, such as a password manager, has a frame in this page. Ask the person \
+                         to close it, or open the page in a new tab",
+                false => "Chromium keeps debuggers out of its own pages. Open a new tab",
+            };
+            Code::DebuggerDetached.error(format!("Tab {} cannot be attached ({}). {advice}.", self.id, error.message))
+        })
+    }
+
+    /// What the top frame and each frame in another process need.
+    fn set_up(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
+        let has_stand_in = self.holding.stand_in.is_some();
+        let hooks = format!("{{ const hasStandInOpener = {has_stand_in};\n{}\n}}", self.installation.hooks);
+        let skipped = |kind| json!({"type": kind, "exclude": true});
+        let filter = json!([skipped("service_worker"), skipped("shared_worker"), skipped("tab"), skipped("browser"), {}]);
+        let commands = [
+            // First: a dialog that opens before it can never be answered.
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Network.enable", json!({})),
+            ("Runtime.addBinding", json!({"name": "tabwrightReport"})),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({"source": hooks, "runImmediately": true})),
+            (
+                "Target.setAutoAttach",
+                json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}),
+            ),
+        ];
+        let mut steps: Vec<_> = commands.into_iter().map(|(method, with)| self.command(session, method, with)).collect();
+        if self.origins().restricts() {
+            steps.extend(self.intercept(session));
+        }
+        steps
+    }
+
+    pub(super) fn adopt_child(self: &Rc<Self>, event: &Value) {
+        let Some(session) = event["sessionId"].as_str().map(str::to_owned) else { return };
+        let resume = || drop(self.command(Some(&session), "Runtime.runIfWaitingForDebugger", json!({})));
+        if event["targetInfo"]["type"] != "iframe" {
+            return resume();
+        }
+        let steps = self.set_up(Some(&session));
+        let tree = self.command(Some(&session), "Page.getFrameTree", json!({}));
+        if self.state.borrow().is_awake {
+            self.hold_back_choosers(Some(&session), true);
+        }
+        resume();
+        self.update(|state| state.children.push((session.clone(), false)));
+        let tab = self.clone();
+        self.browser.spawn(async move {
+            let (_, tree) = futures::join!(join_all(steps), tree);
+            tab.update(|state| {
+                let Some(child) = state.children.iter_mut().find(|(id, _)| *id == session) else { return };
+                child.1 = true;
+                tree.iter().for_each(|tree| state.frames.describe_tree(&tree["frameTree"]));
+            });
+        });
+    }
+
+    /// The top frame's CDP session, and those of frames in other processes.
+    pub fn sessions(&self) -> Vec<Option<String>> {
+        let state = self.state.borrow();
+        std::iter::once(None).chain(state.children.iter().map(|(id, _)| Some(id.clone()))).collect()
+    }
+
+    /// A screencast that sends no frames keeps a hidden tab drawing, which input and screenshots need.
+    pub(in crate::engine) fn wake(&self) {
+        if !std::mem::replace(&mut self.state.borrow_mut().is_awake, true) {
+            let tiny = json!({"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000});
+            drop(self.command(None, "Page.startScreencast", tiny));
+            self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), true));
+        }
+    }
+
+    pub(in crate::engine) fn rest(&self) {
+        if std::mem::take(&mut self.state.borrow_mut().is_awake) {
+            drop(self.command(None, "Page.stopScreencast", json!({})));
+            // The person may want to choose a file in a tab that they can see.
+            if !self.holding.created || self.was_shown.get() {
+                self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), false));
+            }
+        }
+    }
+
+    fn hold_back_choosers(&self, session: Option<&str>, enabled: bool) {
+        drop(self.command(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled })));
+    }
+
+    /// Detaching would lift an origin policy, and leave a dialog that nobody can answer.
+    pub(in crate::engine) fn may_detach(&self) -> bool {
+        let state = self.state.borrow();
+        state.link == Link::Attached && !state.origins.restricts() && state.dialog.is_none()
+    }
+
+    pub(in crate::engine) fn detach(&self) {
+        if self.state.borrow().link != Link::Detached {
+            self.browser.fire("debugger.detach", json!([{"tabId": self.id}]));
+            self.lose_attachment(Link::Detached);
+        }
+    }
+
+    pub(in crate::engine) fn mark_thrown_off(&self) {
+        self.lose_attachment(Link::ThrownOff);
+    }
+
+    fn lose_attachment(&self, link: Link) {
+        self.update(|state| {
+            (state.link, state.is_awake, state.has_crashed) = (link, false, false);
+            (state.dialog, state.chooser) = (None, None);
+            state.children.clear();
+            state.frames.forget_attachment();
+            state.loading.forget_requests();
+        });
+    }
+
+    /// `tabs.remove` would ask the page, and its "Leave site?" takes the person's focus.
+    pub(in crate::engine) async fn close(&self) -> Result<()> {
+        let quietly = async {
+            if self.state.borrow().link != Link::Attached {
+                self.open_debugger().await?;
+            }
+            let target = self.command(None, "Target.getTargetInfo", json!({})).await?;
+            let _ = self.command(None, "Target.closeTarget", json!({"targetId": target["targetInfo"]["targetId"]})).await;
+            while self.exists().await {
+                self.browser.sleep(10.0).await;
+            }
+            Ok::<_, Error>(())
+        };
+        if !matches!(self.browser.within(CLOSING_MS, quietly).await, Some(Ok(()))) {
+            self.browser.within(CLOSING_MS, self.browser.api("tabs.remove", json!([self.id]))).await;
+        }
+        match self.exists().await {
+            true => Err(Code::BrowserOperationFailed.error(format!("Tab {} would not close. Tell the person.", self.id))),
+            false => Ok(()),
+        }
+    }
+
+    async fn exists(&self) -> bool {
+        self.browser.api("tabs.get", json!([self.id])).await.is_ok()
+    }
+
+    /// Offers the probe to the top frame, or to all.
+    pub(super) fn inject(&self, all_frames: bool) -> Task<'static, Result<Value>> {
+        let evict = self.state.borrow().evicts_extension_frames.then_some("evict.js");
+        let files: Vec<&str> = std::iter::once("probe.js").chain(evict).collect();
+        let target = json!({"tabId": self.id, "allFrames": all_frames});
+        self.browser.api("scripting.executeScript", json!([{"target": target, "files": files, "injectImmediately": true}]))
+    }
+}

@@ -1,0 +1,76 @@
+//! A dialog is state: it is reported, and waits for a step to answer it.
+
+use serde_json::{Value, json};
+
+use super::Tab;
+use crate::protocol::{Code, Error};
+use crate::view::text::{clip, quote};
+
+const MESSAGE_CHARS: usize = 500;
+
+#[derive(Debug, Clone)]
+pub struct Dialog {
+    pub kind: String,
+    pub message: String,
+    pub default_text: String,
+    /// The CDP session that reported it.
+    pub session: Option<String>,
+    /// Set where tabwright holds the page's objection to leaving, in place of Chromium's dialog.
+    pub leaving: Option<Leaving>,
+}
+
+/// What accepting goes on with.
+#[derive(Debug, Clone)]
+pub enum Leaving {
+    /// Where the page itself was going.
+    To(String),
+    Step(Box<crate::protocol::step::Step>),
+}
+
+impl Dialog {
+    pub(super) fn opened(session: Option<&str>, event: &Value) -> Self {
+        let text = |key: &str| clip(event[key].as_str().unwrap_or_default(), MESSAGE_CHARS).into_owned();
+        let (kind, message, default_text) = (text("type"), text("message"), text("defaultPrompt"));
+        Self { kind, message, default_text, session: session.map(str::to_owned), leaving: None }
+    }
+
+    pub fn before_leaving(leaving: Leaving) -> Self {
+        Self {
+            kind: "beforeunload".into(),
+            message: "Leave this page? Changes may not be saved.".into(),
+            default_text: String::new(),
+            session: None,
+            leaving: Some(leaving),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mut dialog = json!({"type": self.kind, "message": self.message});
+        if !self.default_text.is_empty() {
+            dialog["defaultPrompt"] = self.default_text.as_str().into();
+        }
+        dialog["next"] = "handleDialog".into();
+        dialog
+    }
+
+    pub(super) fn obstruction(&self) -> Error {
+        Code::DialogOpen.error(format!(
+            "A dialog is open ({} {}). Answer it with handleDialog: accept or dismiss.",
+            self.kind,
+            quote(&self.message, 120)
+        ))
+    }
+}
+
+impl Tab {
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.state.borrow().dialog.clone()
+    }
+
+    pub(in crate::engine) fn hold_dialog(&self, dialog: Dialog) {
+        self.update(|state| {
+            state.frames.cancel_navigations();
+            state.dialog.get_or_insert(dialog);
+        });
+    }
+}

@@ -1,0 +1,68 @@
+//! Keeps a tab's state in step with its CDP events.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{Dialog, Link, Readiness, Tab};
+use crate::view::text::quote;
+
+impl Tab {
+    pub(in crate::engine) fn on_event(self: &Rc<Self>, session: Option<&str>, method: &str, event: &Value) {
+        let now = self.browser.now();
+        match method {
+            "Target.attachedToTarget" => return self.adopt_child(event),
+            "Fetch.requestPaused" => return self.judge_request(session, event),
+            "Runtime.exceptionThrown" => return self.note_page_error(&event["exceptionDetails"]),
+            _ => {}
+        }
+        self.update(|state| match method {
+            "Runtime.executionContextCreated" => {
+                state.frames.add_context(session, &event["context"], &self.installation.extension_id);
+            }
+            "Runtime.executionContextDestroyed" => {
+                state.frames.drop_worlds(|world| event["executionContextUniqueId"] == world.unique_context);
+            }
+            "Runtime.executionContextsCleared" => {
+                state.frames.drop_worlds(|world| world.session.as_deref() == session);
+            }
+            "Target.detachedFromTarget" => {
+                state.children.retain(|(child, _)| event["sessionId"] != *child);
+                state.frames.drop_worlds(|world| world.session.as_deref() == event["sessionId"].as_str());
+            }
+            "Page.frameAttached" => {
+                state.frames.entry(&event["frameId"]).parent = event["parentFrameId"].as_str().map(str::to_owned);
+            }
+            "Page.frameDetached" if event["reason"] != "swap" => {
+                state.frames.remove(event["frameId"].as_str().unwrap_or_default(), true);
+            }
+            "Page.frameNavigated" => state.on_commit(event),
+            "Page.domContentEventFired" if session.is_none() => state.loading.readiness = Readiness::Parsed,
+            "Page.loadEventFired" if session.is_none() => state.loading.readiness = Readiness::Loaded,
+            "Page.javascriptDialogOpening" => state.dialog = Some(Dialog::opened(session, event)),
+            "Page.javascriptDialogClosed" => state.dialog = None,
+            "Page.fileChooserOpened" => {
+                let frame = event["frameId"].as_str().unwrap_or_default().to_owned();
+                state.chooser = Some((frame, event["backendNodeId"].clone()));
+            }
+            "Page.windowOpen" => state.opened.expect(),
+            "Input.dragIntercepted" => state.drag = Some(event["data"].clone()),
+            "Inspector.targetCrashed" if session.is_none() => state.has_crashed = true,
+            _ if method.starts_with("Network.") => state.on_network_event(method, event, now),
+            _ => state.on_navigation_event(method, event, now),
+        });
+        if method == "Page.frameNavigated" && !event["frame"]["parentId"].is_string() {
+            // So that the probe is in place by the time that the document is parsed.
+            drop(self.inject(false));
+        }
+    }
+
+    fn note_page_error(&self, details: &Value) {
+        // Attaching replays the errors of the past.
+        if self.state.borrow().link == Link::Attached {
+            let text = details["exception"]["description"].as_str().or(details["text"].as_str());
+            let first_line = text.unwrap_or_default().lines().next().unwrap_or_default();
+            self.notices.add_page_error(quote(first_line, 160));
+        }
+    }
+}

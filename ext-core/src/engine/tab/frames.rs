@@ -1,0 +1,171 @@
+//! A tab's frames, and the probe's world in each.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+/// A page's wish to navigate may come to nothing, and no event says so.
+const REQUEST_LIFE_MS: f64 = 300.0;
+
+/// The extension's isolated world in one document.
+#[derive(Debug, Clone)]
+pub struct World {
+    pub document: u32,
+    pub frame: String,
+    pub session: Option<String>,
+    pub context: i64,
+    pub unique_context: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Navigation {
+    RequestedAt(f64),
+    Started,
+}
+
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub parent: Option<String>,
+    pub url: String,
+    pub world: Option<World>,
+    /// The probe has been offered to this document, which may have refused it.
+    pub was_injected: bool,
+    pub navigation: Option<Navigation>,
+    page_context: Option<(Option<String>, i64)>,
+}
+
+#[derive(Default)]
+pub struct Frames {
+    pub top: String,
+    by_id: BTreeMap<String, Frame>,
+    /// By the world's unique id, which a new attachment finds unchanged. So refs outlive an attachment.
+    documents: FxHashMap<String, u32>,
+    last_document: u32,
+}
+
+impl Frames {
+    pub fn entry(&mut self, id: &Value) -> &mut Frame {
+        self.by_id.entry(id.as_str().unwrap_or_default().to_owned()).or_default()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Frame> {
+        self.by_id.get(id)
+    }
+
+    pub fn get_mut(&mut self, id: &Value) -> Option<&mut Frame> {
+        self.by_id.get_mut(id.as_str()?)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Frame)> {
+        self.by_id.iter()
+    }
+
+    pub fn url_of(&self, id: &str) -> String {
+        self.get(id).map(|frame| frame.url.clone()).unwrap_or_default()
+    }
+
+    pub fn world_in(&self, frame: &str) -> Option<&World> {
+        self.get(frame)?.world.as_ref()
+    }
+
+    pub fn world_of(&self, document: u32) -> Option<&World> {
+        self.by_id.values().filter_map(|frame| frame.world.as_ref()).find(|world| world.document == document)
+    }
+
+    /// The id and the URL of the frame whose own scripts run in that context.
+    pub fn of_page_context(&self, session: Option<&str>, context: &Value) -> Option<(String, String)> {
+        let wanted = Some((session.map(str::to_owned), context.as_i64()?));
+        let (id, frame) = self.by_id.iter().find(|(_, frame)| frame.page_context == wanted)?;
+        Some((id.clone(), frame.url.clone()))
+    }
+
+    /// Takes a `Page.Frame`.
+    pub fn describe(&mut self, described: &Value) {
+        let frame = self.entry(&described["id"]);
+        frame.url = address(described);
+        frame.parent = described["parentId"].as_str().map(str::to_owned).or(frame.parent.take());
+    }
+
+    pub fn describe_tree(&mut self, tree: &Value) {
+        let mut stack = vec![tree];
+        while let Some(next) = stack.pop() {
+            self.describe(&next["frame"]);
+            stack.extend(next["childFrames"].as_array().into_iter().flatten());
+        }
+    }
+
+    /// Removes what lies below a frame, and with `itself` the frame too.
+    pub fn remove(&mut self, id: &str, itself: bool) {
+        let mut parents = vec![id.to_owned()];
+        while let Some(parent) = parents.pop() {
+            let is_child = |_: &String, frame: &mut Frame| frame.parent.as_ref() == Some(&parent);
+            parents.extend(self.by_id.extract_if(.., is_child).map(|(id, _)| id));
+        }
+        if itself {
+            self.by_id.remove(id);
+        }
+    }
+
+    pub fn add_context(&mut self, session: Option<&str>, context: &Value, extension: &str) {
+        let (session, frame) = (session.map(str::to_owned), &context["auxData"]["frameId"]);
+        let (Some(id), Some(unique), Some(frame_id)) =
+            (context["id"].as_i64(), context["uniqueId"].as_str(), frame.as_str())
+        else {
+            return;
+        };
+        let origin = context["origin"].as_str().and_then(|origin| origin.strip_prefix("chrome-extension://"));
+        if context["auxData"]["isDefault"] == true {
+            let frame = self.entry(frame);
+            frame.page_context = Some((session, id));
+            frame.was_injected = false;
+        } else if origin == Some(extension) {
+            self.last_document += 1;
+            let document = *self.documents.entry(unique.to_owned()).or_insert(self.last_document);
+            let (frame_id, unique_context) = (frame_id.to_owned(), unique.to_owned());
+            self.entry(frame).world = Some(World { document, frame: frame_id, session, context: id, unique_context });
+        }
+    }
+
+    pub fn drop_worlds(&mut self, is_lost: impl Fn(&World) -> bool) {
+        for frame in self.by_id.values_mut() {
+            if let Some(world) = frame.world.take_if(|world| is_lost(world)) {
+                self.documents.remove(&world.unique_context);
+                frame.was_injected = false;
+            }
+        }
+    }
+
+    pub fn mark_injected(&mut self, ids: &[String]) {
+        self.by_id.iter_mut().filter(|(id, _)| ids.contains(id)).for_each(|(_, it)| it.was_injected = true);
+    }
+
+    pub fn cancel_navigations(&mut self) {
+        self.by_id.values_mut().for_each(|frame| frame.navigation = None);
+    }
+
+    pub fn is_navigating(&self, id: &str, now: f64) -> bool {
+        self.get(id).and_then(|frame| frame.navigation).is_some_and(|navigation| match navigation {
+            Navigation::RequestedAt(time) => now - time < REQUEST_LIFE_MS,
+            Navigation::Started => true,
+        })
+    }
+
+    pub fn forget_attachment(&mut self) {
+        let live = self.by_id.values().filter_map(|frame| frame.world.as_ref());
+        let live: FxHashMap<_, _> = live.map(|world| (world.unique_context.clone(), world.document)).collect();
+        if !live.is_empty() {
+            self.documents = live;
+        }
+        self.by_id.clear();
+    }
+}
+
+/// Of a `Page.Frame`. An error page stands at the address that failed.
+pub fn address(frame: &Value) -> String {
+    let text = |key: &str| frame[key].as_str().unwrap_or_default();
+    match text("unreachableUrl") {
+        "" => format!("{}{}", text("url"), text("urlFragment")),
+        failed => failed.to_owned(),
+    }
+}

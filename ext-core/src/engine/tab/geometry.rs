@@ -1,0 +1,103 @@
+//! Where elements are, in the top frame's viewport.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Tab;
+use crate::page::NodeId;
+use crate::protocol::step::Point;
+use crate::protocol::{Code, Result};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// See `Description` in `extension/src/probe/act/inspect.ts`.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Described {
+    pub selector: String,
+    #[serde(rename = "box")]
+    pub rect: Rect,
+    pub styles: Option<Value>,
+    pub html: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct FrameBox {
+    x: f64,
+    y: f64,
+    scale: f64,
+}
+
+impl Rect {
+    pub fn centre(&self) -> Point {
+        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(|it| it.round() as i64);
+        json!({"x": x, "y": y, "width": width, "height": height})
+    }
+}
+
+impl Tab {
+    /// One entry for each node; `None` if it has left the page.
+    pub async fn describe(&self, nodes: &[NodeId], debug: bool) -> Result<Vec<Option<Described>>> {
+        let mut described = vec![None; nodes.len()];
+        for document in nodes.iter().map(|node| node.document).collect::<BTreeSet<_>>() {
+            let here = || nodes.iter().enumerate().filter(|(_, node)| node.document == document);
+            let locals: Vec<u32> = here().map(|(_, node)| node.local).collect();
+            let mut found: Vec<Option<Described>> = self.probe(document, "describe", json!([locals, debug])).await?;
+            let owners = self.model().owners(document);
+            for owner in owners {
+                let FrameBox { x, y, scale } = self.frame_box(owner).await?;
+                for Described { rect, .. } in found.iter_mut().flatten() {
+                    (rect.x, rect.y) = (x + rect.x * scale, y + rect.y * scale);
+                    (rect.width, rect.height) = (rect.width * scale, rect.height * scale);
+                }
+            }
+            here().zip(found).for_each(|((index, _), found)| described[index] = found);
+        }
+        Ok(described)
+    }
+
+    pub async fn rect_of(&self, node: NodeId) -> Result<Option<Rect>> {
+        Ok(self.describe(&[node], false).await?.pop().flatten().map(|described| described.rect))
+    }
+
+    async fn frame_box(&self, owner: NodeId) -> Result<FrameBox> {
+        let found: Option<FrameBox> = self.probe(owner.document, "frameBox", json!([owner.local])).await?;
+        found.ok_or_else(|| Code::StaleTarget.error("The element's frame has left the page. Look again."))
+    }
+
+    /// The innermost element at a point, and the point in that element's frame.
+    pub async fn element_at(&self, top_point: Point) -> Result<(NodeId, Point)> {
+        let (mut document, mut point) = (self.top_document()?, top_point);
+        loop {
+            let local: Option<u32> = self.probe(document, "elementAtPoint", json!([point])).await?;
+            let node = local.map(|local| NodeId { document, local }).ok_or_else(|| {
+                let Point { x, y } = top_point;
+                Code::TargetNotFound.error(format!("The point {x},{y} is outside the viewport. Scroll first."))
+            })?;
+            let Some(inner) = self.model().document_in(node) else { return Ok((node, point)) };
+            let FrameBox { x, y, scale } = self.frame_box(node).await?;
+            (document, point) = (inner, Point { x: (point.x - x) / scale, y: (point.y - y) / scale });
+        }
+    }
+
+    /// The innermost element that has the focus.
+    pub async fn focused(&self) -> Result<NodeId> {
+        let mut document = self.top_document()?;
+        loop {
+            let node = NodeId { document, local: self.probe(document, "focused", json!([])).await? };
+            let Some(inner) = self.model().document_in(node) else { return Ok(node) };
+            document = inner;
+        }
+    }
+}

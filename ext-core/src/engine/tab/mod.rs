@@ -1,0 +1,199 @@
+//! A tab that a session holds: its debugger attachment, its frames and its page model.
+
+mod attachment;
+mod cdp;
+mod dialog;
+mod events;
+mod frames;
+mod geometry;
+mod hidden_facts;
+mod interception;
+mod loading;
+mod model;
+mod opened;
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::{rc::Rc, sync::Arc};
+
+use futures::lock::{Mutex, OwnedMutexGuard};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use dialog::{Dialog, Leaving};
+pub use frames::World;
+pub use geometry::{Described, Rect};
+pub use loading::Readiness;
+pub use model::{Look, Model};
+
+use super::{Engine, Session, profile::Installation, report::Notices, signal::Signal, slots::Slots};
+use crate::browser::Browser;
+use crate::page::{Refs, Tree};
+use crate::policy::OriginRules;
+use crate::protocol::requests::TabId;
+use crate::protocol::{Code, Error, Result};
+
+/// How a session came by a tab.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Holding {
+    pub session: String,
+    /// Opened for the session, and not claimed from the person.
+    pub created: bool,
+    pub opener: Option<TabId>,
+    pub stand_in: Option<StandIn>,
+}
+
+/// What a frame of the opener got in place of this tab's window.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StandIn {
+    pub frame: String,
+    pub handle: i64,
+}
+
+impl Holding {
+    pub(super) fn created_in(session: &Session) -> Self {
+        Self { session: session.id.clone(), created: true, opener: None, stand_in: None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Link {
+    #[default]
+    Detached,
+    Attaching,
+    Attached,
+    ThrownOff,
+}
+
+/// What Chromium's events have told.
+#[derive(Default)]
+pub(super) struct State {
+    pub frames: frames::Frames,
+    pub loading: loading::Loading,
+    pub dialog: Option<Dialog>,
+    /// The frame and the backend node of an input whose file chooser was held back.
+    pub chooser: Option<(String, Value)>,
+    /// The data of a drag that the page began.
+    pub drag: Option<Value>,
+    opened: opened::Opened,
+    origins: OriginRules,
+    link: Link,
+    /// The CDP sessions of frames in other processes, each with whether it is set up.
+    children: Vec<(String, bool)>,
+    is_awake: bool,
+    is_gone: bool,
+    has_crashed: bool,
+    is_unresponsive: bool,
+    evicts_extension_frames: bool,
+}
+
+pub struct Tab {
+    pub id: TabId,
+    pub holding: Holding,
+    pub slots: Slots,
+    pub(super) state: RefCell<State>,
+    pub(super) changed: Signal,
+    pub(super) notices: Notices,
+    pub(super) used_at: Cell<f64>,
+    pub(super) was_shown: Cell<bool>,
+    browser: Browser,
+    installation: Rc<Installation>,
+    model: RefCell<Model>,
+    turn: Arc<Mutex<()>>,
+}
+
+impl Tab {
+    pub(super) fn new(engine: &Engine, id: TabId, holding: Holding) -> Rc<Self> {
+        Rc::new(Self {
+            id,
+            holding,
+            slots: Slots::default(),
+            state: RefCell::default(),
+            changed: Signal::default(),
+            notices: Notices::default(),
+            used_at: Cell::new(engine.browser.now()),
+            was_shown: Cell::default(),
+            browser: engine.browser.clone(),
+            installation: engine.installation.borrow().clone(),
+            model: RefCell::new(Model::new(Refs::new(engine.refs.clone()))),
+            turn: Arc::default(),
+        })
+    }
+
+    /// As last captured. Never hold it across an await.
+    pub fn model(&self) -> RefMut<'_, Model> {
+        self.model.borrow_mut()
+    }
+
+    pub fn read<T>(&self, reading: impl FnOnce(&Tree, &mut Refs) -> T) -> T {
+        let Model { page, refs, .. } = &mut *self.model();
+        reading(page.tree(), refs)
+    }
+
+    /// Empty until the tab has been attached.
+    pub fn url(&self) -> String {
+        self.state.borrow().loading.url.clone()
+    }
+
+    pub fn title(&self) -> String {
+        self.read(|tree, _| tree.root().map(|root| root.name.clone()).unwrap_or_default())
+    }
+
+    pub(super) fn origins(&self) -> OriginRules {
+        self.state.borrow().origins.clone()
+    }
+
+    pub(super) fn is_mac(&self) -> bool {
+        self.installation.is_mac
+    }
+
+    pub(super) async fn turn(&self) -> OwnedMutexGuard<()> {
+        self.turn.clone().lock_owned().await
+    }
+
+    pub(super) fn is_free(&self) -> bool {
+        self.turn.try_lock().is_some()
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.state.borrow().is_gone
+    }
+
+    pub(super) fn mark_gone(&self) {
+        self.update(|state| state.is_gone = true);
+    }
+
+    pub(super) fn note_unresponsive(&self) {
+        self.state.borrow_mut().is_unresponsive = true;
+    }
+
+    pub(super) fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state.borrow_mut());
+        self.changed.ring();
+        result
+    }
+
+    /// Waits for at most `ms`, and says whether the condition came true.
+    pub(super) async fn wait_until(&self, ms: f64, holds: impl Fn(&State) -> bool) -> Result<bool> {
+        let seen = self.changed.until(|| holds(&self.state.borrow()).then_some(Ok(())));
+        Ok(self.browser.within(ms, self.unless_obstructed(seen)).await.transpose()?.is_some())
+    }
+
+    /// Why the page cannot answer.
+    pub fn obstruction(&self) -> Option<Error> {
+        let (state, id) = (self.state.borrow(), self.id);
+        if state.is_gone {
+            return Some(Code::TabClosed.error(format!("Tab {id} was closed or released. Use another tab.")));
+        }
+        if state.has_crashed {
+            return Some(Code::TabCrashed.error(format!("Tab {id} crashed. Reload it, or navigate.")));
+        }
+        if state.link == Link::ThrownOff {
+            return Some(Code::DebuggerDetached.error(
+                "Chromium detached the debugger, as it does when the tab closes or another extension, such as \
+                 a password manager, puts a frame in the page. The next call attaches again.",
+            ));
+        }
+        state.dialog.as_ref().map(Dialog::obstruction)
+    }
+}

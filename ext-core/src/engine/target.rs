@@ -1,0 +1,275 @@
+//! Finds the one element that a target means, or says why it cannot.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::tab::{Look, Model};
+use super::{Cx, Tab};
+use crate::page::refs::Lookup;
+use crate::page::{Node, NodeId, Ref, States};
+use crate::protocol::step::{Point, Target};
+use crate::protocol::{Code, Error, Result};
+use crate::search::{Pick, Query, by_name, has_role};
+use crate::view::text::quote;
+use crate::view::{address, describe};
+
+const MAX_CANDIDATES: usize = 5;
+
+/// What the operation needs of its element.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Want {
+    /// Of several matches, those that suit are preferred.
+    pub suits: Option<fn(&Node) -> bool>,
+    /// A read can take the first of several matches. A write never guesses.
+    pub takes_first: bool,
+    pub may_be_hidden: bool,
+}
+
+impl Want {
+    pub const READ: Self = Self { suits: None, takes_first: true, may_be_hidden: false };
+
+    pub fn suiting(suits: fn(&Node) -> bool) -> Self {
+        Self { suits: Some(suits), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Located {
+    pub node: NodeId,
+    /// A point that the caller chose: in the top frame, and in the element's own.
+    pub point: Option<(Point, Point)>,
+}
+
+/// What the earlier steps of a call found, by their ids.
+#[derive(Default)]
+pub(super) struct Earlier {
+    pub by_id: FxHashMap<String, Found>,
+    /// By the running step.
+    pub latest: Option<Found>,
+}
+
+#[derive(Clone)]
+pub(super) struct Found {
+    pub refs: Vec<Ref>,
+    /// Why the first of them cannot be taken as meant.
+    pub doubt: Option<Error>,
+}
+
+#[derive(Deserialize)]
+struct Match {
+    local: u32,
+    shown: bool,
+}
+
+impl Cx {
+    /// Reads the page afresh.
+    pub async fn locate(&self, target: &Target, want: Want) -> Result<Located> {
+        let tab = self.page(Look::Quick).await?;
+        let located = match self.locate_in(&tab, target, want).await {
+            // What is clickable only through a listener takes a closer look.
+            Err(error) if error.code == Code::TargetNotFound && tab.model().top.is_some() => {
+                self.locate_in(&*self.page(Look::Thorough).await?, target, want).await?
+            }
+            outcome => outcome?,
+        };
+        let (found, subject) = tab.read(|tree, refs| {
+            let node = tree.get(located.node);
+            let subject = node.map(|node| format!("{} {}", node.role, quote(&tree.label(node), 80)));
+            (node.map(|node| Found { refs: vec![refs.of(tree, node)], doubt: None }), subject)
+        });
+        self.progress.subject.replace(subject);
+        self.slots.get::<Earlier>().borrow_mut().latest = found;
+        Ok(located)
+    }
+
+    async fn locate_in(&self, tab: &Tab, target: &Target, want: Want) -> Result<Located> {
+        let role = given(&target.role);
+        let node = if let Some(step) = given(&target.from_step) {
+            self.by_ref(tab, self.found_by(step, target.index)?, want).await?
+        } else if let Some(text) = given(&target.node_id) {
+            let wanted = Ref::parse(text).ok_or_else(|| {
+                Code::InvalidRequest.error(format!("{} is not a ref such as n12. Try name or selector.", quote(text, 40)))
+            })?;
+            self.by_ref(tab, wanted, want).await?
+        } else if let Some(path) = given(&target.path) {
+            (self.engine.resolve_path)(self, path).await?
+        } else if let Some(text) = given(&target.query) {
+            tab.by_query(&Query { text, role, scope: None, suits: want.suits }, target.index)?
+        } else if let Some(selector) = given(&target.selector) {
+            let matches = tab.by_selector(selector, role, want.may_be_hidden).await?;
+            tab.choose(matches, &format!("selector {}", quote(selector, 80)), target.index, want)?
+        } else if let Some(name) = given(&target.name) {
+            tab.top_document()?;
+            let words = format!("{} {}", role.unwrap_or("name"), quote(name, 80));
+            match tab.read(|tree, _| by_name(tree, name, role)) {
+                none if none.is_empty() => return Err(tab.not_found(&words, name)),
+                matches => tab.choose(matches, &words, target.index, want)?,
+            }
+        } else if let (Some(x), Some(y)) = (target.x, target.y) {
+            let (node, inner) = tab.element_at(Point { x, y }).await?;
+            return Ok(Located { node, point: Some((Point { x, y }, inner)) });
+        } else if let Some(role) = role {
+            let matches = tab.read(|tree, _| tree.iter().filter(|it| has_role(it, role)).map(|it| it.id).collect());
+            tab.choose(matches, &format!("role {}", quote(role, 40)), target.index, want)?
+        } else {
+            return Err(Code::InvalidRequest
+                .error("A target needs nodeId, name, selector, query, path, fromStep, or both x and y."));
+        };
+        Ok(Located { node, point: None })
+    }
+
+    fn found_by(&self, step: &str, index: Option<usize>) -> Result<Ref> {
+        let found = self.slots.get::<Earlier>().borrow().by_id.get(step).cloned().ok_or_else(|| {
+            Code::InvalidRequest.error(format!("No earlier step with the id {} found an element.", quote(step, 64)))
+        })?;
+        if let (Some(doubt), None) = (found.doubt, index) {
+            return Err(doubt);
+        }
+        found.refs.get(index.unwrap_or(0)).copied().ok_or_else(|| {
+            Code::TargetNotFound.error(format!("Step {step} found {} elements. Use a lower index.", found.refs.len()))
+        })
+    }
+
+    /// The element of a ref, provided that it is still what was shown.
+    pub async fn by_ref(&self, tab: &Tab, wanted: Ref, want: Want) -> Result<NodeId> {
+        let (shown, now, candidates) = match tab.read(|tree, refs| refs.look_up(tree, wanted)) {
+            Lookup::Same(node) => return Ok(node),
+            Lookup::Rebound(node) => {
+                self.note(format!("{wanted} had been rendered again, and its replacement was used."));
+                return Ok(node);
+            }
+            Lookup::Unknown => return Err(self.unknown_ref(wanted)),
+            Lookup::Stale { shown, node, is_in_tree, candidates } => {
+                let is_in_page = !is_in_tree && tab.rect_of(node).await.is_ok_and(|rect| rect.is_some());
+                let words = format!("{wanted} {} {}", shown.role, quote(&shown.label, 80));
+                match is_in_page {
+                    true if want.may_be_hidden => return Ok(node),
+                    true => return Err(tab.hidden(&words)),
+                    false => (words, is_in_tree.then_some(node), candidates),
+                }
+            }
+        };
+        let fate = now.map_or("has left the page".to_owned(), |node| format!("is now {}", tab.words_for(node)));
+        let error = Code::StaleTarget.error(format!("{shown} {fate}. Nothing was done. Choose again."));
+        Err(tab.with_candidates(error, &candidates))
+    }
+
+    fn unknown_ref(&self, wanted: Ref) -> Error {
+        let tabs = self.engine.tabs_of(&self.session);
+        Code::StaleTarget.error(match tabs.iter().find(|tab| tab.model().refs.knows(wanted)) {
+            Some(tab) => format!("{wanted} is in tab {}. Name that tab.", tab.id),
+            None => format!("{wanted} is from an earlier page, or was never shown. Observe the page for fresh refs."),
+        })
+    }
+}
+
+/// Some models fill every field, with empty text for those that they do not mean.
+fn given(field: &Option<String>) -> Option<&str> {
+    field.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+impl Tab {
+    /// Such as `n7 button "Delete" in row "Ada"`.
+    pub fn words_for(&self, node: NodeId) -> String {
+        self.read(|tree, refs| tree.get(node).map_or("The element".to_owned(), |node| describe(tree, node, refs)))
+    }
+
+    pub fn with_candidates(&self, error: Error, nodes: &[NodeId]) -> Error {
+        let candidates: Vec<String> = nodes.iter().take(MAX_CANDIDATES).map(|node| self.words_for(*node)).collect();
+        if candidates.is_empty() { error } else { error.with("candidates", candidates) }
+    }
+
+    /// What lies behind a modal dialog is out of the tree, as hidden things are.
+    pub(super) fn hidden(&self, words: &str) -> Error {
+        let is_modal = |node: &&Node| node.states.contains(States::MODAL);
+        match self.read(|tree, _| tree.iter().filter(is_modal).last().map(|node| node.id)) {
+            Some(modal) => Code::TargetCovered
+                .error(format!("{words} is out of reach while {} is open. Deal with that first.", self.words_for(modal))),
+            None => Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first.")),
+        }
+    }
+
+    fn not_found(&self, words: &str, text: &str) -> Error {
+        let near = {
+            let Model { page, index, .. } = &mut *self.model();
+            index.search(page.tree(), &Query { text, ..Query::default() }, 3).hits
+        };
+        let error = Code::TargetNotFound.error(format!("Nothing visible matches {words}. Search, or read the outline."));
+        self.with_candidates(error, &near.iter().map(|hit| hit.node).collect::<Vec<_>>())
+    }
+
+    pub(super) fn by_query(&self, query: &Query, position: Option<usize>) -> Result<NodeId> {
+        self.top_document()?;
+        let pick = {
+            let Model { page, index, .. } = &mut *self.model();
+            match (index.pick(page.tree(), query), position) {
+                (Pick::Winner(_) | Pick::Tied(_), Some(position)) => {
+                    let hits = index.search(page.tree(), query, position.saturating_add(1)).hits;
+                    let all = || Pick::Weak(hits.iter().map(|hit| hit.node).collect());
+                    hits.get(position).map_or_else(all, |hit| Pick::Winner(hit.node))
+                }
+                (pick, _) => pick,
+            }
+        };
+        let words = quote(query.text, 80);
+        let (error, candidates) = match pick {
+            Pick::Winner(node) => return Ok(node),
+            Pick::Tied(nodes) => {
+                (Code::AmbiguousTarget.error(format!("Several elements match {words} equally. Choose one by its ref.")), nodes)
+            }
+            Pick::Weak(nodes) => {
+                (Code::TargetNotFound.error(format!("Nothing clearly matches {words}. Use other words, or a ref.")), nodes)
+            }
+        };
+        Err(self.with_candidates(error, &candidates))
+    }
+
+    /// In every frame. Hidden matches count only when there are no others.
+    pub async fn by_selector(&self, selector: &str, role: Option<&str>, may_be_hidden: bool) -> Result<Vec<NodeId>> {
+        self.top_document()?;
+        let documents = self.model().documents();
+        let asked: Vec<_> = documents.iter().map(|it| self.probe::<Option<Vec<Match>>>(*it, "query", json!([selector]))).collect();
+        let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+        for (document, answer) in documents.into_iter().zip(asked) {
+            let is_top = self.model().top == Some(document);
+            let answer = if is_top { Some(answer.await?) } else { self.within_frame_time(answer).await };
+            let Some(answer) = answer else { continue };
+            let matches = answer.ok_or_else(|| {
+                Code::InvalidRequest.error(format!("{} is not a CSS selector. To match text, use name.", quote(selector, 80)))
+            })?;
+            for Match { local, shown: is_shown } in matches {
+                (if is_shown { &mut shown } else { &mut hidden }).push(NodeId { document, local });
+            }
+        }
+        if let Some(role) = role {
+            self.read(|tree, _| shown.retain(|id| tree.get(*id).is_some_and(|node| has_role(node, role))));
+        }
+        match (shown.is_empty() && !hidden.is_empty(), may_be_hidden) {
+            (true, true) => Ok(hidden),
+            (true, false) => Err(self.hidden(&format!("What matches {}", quote(selector, 80)))),
+            (false, _) => Ok(shown),
+        }
+    }
+
+    fn choose(&self, mut matches: Vec<NodeId>, words: &str, index: Option<usize>, want: Want) -> Result<NodeId> {
+        let is_one_link = self.read(|tree, _| {
+            let suits = |id: &NodeId| want.suits.zip(tree.get(*id)).is_some_and(|(suits, node)| suits(node));
+            if index.is_none() && matches.iter().any(suits) {
+                matches.retain(suits);
+            }
+            let mut addresses = matches.iter().map(|id| tree.get(*id).and_then(address).filter(|it| !it.ends_with('#')));
+            addresses.next().flatten().is_some_and(|first| addresses.all(|other| other == Some(first)))
+        });
+        let count = matches.len();
+        let error = match (matches.get(index.unwrap_or(0)), index) {
+            (Some(_), None) if count > 1 && !want.takes_first && !is_one_link => {
+                Code::AmbiguousTarget.error(format!("{count} elements match {words}. Choose one by its ref, or by index."))
+            }
+            (Some(node), _) => return Ok(*node),
+            (None, _) if count == 0 => Code::TargetNotFound.error(format!("Nothing matches {words}. Read the outline.")),
+            (None, _) => Code::TargetNotFound.error(format!("Only {count} elements match {words}. The index starts at 0.")),
+        };
+        Err(self.with_candidates(error, &matches))
+    }
+}
