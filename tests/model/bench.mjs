@@ -49,6 +49,7 @@ const PAGES = {
   "5,000": () => rig.show(generated(5000)),
   "rustdoc's Vec": () => rig.open("docs/std/vec/struct.Vec.html"),
   "50,000": () => rig.show(generated(50_000)),
+  "50,000 siblings": () => rig.show("<p>Row</p>\n".repeat(50_000)),
   "200,000": () => rig.show(generated(200_000)),
 };
 const table = {};

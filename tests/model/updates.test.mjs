@@ -4,6 +4,8 @@ import { startRig } from "./rig.mjs";
 
 const SEEDS = Number(process.env.TABWRIGHT_SEEDS ?? 12);
 const ROUNDS = 60;
+/** The browser blurs a disabled field and adjusts scrolling then, which must not fall between two captures. */
+const NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))";
 
 const rig = await startRig();
 after(() => rig.stop());
@@ -19,8 +21,7 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const seen = new Set();
     for (let round = 0; round < ROUNDS; round++) {
       const changes = await page.inPage("change()");
-      // The browser blurs a disabled field and adjusts scrolling in the next frame, which must not part the captures.
-      await page.inPage("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
+      await page.inPage(NEXT_FRAME);
       const updated = withoutIds(await page.nodes());
       assert.deepEqual(updated, withoutIds(await page.freshNodes()), `round ${round}: ${changes}`);
       seen.add(updated.join());
@@ -28,3 +29,17 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     assert.ok(seen.size > 3, "the page changed");
   });
 }
+
+test("changes made while a capture pauses are caught up with", async (t) => {
+  const page = await rig.open("pages/restless.html");
+  t.after(() => page.close());
+  await page.inPage(
+    "start(1); for (let count = 0; count < 100; count++) main.insertAdjacentHTML('beforeend', PIECES.join(''))",
+  );
+  await page.inPage(`globalThis.turns = 0; globalThis.timer = setInterval(() => { turns += 1; change(); })`);
+  await page.nodes();
+  await page.nodes();
+  assert.ok((await page.inPage("clearInterval(timer); turns")) > 0);
+  await page.inPage(NEXT_FRAME);
+  assert.deepEqual(withoutIds(await page.nodes()), withoutIds(await page.freshNodes()));
+});

@@ -2,7 +2,7 @@
 
 import { readFacts } from "./facts";
 import { Flag, INHERITED_FLAGS } from "./flags";
-import { flatChildren, nodeType, tagOf } from "./flat-tree";
+import { flatChildren, isElement, nodeType, tagOf } from "./flat-tree";
 import {
   addEntry,
   dropSubtree,
@@ -40,9 +40,9 @@ export async function readPending(output: string[]): Promise<void> {
     const stack = [...pending].sort((a, b) => b.depth - a.depth);
     pending.clear();
     for (let entry = stack.pop(); entry; entry = stack.pop()) {
-      const { shadow } = entry;
-      if (entry.stale && isLive(entry)) read(entry, stack, lines);
-      if (entry.shadow && entry.shadow !== shadow) await syncSheets(entry.shadow);
+      if (!entry.stale || !isLive(entry)) continue;
+      if (entry.tag) await read(entry, stack, lines);
+      else readOwn(entry, lines);
       if (!due()) continue;
       flush();
       await pause();
@@ -51,24 +51,28 @@ export async function readPending(output: string[]): Promise<void> {
   flush();
 }
 
-function read(entry: Entry, stack: Entry[], lines: string[]): void {
-  const { flags, shadow } = entry;
-  let { stale } = entry;
+function readOwn(entry: Entry, lines: string[]): void {
   entry.stale = 0;
   const facts = readFacts(entry).toWellFormed();
   if (facts !== entry.facts) lines.push(facts);
   entry.facts = facts;
-  if (!entry.tag) return;
+}
+
+async function read(entry: Entry, stack: Entry[], lines: string[]): Promise<void> {
+  const { flags, shadow } = entry;
+  let { stale } = entry;
+  readOwn(entry, lines);
   if (entry.shadow && entry.shadow !== shadow) {
     tracked.hosts.add(entry);
     watch(entry.shadow);
+    await syncSheets(entry.shadow);
     stale |= Stale.Subtree;
   }
   if ((flags ^ entry.flags) & INHERITED_FLAGS) stale |= Stale.Subtree;
   // Which of its children is the summary, or the legend, changes with the list.
   if (stale & Stale.Children && (entry.tag === "details" || entry.tag === "fieldset")) stale |= Stale.Subtree;
   if (!(stale & (Stale.Children | Stale.Subtree))) return;
-  relist(entry, lines);
+  await relist(entry, lines);
   for (let index = entry.children.length; index-- > 0; ) {
     const child = entry.children[index] as Entry;
     child.stale |= stale & Stale.Subtree;
@@ -88,8 +92,10 @@ function childNodes(entry: Entry): Node[] {
   });
 }
 
-function relist(entry: Entry, lines: string[]): void {
+async function relist(entry: Entry, lines: string[]): Promise<void> {
   let nodes = childNodes(entry);
+  // The page may change the list during a pause. It is then marked, and read once more.
+  if (due(nodes.length)) await pause();
   const room = entry.depth < MAX_DEPTH ? MAX_NODES - entryCount() + entry.children.length : 0;
   if (nodes.length > room) {
     tracked.cut.add(entry);
@@ -106,9 +112,11 @@ function relist(entry: Entry, lines: string[]): void {
   // It was inside one of the nodes that it now holds, and will be met again at its new place.
   if (!isLive(entry)) return;
   if (before.length > 0) keepOnly(entry, new Set(nodes));
-  const children = nodes.map(
-    (node) => entryOf(node) ?? addEntry(node, nodeType(node) === Node.TEXT_NODE ? "" : tagOf(node), entry),
-  );
+  const children: Entry[] = [];
+  for (const node of nodes) {
+    children.push(entryOf(node) ?? addEntry(node, isElement(node) ? tagOf(node) : "", entry));
+    if (due()) await pause();
+  }
   entry.children = children.length > 0 ? children : NO_CHILDREN;
   lines.push(childrenLine(entry));
 }
@@ -128,7 +136,5 @@ function keepOnly(entry: Entry, nodes: Set<Node>): void {
 }
 
 function childrenLine(entry: Entry): string {
-  let line = `c\t${entry.id}`;
-  for (const child of entry.children) line += `\t${child.id}`;
-  return line;
+  return ["c", entry.id, ...entry.children.map((child) => child.id)].join("\t");
 }
