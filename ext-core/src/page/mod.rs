@@ -12,7 +12,8 @@ mod order;
 pub mod refs;
 pub mod role;
 mod states;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 pub mod tree;
 mod values;

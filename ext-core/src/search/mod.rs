@@ -4,7 +4,8 @@ mod by_name;
 mod index;
 mod rank;
 mod roles;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod words;
 
