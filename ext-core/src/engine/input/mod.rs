@@ -1,0 +1,101 @@
+//! Trusted input, and the page's word on where it arrived.
+
+pub mod keys;
+pub mod mouse;
+
+use futures::FutureExt;
+use futures::future::{join_all, try_join_all};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Cx, Tab};
+use crate::page::NodeId;
+use crate::protocol::step::Point;
+use crate::protocol::{Code, Result};
+
+/// A method of CDP's `Input` domain, with its parameters.
+pub type Event = (&'static str, Value);
+
+#[derive(Debug, Clone, Copy)]
+pub enum Gesture {
+    Click(Point),
+    Hover(Point),
+    Keys,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Reached,
+    Withheld,
+    Unseen,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+pub struct Delivery {
+    verdict: Verdict,
+    /// A whole click came of the press and the release.
+    pub clicked: bool,
+}
+
+impl Delivery {
+    pub fn was_seen(&self) -> bool {
+        self.verdict == Verdict::Reached
+    }
+}
+
+impl Cx {
+    /// Sends events that the page withholds unless the first of them reaches `node`.
+    pub(super) async fn deliver(&self, tab: &Tab, node: NodeId, gesture: Gesture, events: Vec<Event>) -> Result<Delivery> {
+        let (kind, point) = match gesture {
+            Gesture::Click(point) => ("click", Some(point)),
+            Gesture::Hover(point) => ("hover", Some(point)),
+            Gesture::Keys => ("keys", None),
+        };
+        let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
+        let arm_outer = outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([kind, null, null])));
+        try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([kind, node.local, point]))])).await?;
+        tab.read(|tree, refs| refs.note_action(tree, node));
+
+        let early_verdict = tab.probe::<Verdict>(node.document, "verdict", json!([]));
+        let (writes, commits) = (self.progress.writes.get(), tab.commits());
+        let sent = self.send_input(tab, events).await;
+        let documents = std::iter::once(node.document).chain(outer);
+        let disarming = join_all(documents.map(|document| tab.probe::<Delivery>(document, "disarm", json!([]))));
+        let answers = tab.unless_navigating(disarming.map(Ok)).await.unwrap_or_default();
+        let early_verdict = early_verdict.now_or_never().and_then(Result::ok);
+
+        let mut verdicts = answers.iter().flatten().map(|answer| answer.verdict).chain(early_verdict);
+        if verdicts.any(|verdict| verdict == Verdict::Withheld) {
+            self.progress.writes.set(writes);
+            return Err(Code::TargetUnstable.error(format!(
+                "{} moved, changed or was covered just as the input arrived, so the input was withheld. Look again.",
+                tab.words_for(node)
+            )));
+        }
+        self.progress.approved.take();
+        // A withheld gesture reaches no handler, so one that ended the document or opened a dialog arrived.
+        let had_effect = tab.dialog().is_some()
+            || tab.is_navigating()
+            || tab.commits() != commits
+            || (sent.is_ok() && tab.world(node.document).is_err());
+        let closed_tab = tab.is_gone() && early_verdict == Some(Verdict::Reached);
+        match answers.into_iter().next() {
+            Some(Ok(delivery)) => Ok(Delivery { clicked: delivery.clicked || had_effect, ..delivery }),
+            _ if had_effect || closed_tab => Ok(Delivery { verdict: Verdict::Reached, clicked: true }),
+            _ if early_verdict == Some(Verdict::Reached) && tab.closes_soon().await => {
+                Ok(Delivery { verdict: Verdict::Reached, clicked: true })
+            }
+            Some(Err(error)) => Err(error),
+            None => sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), clicked: true }),
+        }
+    }
+
+    /// All go out at once: a press makes Chromium deliver the move before it without waiting for a frame.
+    pub(super) async fn send_input(&self, tab: &Tab, events: Vec<Event>) -> Result<()> {
+        tab.obstruction().map_or(Ok(()), Err)?;
+        self.will_write();
+        let sent: Vec<_> = events.into_iter().map(|(method, event)| tab.send(None, method, event)).collect();
+        try_join_all(sent).await.map(drop)
+    }
+}

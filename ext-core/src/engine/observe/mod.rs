@@ -1,0 +1,98 @@
+//! The ways to read a page.
+
+mod elements;
+mod raw;
+pub mod search;
+
+use super::reply::Output;
+use super::steps::screenshot::screenshot;
+use super::tab::Look;
+use super::target::Want;
+use super::{Cx, DEFAULT_TIMEOUT_MS, Tab};
+use crate::page::{Node, NodeId};
+use crate::policy::{Tier, redact};
+use crate::protocol::requests::{Mode, View};
+use crate::protocol::step::{Step, Target};
+use crate::protocol::{Code, Result};
+use crate::view::budget::Content;
+use crate::view::text::clip;
+use crate::view::{markdown, section};
+
+impl Cx {
+    pub async fn observe(&self, view: &View) -> Result<Output> {
+        self.guarded(view.mode.into(), Tier::Read, DEFAULT_TIMEOUT_MS, self.read(view)).await
+    }
+
+    async fn read(&self, view: &View) -> Result<Output> {
+        let View { target, full_page, format, quality, delivery, .. } = view.clone();
+        match view.mode {
+            Mode::Outline => self.outline(view).await,
+            Mode::Search => search::observe(self, view).await,
+            Mode::Extract => self.extract(view).await,
+            Mode::Inspect => elements::inspect(self, view).await,
+            Mode::Visual => elements::visual(self, view).await,
+            Mode::RawSnapshot => raw::snapshot(self, view).await,
+            Mode::Screenshot => screenshot(self, &Step { target, full_page, format, quality, delivery, ..Step::default() }).await,
+            Mode::Downloads => {
+                let mut events = self.downloads().await?;
+                events.drain(..events.len().saturating_sub(view.limit.unwrap_or(100)));
+                Ok(Output::default().with_content("events", Content::Items(events)))
+            }
+            Mode::Artifact => Err(Code::InvalidRequest.error("Read an artifact with browser_observe, in a call of its own.")),
+        }
+    }
+
+    /// The element that a view is limited to, or else the page. The model is fresh afterwards.
+    async fn scope(&self, target: Option<&Target>, look: Look) -> Result<NodeId> {
+        let tab = self.page(look).await?;
+        match target.filter(|target| **target != Target::default()) {
+            Some(target) => Ok(self.patiently(&Step::default(), async || self.locate(target, Want::READ).await).await?.node),
+            None => {
+                let top = tab.top_document()?;
+                let root = tab.read(|tree, _| tree.root().map(|root| root.id).filter(|root| root.document == top));
+                root.ok_or_else(|| Code::Timeout.error("The page has not loaded yet. Look again."))
+            }
+        }
+    }
+
+    async fn outline(&self, view: &View) -> Result<Output> {
+        let tab = self.page(Look::Thorough).await?;
+        let lines = match self.scope(view.target.as_ref(), Look::Quick).await {
+            Err(_) if tab.url() == "about:blank" && view.target.is_none() => Vec::new(),
+            scope => tab.model().outline(scope?),
+        };
+        if view.target.is_none() {
+            tab.model().page.take_diff();
+        }
+        Ok(about(&tab).with_content("outline", Content::Lines(lines)))
+    }
+
+    async fn extract(&self, view: &View) -> Result<Output> {
+        let by_query = view.query.clone().map(|query| Target { query: Some(query), ..Target::default() });
+        if view.target.is_none() && by_query.is_some() {
+            return search::observe(self, view).await;
+        }
+        let scope = self.scope(view.target.as_ref(), Look::Quick).await?;
+        let tab = self.chosen_tab()?;
+        // A selector with no index stands for all that it matches.
+        let all = view.target.as_ref().filter(|it| it.index.is_none()).and_then(|it| Some((it.selector.as_deref()?, it.role.as_deref())));
+        let mut scopes = vec![scope];
+        if let Some((selector, role)) = all {
+            scopes = tab.by_selector(selector, role, false).await?;
+        }
+        let text = tab.read(|tree, _| {
+            let chosen: rustc_hash::FxHashSet<_> = scopes.iter().collect();
+            let is_outermost = |node: &&Node| !tree.ancestors(node).any(|outer| chosen.contains(&outer.id));
+            let nodes: Vec<&Node> = scopes.iter().filter_map(|id| tree.get(*id)).filter(is_outermost).collect();
+            match nodes.as_slice() {
+                [only] if all.is_none() => markdown(tree, &section(tree, only)),
+                _ => nodes.iter().map(|node| markdown(tree, &[node])).collect::<Vec<_>>().join("\n"),
+            }
+        });
+        Ok(Output::default().with_content("text", Content::Text(text)))
+    }
+}
+
+fn about(tab: &Tab) -> Output {
+    Output::default().with("url", clip(&redact::url(&tab.url()), 300)).with("title", clip(&tab.title(), 120))
+}

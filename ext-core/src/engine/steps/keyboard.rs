@@ -1,0 +1,178 @@
+//! focus, press and type: real keys, for whatever has the focus.
+
+use std::rc::Rc;
+
+use serde_json::json;
+
+use super::fill::{Field, Kind, holds_typed, is_field, mismatch};
+use super::{Effect, Operation, needs_target, required, target, value};
+use crate::engine::attempt::{Act, Reach};
+use crate::engine::input::keys::{self, Chord};
+use crate::engine::input::{Event, Gesture};
+use crate::engine::reply::Output;
+use crate::engine::settle::Mark;
+use crate::engine::tab::Look;
+use crate::engine::target::{Located, Want};
+use crate::engine::{Concern, Cx, Tab};
+use crate::page::{Node, NodeId};
+use crate::policy::Tier;
+use crate::policy::risk::{self, Risk};
+use crate::protocol::step::Step;
+use crate::protocol::{Code, Result};
+
+/// Each costs a round trip, and the step has a deadline.
+const MAX_TYPED_CHARS: usize = 2000;
+
+pub const FOCUS: Operation = Operation {
+    name: "focus",
+    help: "",
+    tier: Tier::Write,
+    effect: Effect::Stays,
+    prepare: needs_target,
+    run: |cx, step| Box::pin(focus(cx, step)),
+};
+
+pub const PRESS: Operation = Operation {
+    name: "press",
+    help: "key",
+    effect: Effect::MayNavigate,
+    prepare: |step| {
+        let key = required(step, &step.key, "key")?;
+        let chord = Chord::parse(key, false)?;
+        let concern = |risk, effect| Concern { risk, reason: format!("pressing {key} {effect}") };
+        let by_access_key = || concern(Risk::ConsequentialControl, "may activate any control");
+        Ok((chord.uses_clipboard().then(|| concern(Risk::Clipboard, "uses the clipboard")))
+            .or(chord.may_be_access_key().then(by_access_key)))
+    },
+    run: |cx, step| Box::pin(press(cx, step)),
+    ..FOCUS
+};
+
+pub const TYPE: Operation = Operation {
+    name: "type",
+    help: "value; appends, with real keys",
+    prepare: |step| match value(step)?.chars().count() {
+        ..=MAX_TYPED_CHARS => Ok(None),
+        _ => Err(Code::LimitExceeded.error(format!("type takes at most {MAX_TYPED_CHARS} characters. Use fill."))),
+    },
+    run: |cx, step| Box::pin(type_text(cx, step)),
+    ..FOCUS
+};
+
+pub(super) const TYPING: Act = Act { verb: "typing in", risk: risk::of_typing };
+
+async fn focus(cx: &Cx, step: &Step) -> Result<Output> {
+    let attempt = async || {
+        let (tab, located) = cx.locate_to_act(target(step)?, Want::suiting(Node::is_interactive)).await?;
+        let mark = cx.mark(&tab, Some(located.node.document));
+        give_focus(&tab, located, None).await.map(|_| mark)
+    };
+    cx.settle(&cx.patiently(step, attempt).await?).await.map(|()| Output::default())
+}
+
+/// Focuses the element, or the field that it labels, and returns that.
+pub(super) async fn give_focus(tab: &Rc<Tab>, located: Located, caret: Option<&str>) -> Result<NodeId> {
+    let node = Field::of(tab, located.node).await?.node(located.node);
+    // A script could focus what a person could not reach.
+    tab.aim(located, Reach::TYPE).await?;
+    match tab.probe(node.document, "focusOn", json!([node.local, caret])).await? {
+        true => Ok(node),
+        false => Err(Code::TargetUnsuitable.error(format!("{} does not take the focus. Click it.", tab.words_for(node)))),
+    }
+}
+
+/// Sends keys to the step's target if `aimed` is set, and otherwise to what has the focus.
+async fn send_keys(cx: &Cx, step: &Step, aimed: bool, act: Act, keys: impl Fn(&Tab) -> Result<Vec<Event>>) -> Result<(Mark, Field)> {
+    let is_text = act.verb == TYPING.verb && step.action == TYPE.name;
+    let attempt = async || {
+        let (tab, node) = match step.target.as_ref().filter(|_| aimed) {
+            Some(target) => {
+                let want = Want::suiting(if is_text { is_field } else { Node::is_interactive });
+                let (tab, located) = cx.locate_to_act(target, want).await?;
+                let is_page = tab.read(|tree, _| tree.get(located.node).is_some_and(|it| ["body", "html"].contains(&&*it.tag)));
+                let node = if is_page { tab.focused().await? } else { give_focus(&tab, located, is_text.then_some("end")).await? };
+                (tab, node)
+            }
+            None => {
+                let tab = cx.page(Look::Quick).await?;
+                cx.refuse_if_moved_on(&tab)?;
+                let node = tab.focused().await?;
+                (tab, node)
+            }
+        };
+        let (field, intent) = futures::try_join!(Field::of(&tab, node), tab.intent(node))?;
+        if is_text {
+            field.refuse_unless_typable(&tab, node, step.target.is_some())?;
+        }
+        cx.ask_about(&tab, node, intent.as_ref(), act).await?;
+        let mark = cx.mark(&tab, Some(node.document));
+        cx.deliver(&tab, node, Gesture::Keys, keys(&tab)?).await?;
+        Ok((mark, field.at(node)))
+    };
+    cx.patiently(step, attempt).await
+}
+
+async fn press(cx: &Cx, step: &Step) -> Result<Output> {
+    press_key(cx, step, required(step, &step.key, "key")?, true).await.map(|()| Output::default())
+}
+
+async fn press_key(cx: &Cx, step: &Step, key: &str, aimed: bool) -> Result<()> {
+    let chord = Chord::parse(key, false)?;
+    let act = match chord.text() {
+        _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
+        _ if chord.is_space() => Act { verb: "Space on", risk: |it| risk::of_typing(it).or(risk::of_activation(it)) },
+        Some(_) => Act { verb: "a key in", ..TYPING },
+        None => Act { verb: "a key in", risk: |_| None },
+    };
+    let (mark, _) = send_keys(cx, step, aimed, act, |tab| Ok(Chord::parse(key, tab.is_mac())?.events())).await?;
+    cx.settle(&mark).await
+}
+
+/// A line break or a tab is a key of its own, as it may send a form or move the focus to a button.
+async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
+    let text = value(step)?.replace("\r\n", "\n").replace('\r', "\n");
+    let mut aimed = true;
+    for piece in text.split_inclusive(['\n', '\t']) {
+        let run = piece.trim_end_matches(['\n', '\t']);
+        if !run.is_empty() {
+            type_run(cx, step, run, std::mem::take(&mut aimed)).await?;
+        }
+        if let Some(key) = piece.strip_prefix(run).filter(|key| !key.is_empty()) {
+            press_key(cx, step, key, std::mem::take(&mut aimed)).await?;
+        }
+    }
+    if text.ends_with('\n') {
+        cx.progress.steady.take();
+    }
+    Ok(Output::default())
+}
+
+async fn type_run(cx: &Cx, step: &Step, text: &str, aimed: bool) -> Result<()> {
+    let mut letters = text.chars();
+    let first = letters.next().map(keys::typing).unwrap_or_default();
+    let (mark, before) = send_keys(cx, step, aimed, TYPING, |_| Ok(first.clone())).await?;
+    let (tab, node) = (&mark.tab, before.node(before.at));
+    for letter in letters {
+        cx.refuse_if_moved_on(tab)?;
+        // Where the page has moved the focus to a button, a space would press it.
+        if letter == ' ' && tab.focused().await? != node {
+            press_key(cx, step, " ", false).await?;
+        } else {
+            cx.send_input(tab, keys::typing(letter)).await?;
+        }
+    }
+    cx.settle(&mark).await?;
+    if mark.is_superseded() || before.kind == Kind::None {
+        return Ok(());
+    }
+    let after = Field::read(tab, node).await?;
+    if after.as_ref().is_some_and(|after| holds_typed(&before, after, text)) {
+        return Ok(());
+    }
+    let focused = tab.focused().await?;
+    if focused == node || Field::of(tab, focused).await?.value.is_empty() {
+        return Err(mismatch(tab, node, after.as_ref()));
+    }
+    cx.note(format!("The page moved the focus to {} during typing. Check where the text went.", tab.words_for(focused)));
+    Ok(())
+}

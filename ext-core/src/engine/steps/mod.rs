@@ -1,0 +1,187 @@
+//! The steps. Each is declared once, with its help, its tier and its handler.
+
+mod checks;
+mod clipboard;
+mod drag;
+mod fill;
+mod keyboard;
+mod navigation;
+mod pointer;
+pub mod screenshot;
+mod scroll;
+mod select;
+mod tabs;
+mod upload;
+
+use serde_json::Value;
+
+use super::reply::Output;
+use super::target::Earlier;
+use super::{Concern, Cx, DEFAULT_TIMEOUT_MS};
+use crate::browser::Task;
+use crate::policy::{Tier, origin_of};
+use crate::protocol::step::{Step, Target};
+use crate::protocol::{Code, Result};
+
+pub use navigation::web_url;
+
+pub const ALL: &[Operation] = &[
+    navigation::NAVIGATE,
+    navigation::RELOAD,
+    navigation::BACK,
+    navigation::FORWARD,
+    checks::FIND,
+    pointer::CLICK,
+    pointer::DOUBLE_CLICK,
+    pointer::HOVER,
+    keyboard::FOCUS,
+    fill::FILL,
+    fill::REPLACE_TEXT,
+    fill::FILL_FORM,
+    keyboard::TYPE,
+    keyboard::PRESS,
+    select::SELECT,
+    scroll::SCROLL,
+    drag::DRAG,
+    checks::ASSERT,
+    upload::UPLOAD,
+    clipboard::READ,
+    clipboard::WRITE,
+    tabs::HANDLE_DIALOG,
+    screenshot::SCREENSHOT,
+    tabs::SHOW,
+    tabs::CLOSE,
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// It can be repeated.
+    None,
+    /// The chain stops if the page goes to another document.
+    Stays,
+    MayNavigate,
+}
+
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub name: &'static str,
+    /// Its fields and what they mean, in a few words. Empty where the name says it all.
+    pub help: &'static str,
+    pub tier: Tier,
+    pub effect: Effect,
+    /// Refuses a malformed step before anything runs, and says what about it needs approval.
+    pub prepare: fn(&Step) -> Result<Option<Concern>>,
+    pub run: for<'c> fn(&'c Cx, &'c Step) -> Task<'c, Result<Output>>,
+}
+
+#[derive(Debug)]
+pub struct Performed {
+    pub output: Output,
+    /// How the step's own `settle` went.
+    pub settle: Option<Value>,
+}
+
+/// Origins, each with the reason of a concern that was approved for it before the chain began.
+#[derive(Default)]
+struct Preapproved(Vec<(String, String)>);
+
+pub fn named(action: &str) -> Result<&'static Operation> {
+    let unknown = || Code::InvalidRequest.error(format!("There is no action {action:.40}."));
+    ALL.iter().find(|operation| operation.name == action).ok_or_else(unknown)
+}
+
+/// A field without which the step cannot run.
+pub fn required<'s, T>(step: &Step, field: &'s Option<T>, name: &str) -> Result<&'s T> {
+    field.as_ref().ok_or_else(|| Code::InvalidRequest.error(format!("{} needs {name}.", step.action)))
+}
+
+fn target(step: &Step) -> Result<&Target> {
+    required(step, &step.target, "target")
+}
+
+fn value(step: &Step) -> Result<&str> {
+    required(step, &step.value, "value").map(String::as_str)
+}
+
+fn needs_nothing(_: &Step) -> Result<Option<Concern>> {
+    Ok(None)
+}
+
+fn needs_target(step: &Step) -> Result<Option<Concern>> {
+    target(step).map(|_| None)
+}
+
+fn needs_target_and_value(step: &Step) -> Result<Option<Concern>> {
+    target(step).and(value(step)).map(|_| None)
+}
+
+impl Cx {
+    /// Runs one step through the gate. Afterwards `report` says what changed.
+    pub async fn perform(&self, operation: &Operation, step: &Step) -> Result<Performed> {
+        let earlier = self.slots.get::<Earlier>();
+        earlier.borrow_mut().latest = None;
+        let mut retries = if operation.effect == Effect::None { step.retry.unwrap_or(0) } else { 0 };
+        let timeout_ms = step.timeout_ms.map_or(DEFAULT_TIMEOUT_MS, f64::from);
+        let outcome = loop {
+            match self.guarded(operation.name, operation.tier, timeout_ms, self.run_approved(operation, step)).await {
+                Err(error) if retries > 0 && error.may_pass() => retries -= 1,
+                outcome => break outcome,
+            }
+        };
+        if outcome.is_err() || operation.effect == Effect::MayNavigate || step.settle.is_some() {
+            self.progress.steady.take();
+        }
+        let output = outcome?;
+        let latest = earlier.borrow_mut().latest.take();
+        earlier.borrow_mut().by_id.extend(step.id.clone().zip(latest));
+        let settle = match &step.settle {
+            Some(settle) => Some(self.settle_as_asked(settle).await?),
+            None => None,
+        };
+        Ok(Performed { output, settle })
+    }
+
+    async fn run_approved(&self, operation: &Operation, step: &Step) -> Result<Output> {
+        if let Some(concern) = (operation.prepare)(step)? {
+            let given = (self.current_origin().await?, concern.reason.clone());
+            let preapproved = self.slots.get::<Preapproved>();
+            let position = preapproved.borrow().0.iter().position(|other| *other == given);
+            match position {
+                Some(position) => drop(preapproved.borrow_mut().0.remove(position)),
+                None => drop(self.approve(vec![concern]).await?),
+            }
+        }
+        (operation.run)(self, step).await
+    }
+
+    async fn current_origin(&self) -> Result<String> {
+        match self.chosen_tab() {
+            Ok(tab) if tab.url().is_empty() => Ok(origin_of(&self.tab().await?.url())),
+            tab => Ok(tab.map(|tab| origin_of(&tab.url())).unwrap_or_default()),
+        }
+    }
+
+    /// Checks a whole chain, and asks at once for what its steps are known to need.
+    pub async fn prepare(&self, chain: &[(&Operation, &Step)]) -> Result<()> {
+        let mut destination = None;
+        let mut concerns = Vec::new();
+        for (index, (operation, step)) in chain.iter().enumerate() {
+            let concern = (operation.prepare)(step).map_err(|error| error.with("step", index))?;
+            destination = step.url.as_deref().and_then(|url| web_url(url).ok()).or(destination);
+            concerns.extend(concern.map(|concern| (destination.as_deref().map(origin_of), operation, concern)));
+        }
+        let Some((origin, first, _)) = concerns.first().cloned() else { return Ok(()) };
+        concerns.retain(|(other, ..)| *other == origin);
+        self.rules().permit(first.name, first.tier)?;
+        let asking = async {
+            let origin = match origin {
+                Some(origin) => origin,
+                None => self.current_origin().await?,
+            };
+            let asked = self.approve_on(origin.clone(), concerns.into_iter().map(|(.., it)| it).collect()).await?;
+            self.slots.get::<Preapproved>().borrow_mut().0.extend(asked.into_iter().map(|it| (origin.clone(), it.reason)));
+            Ok(())
+        };
+        self.guarded("approval", Tier::Read, DEFAULT_TIMEOUT_MS, asking).await
+    }
+}

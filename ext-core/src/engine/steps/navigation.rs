@@ -1,0 +1,175 @@
+//! navigate, reload, back and forward.
+
+use std::rc::Rc;
+
+use serde_json::json;
+use url::Url;
+
+use super::{Effect, Operation, needs_nothing, required};
+use crate::engine::reply::Output;
+use crate::engine::settle::Mark;
+use crate::engine::tab::{Dialog, Leaving, Readiness};
+use crate::engine::{Cx, Tab};
+use crate::policy::{Tier, redact};
+use crate::protocol::step::{Step, WaitUntil};
+use crate::protocol::{Code, Result};
+use crate::view::text::quote;
+
+/// A page that is busy for longer is left without being asked.
+const QUESTION_MS: f64 = 500.0;
+const ERROR_PAGE_MS: f64 = 300.0;
+
+pub const NAVIGATE: Operation = Operation {
+    name: "navigate",
+    help: "url",
+    tier: Tier::Write,
+    effect: Effect::MayNavigate,
+    prepare: |step| web_url(required(step, &step.url, "url")?).map(|_| None),
+    run: |cx, step| Box::pin(navigate(cx, step)),
+};
+
+pub const RELOAD: Operation =
+    Operation { name: "reload", help: "", prepare: needs_nothing, run: |cx, step| Box::pin(reload(cx, step)), ..NAVIGATE };
+
+pub const BACK: Operation = Operation { name: "back", run: |cx, step| Box::pin(travel(cx, step, -1)), ..RELOAD };
+
+pub const FORWARD: Operation = Operation { name: "forward", run: |cx, step| Box::pin(travel(cx, step, 1)), ..RELOAD };
+
+/// An address as people type it: `example.com` means https, and `localhost:3000` http.
+pub fn web_url(text: &str) -> Result<String> {
+    let text = text.trim();
+    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = authority.rsplit_once(':').map_or((authority, None), |(host, port)| (host, Some(port)));
+    let is_local = host.rsplit('.').next() == Some("localhost") || host.parse::<std::net::Ipv4Addr>().is_ok();
+    let lacks_scheme = (is_local || host.contains('.')) && port.is_none_or(|port| port.parse::<u16>().is_ok());
+    let whole = match (lacks_scheme, is_local) {
+        (true, true) => format!("http://{text}"),
+        (true, false) => format!("https://{text}"),
+        _ => text.to_owned(),
+    };
+    Url::parse(&whole).map(String::from).map_err(|cause| {
+        Code::InvalidRequest.error(format!(
+            "{} is not a URL ({cause}). Give a whole one, such as https://example.com/page.",
+            quote(&redact::url(text), 120)
+        ))
+    })
+}
+
+async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
+    let url = web_url(required(step, &step.url, "url")?)?;
+    cx.rules().origins.check(&url)?;
+    if cx.chosen_tab().is_err() {
+        cx.new_tab().await?;
+    }
+    let tab = cx.tab().await?;
+    let here = tab.url();
+    let stays = url.split_once('#').is_some_and(|(page, _)| here.split('#').next() == Some(page));
+    if !stays {
+        ask_to_leave(&tab, step).await?;
+    }
+    let (mark, moves) = depart(cx, &tab);
+    let going = tab.send(None, "Page.navigate", json!({ "url": url }));
+    if step.wait_until == Some(WaitUntil::None) {
+        return Ok(Output::default());
+    }
+    let Some(answer) = cx.engine.browser.within(cx.time_left(), going).await else { return give_up(&tab) };
+    let answer = answer?;
+    if answer["isDownload"] == true {
+        cx.engine.browser.within(ERROR_PAGE_MS, cx.download_began()).await;
+        return cx.settle(&mark).await.map(|()| Output::default());
+    }
+    if let Some(cause) = answer["errorText"].as_str() {
+        tab.wait_until(ERROR_PAGE_MS, |state| state.loading.failure.is_some()).await?;
+        return Err(tab.failed_to_load(&url, cause));
+    }
+    match answer["loaderId"].is_string() {
+        true => arrive(cx, step, &mark, moves).await,
+        false => cx.settle(&mark).await.map(|()| Output::default()),
+    }
+}
+
+async fn reload(cx: &Cx, step: &Step) -> Result<Output> {
+    let tab = cx.tab().await?;
+    tab.check_origin()?;
+    ask_to_leave(&tab, step).await?;
+    let (mark, moves) = depart(cx, &tab);
+    tab.send(None, "Page.reload", json!({"ignoreCache": step.bypass_cache.unwrap_or(false)})).await?;
+    arrive(cx, step, &mark, moves).await
+}
+
+async fn travel(cx: &Cx, step: &Step, distance: i64) -> Result<Output> {
+    let tab = cx.tab().await?;
+    let history = tab.command(None, "Page.getNavigationHistory", json!({})).await?;
+    let index = history["currentIndex"].as_i64().and_then(|index| usize::try_from(index + distance).ok());
+    let entry = index.and_then(|index| history["entries"].get(index));
+    // The blank page with which each of our tabs begins is no place to go back to.
+    let entry = entry.filter(|entry| index != Some(0) || entry["url"] != "about:blank").ok_or_else(|| {
+        Code::NavigationFailed.error(format!("This tab has no page to go {} to. Navigate instead.", step.action))
+    })?;
+    // A page that comes back from the cache makes no request that could be stopped.
+    cx.rules().origins.check(entry["url"].as_str().unwrap_or_default())?;
+    ask_to_leave(&tab, step).await?;
+    let (mark, moves) = depart(cx, &tab);
+    tab.send(None, "Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})).await?;
+    arrive(cx, step, &mark, moves).await
+}
+
+/// Fails, with a dialog held open, if the page says that it has unsaved work.
+pub(super) async fn ask_to_leave(tab: &Rc<Tab>, step: &Step) -> Result<()> {
+    if tab.is_navigating() {
+        drop(tab.command(None, "Page.stopLoading", json!({})));
+    }
+    let was_stuck = tab.revive();
+    let Some(top) = tab.top_world().filter(|_| !was_stuck && tab.dialog().is_none()) else {
+        return tab.obstruction().map_or(Ok(()), Err);
+    };
+    let asked = tab.probe::<i8>(top.document, "tellHooks", json!([{"kind": "mayLeave"}]));
+    match tab.within(QUESTION_MS, asked).await {
+        Some(Ok(-1)) => tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone())))),
+        Some(_) => {}
+        None => drop(tab.command(None, "Runtime.terminateExecution", json!({}))),
+    }
+    tab.obstruction().map_or(Ok(()), Err)
+}
+
+fn depart(cx: &Cx, tab: &Rc<Tab>) -> (Mark, u32) {
+    cx.will_write();
+    (cx.mark(tab, None), tab.state.borrow().loading.moves)
+}
+
+async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output> {
+    let (tab, wait_until) = (&mark.tab, step.wait_until.unwrap_or_default());
+    if wait_until == WaitUntil::None {
+        return Ok(Output::default());
+    }
+    match tab.wait_until(cx.time_left(), |it| it.loading.moves != moves || it.loading.failure.is_some()).await {
+        Ok(false) => return give_up(tab),
+        Err(error) if error.code != Code::DialogOpen || tab.state.borrow().loading.moves == moves => return Err(error),
+        _ => {}
+    }
+    if wait_until == WaitUntil::Load
+        && tab.wait_until(cx.time_left(), |it| it.loading.readiness == Readiness::Loaded).await == Ok(false)
+    {
+        return Err(Code::Timeout.error("The page is there, but has not finished loading. It can be read as it is."));
+    }
+    cx.settle(mark).await.map(|()| Output::default())
+}
+
+/// A navigation that is left pending would hold back every later command.
+fn give_up(tab: &Tab) -> Result<Output> {
+    drop(tab.command(None, "Page.stopLoading", json!({})));
+    Err(Code::Timeout.error("The site did not answer in time, so loading was stopped. Try a larger timeoutMs."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::web_url;
+
+    #[test]
+    fn takes_addresses_as_people_type_them() {
+        assert_eq!(web_url(" Example.com/a?b:c ").unwrap(), "https://example.com/a?b:c");
+        assert_eq!(web_url("localhost:3000").unwrap(), "http://localhost:3000/");
+        assert_eq!(web_url("javascript:a.b()").unwrap(), "javascript:a.b()");
+        assert!(web_url("not a url").is_err() && web_url("/path").is_err());
+    }
+}

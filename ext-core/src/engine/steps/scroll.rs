@@ -1,0 +1,75 @@
+//! scroll: the page, the region around an element, or by wheel at a point.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Effect, Operation, needs_nothing};
+use crate::engine::Cx;
+use crate::engine::input::mouse;
+use crate::engine::reply::Output;
+use crate::engine::tab::Look;
+use crate::engine::target::Want;
+use crate::page::States;
+use crate::policy::Tier;
+use crate::protocol::step::Step;
+use crate::protocol::Result;
+
+const PAGE_SHARE: f64 = 0.85;
+
+pub const SCROLL: Operation = Operation {
+    name: "scroll",
+    help: "by scrollX and scrollY pixels, or to target",
+    tier: Tier::Write,
+    effect: Effect::Stays,
+    prepare: needs_nothing,
+    run: |cx, step| Box::pin(scroll(cx, step)),
+};
+
+/// See `Position` in `extension/src/probe/act/scroll.ts`.
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Position {
+    x: i64,
+    y: i64,
+    max_x: i64,
+    max_y: i64,
+}
+
+/// With no distance and no target, or a region as its target, it goes one screen down.
+async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
+    let located = match &step.target {
+        Some(target) => Some(cx.patiently(step, async || cx.locate_to_act(target, Want::default()).await).await?.1),
+        None => None,
+    };
+    let tab = cx.page(Look::Quick).await?;
+    let document = located.map_or_else(|| tab.top_document(), |it| Ok(it.node.document))?;
+    let local = located.map(|it| it.node.local);
+    let in_pages = step.scroll_x.is_none() && step.scroll_y.is_none();
+    let (across, down) = (step.scroll_x.unwrap_or(0.0), if in_pages { PAGE_SHARE } else { step.scroll_y.unwrap_or(0.0) });
+    let is_vertical = down.abs() >= across.abs();
+    let position = || tab.probe::<Position>(document, "scrollPosition", json!([local, is_vertical]));
+    let reveals = in_pages && located.is_some_and(|it| it.point.is_none() && !tab.has_state(it.node, States::SCROLLABLE));
+
+    let before = position().await?;
+    let mark = cx.mark(&tab, Some(document));
+    match located.and_then(|it| it.point).filter(|_| !in_pages) {
+        // A map or a canvas scrolls by wheel events alone.
+        Some((point, _)) => cx.send_input(&tab, vec![mouse::move_to(point, None), mouse::wheel(point, across, down)]).await?,
+        None if reveals => tab.probe(document, "reveal", json!([local])).await?,
+        None => tab.probe(document, "scrollBy", json!([local, across, down, in_pages])).await?,
+    }
+    tab.probe::<()>(document, "nextFrame", json!([])).await?;
+    cx.settle(&mark).await?;
+    if mark.is_superseded() {
+        return Ok(Output::default());
+    }
+    let after = position().await?;
+    let mut output = Output::default().with("scrollY", after.y).with("maxScrollY", after.max_y);
+    if after.max_x > 0 {
+        output = output.with("scrollX", after.x).with("maxScrollX", after.max_x);
+    }
+    if !reveals && (before.x, before.y) == (after.x, after.y) {
+        cx.note("The scroll position stayed the same: there is no more in that direction.");
+    }
+    Ok(output)
+}

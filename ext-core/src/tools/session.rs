@@ -1,0 +1,105 @@
+//! browser_session and browser_finalize.
+
+use futures::future::join_all;
+use serde_json::{Value, json};
+
+use super::{open, parse};
+use crate::engine::reply::{Draft, Output};
+use crate::engine::{Cx, DEFAULT_TIMEOUT_MS, Request};
+use crate::policy::Tier;
+use crate::protocol::frames::{HostRequest, Reply};
+use crate::protocol::requests::{Addressed, Finalize, KeepStatus, ManageSession, Scope, SessionAction};
+use crate::protocol::{Code, Result};
+use crate::view::budget::Content;
+
+pub async fn manage(request: Request, arguments: Value) -> Result<()> {
+    let Addressed::<ManageSession> { request: asked, session_id, .. } = parse(arguments)?;
+    let cx = open(request, session_id, None)?;
+    let tier = if asked.action == SessionAction::NewTab { Tier::Write } else { Tier::Read };
+    let output = match cx.guarded(asked.action.into(), tier, DEFAULT_TIMEOUT_MS, act(&cx, &asked)).await {
+        Ok(output) => output,
+        Err(error) => {
+            cx.send(Draft::failed(&cx, &error), true);
+            return Ok(());
+        }
+    };
+    let mut draft = Draft::new(&cx, true, "ready");
+    if asked.action == SessionAction::Open {
+        let profile = cx.engine.profile();
+        draft.set("plugin", "tabwright");
+        draft.set("pluginVersion", profile.extension_version);
+        ["protocolVersion", "schemaVersion", "capabilityVersion"].into_iter().for_each(|key| draft.set(key, "1"));
+        draft.set("profileId", profile.profile_id);
+    }
+    cx.session.current().into_iter().for_each(|id| draft.set("activeTabId", id));
+    if !output.is_empty() {
+        draft.add("result", output);
+    }
+    cx.leave_tab();
+    draft.add_report(cx.report());
+    cx.send(draft, false);
+    Ok(())
+}
+
+async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
+    let lacks = |field: &str| Code::InvalidRequest.error(format!("{} needs {field}.", <&str>::from(asked.action)));
+    if let Some(name) = &asked.name {
+        cx.name_session(name).await;
+    }
+    match asked.action {
+        SessionAction::Open => {
+            let tabs = cx.list_tabs(asked.scope == Some(Scope::User)).await?;
+            return Ok(Output::default().with_content("tabs", Content::Items(tabs)));
+        }
+        SessionAction::NewTab => drop(cx.new_tab().await?),
+        SessionAction::ClaimTab => drop(cx.claim(asked.tab_id.ok_or_else(|| lacks("tabId"))?).await?),
+        SessionAction::ReleaseTab => cx.release(asked.tab_id.or(cx.session.current()).ok_or_else(|| lacks("tabId"))?).await?,
+        SessionAction::Name => drop(asked.name.as_ref().ok_or_else(|| lacks("name"))?),
+    }
+    Ok(Output::default())
+}
+
+pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
+    let Addressed::<Finalize> { request: Finalize { keep, .. }, session_id, .. } = parse(arguments)?;
+    let cx = open(request, session_id, None)?;
+    // A mistyped id must not cost the tab that was meant.
+    let checked = async { keep.iter().try_for_each(|kept| cx.own_tab(kept.tab_id).map(drop)) };
+    cx.guarded("finalize", Tier::Read, DEFAULT_TIMEOUT_MS, checked).await?;
+    let status = |id| keep.iter().find(|kept| kept.tab_id == id).map(|kept| kept.status.unwrap_or_default());
+    let fates = cx.engine.end_session(&cx.session, |tab| status(tab.id)).await;
+    let _ = cx.ask_host(HostRequest::EraseArtifacts { session: cx.session.id.clone() }).await;
+
+    let mut output = Output::default();
+    let mut list = |key: &str, item: Value| {
+        output.fields.entry(key).or_insert(json!([])).as_array_mut().into_iter().next().map(|items| items.push(item))
+    };
+    for (id, fate) in &fates {
+        match (fate, status(*id)) {
+            (Err(error), _) => list("failed", json!({"tabId": id, "message": error.message})),
+            (Ok(None), _) => list("closed", json!(id)),
+            (Ok(Some(_)), None) => list("released", json!(id)),
+            (Ok(Some(status)), Some(_)) => list("kept", json!({"tabId": id, "status": status})),
+        };
+    }
+    let is_ok = fates.iter().all(|(_, fate)| fate.is_ok());
+    let mut draft = Draft::new(&cx, is_ok, if is_ok { "finalized" } else { "partial" });
+    if !output.is_empty() {
+        draft.add("result", output);
+    }
+    cx.send(draft, !is_ok);
+    Ok(())
+}
+
+/// For `tabwright stop`: ends one session, or every named one.
+pub async fn stop(request: Request, arguments: Value) -> Result<()> {
+    let Addressed::<Finalize> { session_id, .. } = parse(arguments)?;
+    let mut sessions = request.engine.sessions();
+    sessions.retain(|session| session_id.as_ref().map_or(!session.state.borrow().is_own, |id| *id == session.id));
+    join_all(sessions.iter().map(|session| request.engine.end_session(session, |_| None::<KeepStatus>))).await;
+    for session in &sessions {
+        drop(request.responder.ask(HostRequest::EraseArtifacts { session: session.id.clone() }));
+    }
+    let text = format!("Ended {}.", crate::view::text::counted(sessions.len(), "session"));
+    request.responder.reply(Reply { text, ..Reply::default() });
+    Ok(())
+}
