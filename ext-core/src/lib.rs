@@ -1,8 +1,11 @@
 //! The core of tabwright. It runs as WebAssembly in the extension's worker; the host links it natively
 //! for the protocol and the tool declarations.
 //!
-//! Imports run one way: `tools → shell → engine → {view, search, policy} → page → protocol`.
+//! Imports run one way: `bridge → tools → shell → engine → {view, search, policy} → page → protocol`.
 
+pub mod bridge;
+pub mod browser;
+pub mod engine;
 #[cfg(target_arch = "wasm32")]
 pub mod exports;
 pub mod page;

@@ -47,14 +47,19 @@ struct Pause<'c>(&'c Cx, Rc<Question>);
 impl Cx {
     /// Returns whether it had to wait, after which the page may be different.
     pub async fn approve(&self, concerns: Vec<Concern>) -> Result<bool> {
+        Ok(!self.approve_on(self.origin(), concerns).await?.is_empty())
+    }
+
+    /// Returns the concerns that no grant covered, and that it waited for.
+    pub(super) async fn approve_on(&self, origin: String, concerns: Vec<Concern>) -> Result<Vec<Concern>> {
         let mode = self.rules.borrow().approvals;
         if mode == Approvals::Off || concerns.is_empty() {
-            return Ok(false);
+            return Ok(Vec::new());
         }
-        let origin = self.origin();
+        let origin_before = self.origin();
         let concerns = self.engine.without_granted(&self.session, &origin, concerns).await?;
         if concerns.is_empty() {
-            return Ok(false);
+            return Ok(concerns);
         }
         let pause = Pause::begin(self, origin, concerns, mode == Approvals::Ask)?;
         let question = &pause.1;
@@ -64,10 +69,10 @@ impl Cx {
         } else {
             self.wait_for_token(question).await?;
         }
-        if self.origin() != question.origin {
+        if self.origin() != origin_before {
             return Err(changed_meanwhile("The tab went to another site"));
         }
-        Ok(true)
+        Ok(question.concerns.clone())
     }
 
     /// As [`Self::approve`], for one element. After a wait, the caller finds its target afresh and asks

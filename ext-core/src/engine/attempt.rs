@@ -85,6 +85,7 @@ impl Cx {
         let mut backoff = BACKOFF_MS.into_iter();
         loop {
             let error = match attempt().await {
+                Err(error) if error.code == ApprovalRequired => continue,
                 Err(error) if self.progress.writes.get() == writes => error,
                 outcome => return outcome,
             };
@@ -125,20 +126,9 @@ impl Cx {
         }
     }
 
-    /// The element within the pointer's reach, with the action on it approved.
-    pub(super) async fn aim_at(&self, target: &Target, want: Want, reach: Reach, act: Option<Act>) -> Result<Aimed> {
-        loop {
-            let (tab, located) = self.locate_to_act(target, want).await?;
-            let aimed = tab.aim(located, reach).await?;
-            match act {
-                Some(act) if self.had_to_ask(&tab, aimed.node, aimed.intent.as_ref(), act).await? => {}
-                _ => return Ok(aimed),
-            }
-        }
-    }
-
-    /// After a wait for approval, the element must be found and checked again.
-    pub(super) async fn had_to_ask(&self, tab: &Tab, node: NodeId, intent: Option<&Intent>, act: Act) -> Result<bool> {
+    /// Has the action approved, if it needs that. After a wait it fails, so that `patiently` finds and
+    /// checks the element again.
+    pub(super) async fn ask_about(&self, tab: &Tab, node: NodeId, intent: Option<&Intent>, act: Act) -> Result<()> {
         let intent = intent.ok_or_else(|| tab.left_page(node))?;
         let control_id = NodeId { local: intent.control, ..node };
         let (words, concern) = tab.read(|tree, _| {
@@ -159,7 +149,10 @@ impl Cx {
             let concern = concern.or_else(|| judge(shown?));
             (format!("{name}\n{}", shown.unwrap_or_default()), concern)
         });
-        self.approve_element(control_id, words, concern).await
+        match self.approve_element(control_id, words, concern).await? {
+            true => Err(Code::ApprovalRequired.error("The approved element must be checked again.")),
+            false => Ok(()),
+        }
     }
 }
 

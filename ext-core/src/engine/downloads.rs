@@ -32,6 +32,7 @@ impl Engine {
         let list = &mut downloads.borrow_mut().0;
         list.push(Download { url, name, began_at, item: None, is_reported: false });
         list.drain(..list.len().saturating_sub(REMEMBERED));
+self.changed.ring();
     }
 }
 
@@ -58,6 +59,11 @@ impl Cx {
         }
         let item_of = |download: &Download| items.iter().find(|item| item["id"].as_i64() == download.item);
         Ok(list.iter().map(|download| download.describe(item_of(download))).collect())
+    }
+
+    pub(super) async fn download_began(&self) {
+        let slot = self.session.slots.get::<Downloads>();
+        self.engine.changed.until(|| slot.borrow().0.iter().any(|it| !it.is_reported).then_some(())).await;
     }
 
     /// Waits a moment for new downloads to end, and puts them in the next reply.

@@ -29,6 +29,10 @@ pub struct Mark {
 }
 
 impl Mark {
+    pub fn caused_requests(&self) -> bool {
+        self.tab.state.borrow().loading.last_request_at >= self.at
+    }
+
     /// Whether the document that took the input is gone, or cannot be read.
     pub fn is_superseded(&self) -> bool {
         let is_gone = self.document.is_some_and(|document| self.tab.world(document).is_err());
@@ -39,6 +43,7 @@ impl Mark {
 impl Cx {
     pub fn mark(&self, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
         tab.note_input();
+        self.progress.steady.set(Some((tab.id, tab.commits())));
         if let Some(failure) = tab.update(|state| state.loading.failure.take()) {
             self.note(failure.message);
         }
@@ -51,10 +56,7 @@ impl Cx {
         match self.wait_for_effects(mark).await {
             Err(error) if error.code == Code::DialogOpen => {}
             Err(error) if matches!(error.code, Code::TabClosed | Code::DebuggerDetached) => {
-                // A closing tab loses its debugger first.
-                let closed = mark.tab.changed.until(|| mark.tab.is_gone().then_some(()));
-                self.engine.browser.within(300.0, closed).await.ok_or(error)?;
-                return Ok(());
+                return if mark.tab.closes_soon().await { Ok(()) } else { Err(error) };
             }
             outcome => outcome?,
         }
@@ -107,7 +109,7 @@ impl Tab {
     /// The frame that took the input, and those around it. Says whether one is still changing.
     async fn settle_frames(&self, mark: &Mark) -> Result<bool> {
         self.inject_where_missing().await?;
-        let top = { let frames = &self.state.borrow().frames; frames.world_in(&frames.top).map(|world| world.document) };
+        let top = self.top_world().map(|world| world.document);
         let inner = mark.document.filter(|document| Some(*document) != top && self.world(*document).is_ok());
         let documents = inner.into_iter().chain(top);
         let outcomes = join_all(documents.map(|document| self.probe::<bool>(document, "settle", json!([])))).await;
@@ -122,7 +124,7 @@ impl Tab {
                 (node.id, node.role, &node.name, &node.value, node.states - States::FOCUSED).hash(&mut hasher);
             }
         });
-        (self.url(), self.state.borrow().loading.last_request_at.to_bits()).hash(&mut hasher);
+        self.url().hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -175,6 +175,12 @@ impl Tab {
         self.read(|tree, refs| tree.get(node).map_or("The element".to_owned(), |node| describe(tree, node, refs)))
     }
 
+    /// A target for an element that a step has found, or else `given`, by which it was found.
+    pub fn target_for(&self, node: NodeId, given: &Target) -> Target {
+        let id = self.read(|tree, refs| tree.get(node).map(|node| refs.of(tree, node).to_string()));
+        id.map_or_else(|| given.clone(), |id| Target { node_id: Some(id), ..Target::default() })
+    }
+
     pub fn with_candidates(&self, error: Error, nodes: &[NodeId]) -> Error {
         let candidates: Vec<String> = nodes.iter().take(MAX_CANDIDATES).map(|node| self.words_for(*node)).collect();
         if candidates.is_empty() { error } else { error.with("candidates", candidates) }

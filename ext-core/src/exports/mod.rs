@@ -1,5 +1,6 @@
-//! Parts of the core on their own, so that tests can reach them from JavaScript.
+//! What JavaScript can reach: the core, and parts of it on their own for tests.
 
+mod core;
 mod page_model;
 mod page_views;
 

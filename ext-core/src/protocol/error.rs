@@ -114,6 +114,13 @@ impl Error {
         self.code.is_transient() && !self.uncertain
     }
 
+    /// Whether a read that failed so may succeed on a page that is still changing.
+    pub fn may_pass(&self) -> bool {
+        use Code::*;
+        self.retryable()
+            || matches!(self.code, TargetNotFound | TargetHidden | TargetCovered | AssertionFailed | UnexpectedNavigation)
+    }
+
     /// The envelope's `status` for a call that this error ended.
     pub fn status(&self) -> &'static str {
         self.code.into()

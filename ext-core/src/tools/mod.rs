@@ -2,10 +2,19 @@
 
 mod arguments;
 mod browser_tools;
+mod observe;
+mod run;
 pub mod schema;
+mod session;
 
 use serde_json::{Value, json};
 
+use crate::browser::Task;
+use crate::engine::steps::{self, Operation};
+use crate::engine::{Cx, Request};
+use crate::page::NodeId;
+use crate::protocol::requests::DEFAULT_MAX_CHARS;
+use crate::view::budget::{Links, fit};
 use crate::protocol::{Code, Error, Result, frames::Reply};
 use schema::Schema;
 
@@ -35,6 +44,19 @@ pub struct Tool {
     pub definition: Definition,
     /// JSON pointers to the shapes that the published schema describes by reference.
     pub repeated: &'static [&'static str],
+    pub handler: Handler,
+}
+
+/// Sends its own reply. If it fails before that, the error is the reply.
+pub type Handler = fn(Request, Value) -> Task<'static, Result<()>>;
+
+/// The actions of browser_run.
+fn operations() -> impl Iterator<Item = &'static Operation> {
+    steps::ALL.iter()
+}
+
+pub fn resolve_path<'c>(_: &'c Cx, _: &'c str) -> Task<'c, Result<NodeId>> {
+    Box::pin(async { Err(Code::InvalidRequest.error("This build has no shell, so target.path cannot be used.")) })
 }
 
 fn all() -> Vec<Tool> {
@@ -65,8 +87,32 @@ pub fn check(tool: &str, arguments: Value) -> Result<Value> {
     with_tool(tool, |tool| arguments::conform(&tool.definition.input_schema, arguments, ""))
 }
 
+/// The arguments are checked again here, as not every caller is the host.
+pub async fn call(tool: &str, request: Request, arguments: Value) -> Result<()> {
+    let arguments = check(tool, arguments)?;
+    with_tool(tool, |tool| Ok(tool.handler))?(request, arguments).await
+}
+
+fn parse<T: serde::de::DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_json::from_value(arguments)
+        .map_err(|error| Code::InvalidRequest.error(format!("The arguments are not valid: {error}.")))
+}
+
+fn open(request: Request, session: Option<String>, max_chars: Option<usize>) -> Result<Cx> {
+    let cx = request.open(session.as_deref())?;
+    cx.max_chars.set(max_chars.unwrap_or(DEFAULT_MAX_CHARS));
+    Ok(cx)
+}
+
+/// The budget that arguments ask for, even if they are otherwise at fault.
+pub fn max_chars(arguments: &Value) -> usize {
+    arguments["maxChars"].as_u64().map_or(DEFAULT_MAX_CHARS, |asked| asked.clamp(512, 20_000) as usize)
+}
+
 /// The reply for a call that `error` ended before it did anything.
-pub fn failure(_tool: &str, error: &Error, _max_chars: usize) -> Reply {
-    let text = json!({"ok": false, "status": error.status(), "error": error.to_json()}).to_string();
-    Reply { text, is_error: true, ..Reply::default() }
+pub fn failure(_tool: &str, error: &Error, max_chars: usize) -> Reply {
+    let fields = [("ok", false.into()), ("status", error.status().into()), ("error", error.to_json())];
+    let envelope = fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    let text = fit(envelope, Vec::new(), max_chars, &Links { cursor: "", artifact: "" }).text;
+    Reply { text: text.replace(r#","artifact":"""#, ""), is_error: true, ..Reply::default() }
 }

@@ -19,7 +19,7 @@ pub mod text;
 mod walk;
 
 pub use changes::changes;
-pub use describe::describe;
+pub use describe::{context, describe};
 pub use inspect::{Inspection, inspect, summary};
 pub use links::{Link, address, links};
 pub use markdown::markdown;

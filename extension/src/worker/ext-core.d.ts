@@ -1,4 +1,4 @@
-// What the wasm core exports; see ext-core/src/worker.rs.
+// What the wasm core exports; see ext-core/src/exports/core.rs.
 declare module "ext-core" {
   export interface Chunk {
     more: boolean;

@@ -137,7 +137,7 @@ impl Cx {
         match self.guarded("settle", Tier::Read, timeout_ms.into(), waiting).await {
             Ok(true) => Ok(json!({"condition": settle.condition, "settled": true})),
             Ok(false) => Ok(json!({"condition": settle.condition, "settled": false, "timedOut": true})),
-            Err(error) if error.code == Code::DialogOpen => Ok(json!({"condition": settle.condition, "settled": false})).and_then(|unsettled| condition.map_or(Ok(unsettled), |_| Err(error))),
+            Err(error) if error.code == Code::DialogOpen && condition.is_none() => Ok(json!({"condition": settle.condition, "settled": false})),
             Err(error) if matches!(error.code, Code::AssertionFailed | Code::Timeout) => Err(Code::SettleTimeout
                 .error(format!("The step ran, but its settle condition did not hold within {timeout_ms} ms. {}", error.message))
                 .uncertain()),

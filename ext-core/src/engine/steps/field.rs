@@ -40,12 +40,16 @@ pub fn is_field(node: &Node) -> bool {
         || matches!(node.role, Textbox | Searchbox | Combobox | Listbox | SpinButton | Slider | Checkbox | Radio | Switch)
 }
 
+pub fn is_page(node: &Node) -> bool {
+ node.role == Role::Document || ["body", "html"].contains(&node.tag.as_str())
+}
+
 impl Field {
     /// The field that an element is, labels, is part of or alone contains. Failing that, of kind `None`.
     pub async fn of(tab: &Tab, node: NodeId) -> Result<Self> {
         let own = Self::ask(tab, "fieldOf", node).await?.ok_or_else(|| tab.left_page(node))?;
         let inner = tab.read(|tree, _| {
-            let wrapper = tree.get(node).filter(|it| own.kind == Kind::None && !["body", "html"].contains(&&*it.tag))?;
+            let wrapper = tree.get(node).filter(|it| own.kind == Kind::None && !is_page(it))?;
             let mut fields = tree.subtree(wrapper).filter(|it| it.states.contains(States::EDITABLE));
             fields.next().filter(|_| fields.next().is_none()).map(|field| field.id)
         });
@@ -77,6 +81,11 @@ impl Field {
     pub fn holds(&self, wanted: &str) -> bool {
         let spaceless = |text: &str| text.replace(|it: char| it.is_whitespace() || "\u{200b}\u{feff}".contains(it), "");
         self.value == wanted || (self.kind == Kind::Rich && spaceless(&self.value) == spaceless(wanted))
+    }
+
+    pub fn is_part_of(&self, wanted: &str) -> bool {
+        let whole = essence(wanted);
+        self.value.lines().all(|line| whole.contains(&essence(line)))
     }
 
     /// As `4242 4242` holds `42424242`. A decimal point that came or went makes another number.

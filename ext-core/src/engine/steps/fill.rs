@@ -44,11 +44,11 @@ pub const FILL_FORM: Operation = Operation {
 };
 
 /// What is left to do once the field is known.
-enum Rest<'t> {
+enum Rest {
     Nothing,
     Toggle(NodeId),
     Select,
-    ReadBack { mark: Mark, field: Field, at_once: crate::browser::Task<'t, Option<Field>> },
+    ReadBack { mark: Mark, field: Field, at_once: Option<Box<Field>> },
 }
 
 fn form_fields(step: &Step) -> Result<Vec<(&str, String)>> {
@@ -82,7 +82,7 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
     Ok(Output::default())
 }
 
-async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> Result<()> {
+pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> Result<()> {
     let value = &value.replace("\r\n", "\n");
     let attempt = async || {
         let (tab, located) = cx.locate_to_act(target, Want::suiting(is_field)).await?;
@@ -103,9 +103,8 @@ async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> Result<()> 
         Rest::Select => select::select_in(cx, step, target, value).await,
         Rest::Toggle(node) => pointer::click_on(cx, step, &cx.chosen_tab()?.target_for(node, target), 1).await,
         Rest::ReadBack { mark, field, at_once } => {
-            let at_once = at_once.await;
             cx.settle(&mark).await?;
-            read_back(cx, &mark, &field, at_once, value).await
+            read_back(cx, &mark, &field, at_once.map(|it| *it), value).await
         }
     }
 }
@@ -127,7 +126,7 @@ pub(super) fn not_a_field(tab: &Tab, node: NodeId) -> Error {
     tab.with_candidates(error, &fields)
 }
 
-async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value: &str) -> Result<Rest<'static>> {
+async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value: &str) -> Result<Rest> {
     let node = field.node;
     field.refuse_if_readonly(tab)?;
     if field.secret {
@@ -147,9 +146,8 @@ async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value
         cx.deliver(tab, node, Gesture::Keys, events).await?;
         field.value = value.to_owned();
     }
-    let reader = tab.clone();
-    let at_once = async move { reader.unless_navigating(Field::read(&reader, node)).await.ok().flatten() };
-    Ok(Rest::ReadBack { mark, field, at_once: Box::pin(at_once) })
+    let at_once = tab.unless_navigating(Field::read(tab, node)).await.ok().flatten().map(Box::new);
+    Ok(Rest::ReadBack { mark, field, at_once })
 }
 
 /// Returns the value as the input spells it.

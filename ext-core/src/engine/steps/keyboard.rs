@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use super::fill::{Field, Kind, holds_typed, is_field, mismatch};
+use super::field::{Field, Kind, is_field, is_page, mismatch};
+use super::fill::not_a_field;
 use super::{Effect, Operation, needs_target, required, target, value};
 use crate::engine::attempt::{Act, Reach};
 use crate::engine::input::keys::{self, Chord};
@@ -14,10 +15,10 @@ use crate::engine::settle::Mark;
 use crate::engine::tab::Look;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Concern, Cx, Tab};
-use crate::page::{Node, NodeId};
+use crate::page::{Node, Role};
 use crate::policy::Tier;
 use crate::policy::risk::{self, Risk};
-use crate::protocol::step::Step;
+use crate::protocol::step::{Step, Target};
 use crate::protocol::{Code, Result};
 
 /// Each costs a round trip, and the step has a deadline.
@@ -65,58 +66,66 @@ async fn focus(cx: &Cx, step: &Step) -> Result<Output> {
     let attempt = async || {
         let (tab, located) = cx.locate_to_act(target(step)?, Want::suiting(Node::is_interactive)).await?;
         let mark = cx.mark(&tab, Some(located.node.document));
-        give_focus(&tab, located, None).await.map(|_| mark)
+        give_focus(&tab, located, &Field::of(&tab, located.node).await?, None).await.map(|()| mark)
     };
     cx.settle(&cx.patiently(step, attempt).await?).await.map(|()| Output::default())
 }
 
-/// Focuses the element, or the field that it labels, and returns that.
-pub(super) async fn give_focus(tab: &Rc<Tab>, located: Located, caret: Option<&str>) -> Result<NodeId> {
-    let node = Field::of(tab, located.node).await?.node(located.node);
+/// `field` is what the element is, labels or holds.
+pub(super) async fn give_focus(tab: &Rc<Tab>, located: Located, field: &Field, caret: Option<&str>) -> Result<()> {
+    let node = field.node;
     // A script could focus what a person could not reach.
     tab.aim(located, Reach::TYPE).await?;
     match tab.probe(node.document, "focusOn", json!([node.local, caret])).await? {
-        true => Ok(node),
+        true => Ok(()),
         false => Err(Code::TargetUnsuitable.error(format!("{} does not take the focus. Click it.", tab.words_for(node)))),
     }
 }
 
-/// Sends keys to the step's target if `aimed` is set, and otherwise to what has the focus.
-async fn send_keys(cx: &Cx, step: &Step, aimed: bool, act: Act, keys: impl Fn(&Tab) -> Result<Vec<Event>>) -> Result<(Mark, Field)> {
-    let is_text = act.verb == TYPING.verb && step.action == TYPE.name;
+/// Keys for a target or, with none, for what has the focus.
+struct Keys<'k> {
+    target: Option<&'k Target>,
+    act: Act,
+    is_text: bool,
+    events: &'k dyn Fn(&Tab) -> Result<Vec<Event>>,
+}
+
+/// Returns the field as it was before.
+async fn send_keys(cx: &Cx, step: &Step, Keys { target, act, is_text, events }: Keys<'_>) -> Result<(Mark, Field)> {
     let attempt = async || {
-        let (tab, node) = match step.target.as_ref().filter(|_| aimed) {
-            Some(target) => {
-                let want = Want::suiting(if is_text { is_field } else { Node::is_interactive });
-                let (tab, located) = cx.locate_to_act(target, want).await?;
-                let is_page = tab.read(|tree, _| tree.get(located.node).is_some_and(|it| ["body", "html"].contains(&&*it.tag)));
-                let node = if is_page { tab.focused().await? } else { give_focus(&tab, located, is_text.then_some("end")).await? };
-                (tab, node)
+        let tab = cx.page(Look::Quick).await?;
+        cx.refuse_if_moved_on(&tab)?;
+        if let Some(target) = target {
+            let want = Want::suiting(if is_text { is_field } else { Node::is_interactive });
+            let (_, located) = cx.locate_to_act(target, want).await?;
+            if !tab.read(|tree, _| tree.get(located.node).is_some_and(is_page)) {
+                give_focus(&tab, located, &Field::of(&tab, located.node).await?, is_text.then_some("end")).await?;
             }
-            None => {
-                let tab = cx.page(Look::Quick).await?;
-                cx.refuse_if_moved_on(&tab)?;
-                let node = tab.focused().await?;
-                (tab, node)
-            }
-        };
-        let (field, intent) = futures::try_join!(Field::of(&tab, node), tab.intent(node))?;
+        }
+        let node = tab.focused().await?;
+        let (field, intent) = futures::try_join!(Field::read(&tab, node), tab.intent(node))?;
+        let field = field.ok_or_else(|| tab.left_page(node))?;
+        // A terminal or a game takes keys without being a field, but only a target can say so.
+        let takes_keys = |node: &Node| target.is_some() && !matches!(node.role, Role::Button | Role::Link);
+        if is_text && matches!(field.kind, Kind::None | Kind::Toggle) && !tab.read(|tree, _| tree.get(node).is_some_and(takes_keys)) {
+            return Err(not_a_field(&tab, node));
+        }
         if is_text {
-            field.refuse_unless_typable(&tab, node, step.target.is_some())?;
+            field.refuse_if_readonly(&tab)?;
         }
         cx.ask_about(&tab, node, intent.as_ref(), act).await?;
         let mark = cx.mark(&tab, Some(node.document));
-        cx.deliver(&tab, node, Gesture::Keys, keys(&tab)?).await?;
-        Ok((mark, field.at(node)))
+        cx.deliver(&tab, node, Gesture::Keys, events(&tab)?).await?;
+        Ok((mark, field))
     };
     cx.patiently(step, attempt).await
 }
 
 async fn press(cx: &Cx, step: &Step) -> Result<Output> {
-    press_key(cx, step, required(step, &step.key, "key")?, true).await.map(|()| Output::default())
+    press_key(cx, step, required(step, &step.key, "key")?, step.target.as_ref()).await.map(|()| Output::default())
 }
 
-async fn press_key(cx: &Cx, step: &Step, key: &str, aimed: bool) -> Result<()> {
+async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&Target>) -> Result<()> {
     let chord = Chord::parse(key, false)?;
     let act = match chord.text() {
         _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
@@ -124,21 +133,22 @@ async fn press_key(cx: &Cx, step: &Step, key: &str, aimed: bool) -> Result<()> {
         Some(_) => Act { verb: "a key in", ..TYPING },
         None => Act { verb: "a key in", risk: |_| None },
     };
-    let (mark, _) = send_keys(cx, step, aimed, act, |tab| Ok(Chord::parse(key, tab.is_mac())?.events())).await?;
+    let events = &|tab: &Tab| Ok(Chord::parse(key, tab.is_mac())?.events());
+let (mark, _) = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
     cx.settle(&mark).await
 }
 
 /// A line break or a tab is a key of its own, as it may send a form or move the focus to a button.
 async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
     let text = value(step)?.replace("\r\n", "\n").replace('\r', "\n");
-    let mut aimed = true;
+    let mut target = step.target.as_ref();
     for piece in text.split_inclusive(['\n', '\t']) {
         let run = piece.trim_end_matches(['\n', '\t']);
         if !run.is_empty() {
-            type_run(cx, step, run, std::mem::take(&mut aimed)).await?;
+            type_run(cx, step, run, target.take()).await?;
         }
         if let Some(key) = piece.strip_prefix(run).filter(|key| !key.is_empty()) {
-            press_key(cx, step, key, std::mem::take(&mut aimed)).await?;
+            press_key(cx, step, key, target.take()).await?;
         }
     }
     if text.ends_with('\n') {
@@ -147,16 +157,16 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
     Ok(Output::default())
 }
 
-async fn type_run(cx: &Cx, step: &Step, text: &str, aimed: bool) -> Result<()> {
+async fn type_run(cx: &Cx, step: &Step, text: &str, target: Option<&Target>) -> Result<()> {
     let mut letters = text.chars();
     let first = letters.next().map(keys::typing).unwrap_or_default();
-    let (mark, before) = send_keys(cx, step, aimed, TYPING, |_| Ok(first.clone())).await?;
-    let (tab, node) = (&mark.tab, before.node(before.at));
+    let (mark, before) = send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events: &|_| Ok(first.clone()) }).await?;
+    let (tab, node) = (&mark.tab, before.node);
     for letter in letters {
         cx.refuse_if_moved_on(tab)?;
         // Where the page has moved the focus to a button, a space would press it.
         if letter == ' ' && tab.focused().await? != node {
-            press_key(cx, step, " ", false).await?;
+            press_key(cx, step, " ", None).await?;
         } else {
             cx.send_input(tab, keys::typing(letter)).await?;
         }
@@ -166,7 +176,7 @@ async fn type_run(cx: &Cx, step: &Step, text: &str, aimed: bool) -> Result<()> {
         return Ok(());
     }
     let after = Field::read(tab, node).await?;
-    if after.as_ref().is_some_and(|after| holds_typed(&before, after, text)) {
+    if after.as_ref().is_some_and(|after| after.gained(&before, text)) {
         return Ok(());
     }
     let focused = tab.focused().await?;

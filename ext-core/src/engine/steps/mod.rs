@@ -3,6 +3,7 @@
 mod checks;
 mod clipboard;
 mod drag;
+mod field;
 mod fill;
 mod keyboard;
 mod navigation;
@@ -23,6 +24,7 @@ use crate::policy::{Tier, origin_of};
 use crate::protocol::step::{Step, Target};
 use crate::protocol::{Code, Result};
 
+pub use checks::check;
 pub use navigation::web_url;
 
 pub const ALL: &[Operation] = &[
@@ -161,18 +163,29 @@ impl Cx {
         }
     }
 
-    /// Checks a whole chain, and asks at once for what its steps are known to need.
-    pub async fn prepare(&self, chain: &[(&Operation, &Step)]) -> Result<()> {
+    /// Refuses a chain with a malformed step, before any of it runs.
+    pub fn check_chain(&self, chain: &[(&Operation, &Step)]) -> Result<()> {
+        chain.iter().enumerate().try_for_each(|(index, (operation, step))| {
+            let settle = step.settle.as_ref().map_or(Ok(()), checks::check_settle);
+            (operation.prepare)(step).and(settle).map_err(|error| error.with("step", index))
+        })
+    }
+
+    /// Asks at once for what a chain's steps are known to need.
+    pub async fn preapprove(&self, chain: &[(&Operation, &Step)]) -> Result<()> {
         let mut destination = None;
         let mut concerns = Vec::new();
-        for (index, (operation, step)) in chain.iter().enumerate() {
-            let concern = (operation.prepare)(step).map_err(|error| error.with("step", index))?;
+        for (operation, step) in chain {
+            let concern = (operation.prepare)(step)?;
             destination = step.url.as_deref().and_then(|url| web_url(url).ok()).or(destination);
             concerns.extend(concern.map(|concern| (destination.as_deref().map(origin_of), operation, concern)));
         }
         let Some((origin, first, _)) = concerns.first().cloned() else { return Ok(()) };
         concerns.retain(|(other, ..)| *other == origin);
-        self.rules().permit(first.name, first.tier)?;
+        if self.rules().permit(first.name, first.tier).is_err() {
+ // The gate refuses it in its turn.
+return Ok(());
+}
         let asking = async {
             let origin = match origin {
                 Some(origin) => origin,

@@ -40,7 +40,8 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         if let Some((list, label)) = select::native_option(&tab, located.node) {
             return select::choose_native(cx, &tab, list, &label).await.map(|()| None);
         }
-        let Some(aimed) = cx.aim_approved(&tab, located, Reach::CLICK, CLICKING).await? else { return Err(cx.again()) };
+        let aimed = tab.aim(located, Reach::CLICK).await?;
+cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
         let control = NodeId { local: aimed.intent.as_ref().map_or(aimed.node.local, |it| it.control), ..aimed.node };
         let toggle = toggle_state(&tab, control).filter(|_| count == 1 && button == Button::Left);
         let mark = cx.mark(&tab, Some(aimed.node.document));

@@ -56,6 +56,11 @@ impl Tab {
         self.state.borrow().frames.world_of(document).cloned().ok_or_else(document_gone)
     }
 
+    pub fn top_world(&self) -> Option<World> {
+        let frames = &self.state.borrow().frames;
+        frames.world_in(&frames.top).cloned()
+    }
+
     /// Calls a function of `extension/src/probe/api.ts` with an array of arguments. It goes out at once.
     pub fn probe<T: DeserializeOwned + 'static>(&self, document: u32, name: &str, arguments: Value) -> Task<'_, Result<T>> {
         let sent = self.world(document).map(|world| {

@@ -187,15 +187,14 @@ impl Tab {
         });
     }
 
-    /// Gets a crashed or hung page out of the way of a navigation.
-    pub(in crate::engine) fn revive(&self) {
-        let was_hung = self.update(|state| {
-            state.has_crashed = false;
-            std::mem::take(&mut state.is_unresponsive)
-        });
+    /// Gets a crashed or hung page out of the way of a navigation, and says whether it was one.
+    pub(in crate::engine) fn revive(&self) -> bool {
+        let (has_crashed, was_hung) =
+            self.update(|state| (std::mem::take(&mut state.has_crashed), std::mem::take(&mut state.is_unresponsive)));
         if was_hung {
             drop(self.command(None, "Runtime.terminateExecution", json!({})));
         }
+        has_crashed || was_hung
     }
 
     pub(in crate::engine) fn failed_to_load(&self, url: &str, network_error: &str) -> Error {

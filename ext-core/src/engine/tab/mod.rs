@@ -32,6 +32,8 @@ use crate::policy::OriginRules;
 use crate::protocol::requests::TabId;
 use crate::protocol::{Code, Error, Result};
 
+const CLOSING_MS: f64 = 300.0;
+
 /// How a session came by a tab.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -157,6 +159,15 @@ impl Tab {
 
     pub fn is_gone(&self) -> bool {
         self.state.borrow().is_gone
+    }
+
+    /// A tab that is closing loses its debugger first.
+    pub(super) async fn closes_soon(&self) -> bool {
+        self.within(CLOSING_MS, self.changed.until(|| self.is_gone().then_some(()))).await.is_some()
+    }
+
+    pub(super) async fn within<T>(&self, ms: f64, work: impl Future<Output = T>) -> Option<T> {
+        self.browser.within(ms, work).await
     }
 
     pub(super) fn mark_gone(&self) {

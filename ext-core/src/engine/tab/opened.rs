@@ -40,6 +40,15 @@ impl Tab {
         is_agents_alone || self.browser.now() - self.state.borrow().opened.input_at < DRIVEN_MS
     }
 
+    /// From here on, dialogs and pop-ups behave as the person expects.
+    pub(in crate::engine) fn hand_to_person(self: &Rc<Self>) {
+        self.was_shown.set(true);
+        self.state.borrow_mut().opened.input_at = 0.0;
+        self.rest();
+        let top = self.state.borrow().frames.top.clone();
+        self.tell_hooks_later(top, json!({"kind": "rest"}));
+    }
+
     pub(in crate::engine) fn take_leave_to_open(&self) -> bool {
         let allowance = &mut self.state.borrow_mut().opened.allowance;
         std::mem::replace(allowance, allowance.saturating_sub(1)) > 0

@@ -12,11 +12,11 @@ import {
   type Point,
   reaches,
 } from "./elements";
-import { frameBox } from "./inspect";
+import { frameBox, type Intent, intent } from "./inspect";
 import { mayBeMoving, nextFrame } from "./settle";
 
 export type Aim =
-  | { state: "ready"; point: Point }
+  | { state: "ready"; point: Point; intent?: Intent | null }
   | { state: "covered"; by: number[]; markup: string }
   | { state: "detached" | "hidden" | "offscreen" | "disabled" | "moving" };
 
@@ -110,6 +110,15 @@ function isShown(element: Element): boolean {
 }
 
 export async function aim(local: number, options: AimOptions): Promise<Aim> {
+  const found = await findPoint(local, options);
+  if (found.state !== "ready") return found;
+  // A control inside the element would take the click.
+  const [element, hit] = [elementOf(local), elementAt(found.point)];
+  const isInside = element && hit && holds(element, hit) && closest(hit, isControl);
+  return { ...found, intent: intent(isInside ? idOf(hit) : local) };
+}
+
+async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   const element = elementOf(local);
   if (!element) return { state: "detached" };
   if (options.enabled && isDisabled(element)) return { state: "disabled" };

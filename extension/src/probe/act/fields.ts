@@ -140,3 +140,11 @@ export function chooseOptions(local: number, wanted: string): Choice {
   announceEdit(list);
   return { chosen: options.filter((option) => chosen.has(option)).map(({ label }) => label) };
 }
+
+/** ARIA gives an option no value, but libraries keep one in these attributes. */
+export function optionValues(locals: number[]): (string | null)[] {
+  return locals.map(elementOf).map((option) => {
+    const names = ["data-value", "value", "data-key"];
+    return names.map((name) => option?.getAttribute(name)).find((value) => value != null) ?? null;
+  });
+}

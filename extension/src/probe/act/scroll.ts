@@ -1,7 +1,7 @@
 // Scrolling, of the page or of the region that holds its content.
 
 import { closest, elementAt, elementOf } from "./elements";
-import { begin } from "./settle";
+import { begin, nextFrame } from "./settle";
 
 export interface Position {
   x: number;
@@ -53,4 +53,10 @@ export function scrollBy(local: number | null, left: number, top: number, inPage
 export function reveal(local: number): void {
   begin(local);
   elementOf(local)?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+}
+
+/** Scrolls only as far as is needed, and resolves once the frames around this one have followed. */
+export async function bringIntoView(local: number): Promise<void> {
+  elementOf(local)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  await nextFrame();
 }

@@ -1,0 +1,30 @@
+// Chromium throws the debugger off a tab that holds another extension's frame, as a password manager's
+// menu is. Once that has happened in one of the agent's own tabs, this keeps such frames out of it.
+
+const FOREIGN = 'iframe[src^="chrome-extension:"]';
+const OPTIONS: MutationObserverInit = { childList: true, subtree: true, attributeFilter: ["src"] };
+
+function evictFrom(node: Node, observer: MutationObserver): void {
+  if (!(node instanceof Element || node instanceof ShadowRoot || node instanceof Document)) return;
+  for (const element of [node, ...node.querySelectorAll("*")]) {
+    if (!(element instanceof HTMLElement)) continue;
+    if (element.matches(FOREIGN)) element.remove();
+    const root = chrome.dom.openOrClosedShadowRoot(element);
+    if (!root) continue;
+    observer.observe(root, OPTIONS);
+    evictFrom(root, observer);
+  }
+}
+
+if (!Object.hasOwn(globalThis, "tabwrightEvicts")) {
+  Object.defineProperty(globalThis, "tabwrightEvicts", { value: true });
+  const observer: MutationObserver = new MutationObserver((records) => {
+    for (const { type, target, addedNodes } of records) {
+      for (const node of type === "attributes" ? [target] : addedNodes) evictFrom(node, observer);
+    }
+  });
+  observer.observe(document, OPTIONS);
+  evictFrom(document, observer);
+}
+
+export {};
