@@ -65,10 +65,15 @@ impl Browser {
     }
 
     /// Runs `work` to its end, even if its result is no longer awaited.
-    pub fn finish<T: 'static>(&self, work: impl Future<Output = Result<T>> + 'static) -> Task<'static, Result<T>> {
+    pub fn finish<T: 'static>(
+        &self,
+        work: impl Future<Output = Result<T>> + 'static,
+    ) -> Task<'static, Result<T>> {
         let (done, result) = futures::channel::oneshot::channel();
         self.spawn(async move { drop(done.send(work.await)) });
-        result.map(|sent| sent.unwrap_or_else(|_| Err(Code::Cancelled.error("The worker stopped.")))).boxed_local()
+        result
+            .map(|sent| sent.unwrap_or_else(|_| Err(Code::Cancelled.error("The worker stopped."))))
+            .boxed_local()
     }
 
     /// `None` if the time ran out first.

@@ -85,7 +85,11 @@ impl Cx {
     ) -> Result<bool> {
         let subject = (node, words);
         if let Some(approved) = &*self.progress.approved.borrow() {
-            return if *approved == subject { Ok(false) } else { Err(changed_meanwhile("The element changed")) };
+            return if *approved == subject {
+                Ok(false)
+            } else {
+                Err(changed_meanwhile("The element changed"))
+            };
         }
         let waited = self.approve(Vec::from_iter(concern)).await?;
         self.progress.approved.replace(waited.then_some(subject));
@@ -123,7 +127,9 @@ impl Cx {
         let Engine { browser, changed, .. } = &*self.engine;
         let token = browser.random_id(24);
         let instruction = match question.is_for_person {
-            true => "Ask the person to answer in tabwright's popup, then call browser_run with only approvalToken.",
+            true => {
+                "Ask the person to answer in tabwright's popup, then call browser_run with only approvalToken."
+            }
             false => "If the person wants this, call browser_run with only approvalToken.",
         };
         let expiry = jiff::Timestamp::from_second(((browser.now() + TOKEN_LIFE_MS) / 1000.0) as i64);
@@ -190,9 +196,10 @@ impl Request {
         let rules = Rules::new(&caller.policy)?;
         let may_resume = |question: &Question| match session {
             Some(named) => named == question.session,
-            None => self.engine.session(&question.session).is_some_and(|paused| {
-                !paused.state.borrow().is_own || paused.id == caller.own_session
-            }),
+            None => self
+                .engine
+                .session(&question.session)
+                .is_some_and(|paused| !paused.state.borrow().is_own || paused.id == caller.own_session),
         };
         let questions = self.engine.questions.borrow();
         let question = (questions.iter())
@@ -217,5 +224,6 @@ fn denied() -> Error {
 }
 
 fn changed_meanwhile(what: &str) -> Error {
-    Code::ApprovalTokenInvalid.error(format!("{what} while approval was pending, so nothing was done. Look again."))
+    Code::ApprovalTokenInvalid
+        .error(format!("{what} while approval was pending, so nothing was done. Look again."))
 }

@@ -79,7 +79,11 @@ enum Aim {
 
 impl Cx {
     /// Repeats an attempt while its obstacle may pass. One that has sent input is never repeated.
-    pub(super) async fn patiently<T>(&self, step: &Step, mut attempt: impl AsyncFnMut() -> Result<T>) -> Result<T> {
+    pub(super) async fn patiently<T>(
+        &self,
+        step: &Step,
+        mut attempt: impl AsyncFnMut() -> Result<T>,
+    ) -> Result<T> {
         use Code::*;
         let (started, writes) = (self.clock(), self.progress.writes.get());
         let mut backoff = BACKOFF_MS.into_iter();
@@ -92,10 +96,12 @@ impl Cx {
             let patience = match error.code {
                 UnexpectedNavigation if self.progress.steady.get().is_some() => 0.0,
                 StaleTarget => PATIENCE_MS / 4.0,
-                TargetNotFound | TargetHidden | TargetCovered | TargetDisabled | TargetUnstable | OptionNotFound
-                | AssertionFailed | UnexpectedNavigation => match step.timeout_ms {
+                TargetNotFound | TargetHidden | TargetCovered | TargetDisabled | TargetUnstable
+                | OptionNotFound | AssertionFailed | UnexpectedNavigation => match step.timeout_ms {
                     Some(_) => f64::INFINITY,
-                    None if self.bound_tab().is_some_and(|tab| tab.is_loading(started)) => PATIENCE_WHILE_LOADING_MS,
+                    None if self.bound_tab().is_some_and(|tab| tab.is_loading(started)) => {
+                        PATIENCE_WHILE_LOADING_MS
+                    }
                     None => PATIENCE_MS,
                 },
                 _ => 0.0,
@@ -128,18 +134,35 @@ impl Cx {
 
     /// Has the action approved, if it needs that. After a wait it fails, so that `patiently` finds and
     /// checks the element again.
-    pub(super) async fn ask_about(&self, tab: &Tab, node: NodeId, intent: Option<&Intent>, act: Act) -> Result<()> {
+    pub(super) async fn ask_about(
+        &self,
+        tab: &Tab,
+        node: NodeId,
+        intent: Option<&Intent>,
+        act: Act,
+    ) -> Result<()> {
         let intent = intent.ok_or_else(|| tab.left_page(node))?;
         let control_id = NodeId { local: intent.control, ..node };
         let (words, concern) = tab.read(|tree, _| {
             let own = tree.get(control_id);
-            let above = own.into_iter().flat_map(|own| tree.ancestors(own)).take(3).find(|it| it.is_interactive());
+            let above =
+                own.into_iter().flat_map(|own| tree.ancestors(own)).take(3).find(|it| it.is_interactive());
             let node = own.filter(|own| own.is_interactive()).or(above).or(own);
             let name = node.map(|node| tree.label(node)).unwrap_or_default();
             let judge = |label: &str| {
                 let Intent { secret, submits, posts, in_search, takes_text, .. } = *intent;
-                let (role, href) = (node.map(|it| it.role).unwrap_or_default(), node.and_then(|it| it.attribute("href")));
-                let (risk, effect) = (act.risk)(&Control { role, label, href, secret, submits, posts, in_search, takes_text })?;
+                let (role, href) =
+                    (node.map(|it| it.role).unwrap_or_default(), node.and_then(|it| it.attribute("href")));
+                let (risk, effect) = (act.risk)(&Control {
+                    role,
+                    label,
+                    href,
+                    secret,
+                    submits,
+                    posts,
+                    in_search,
+                    takes_text,
+                })?;
                 let kind = node.map_or("element", crate::view::line::kind);
                 Some(Concern { risk, reason: format!("{} {kind} {} {effect}", act.verb, quote(label, 80)) })
             };
@@ -160,7 +183,9 @@ impl Tab {
     fn is_loading(&self, since: f64) -> bool {
         let loading = &self.state.borrow().loading;
         let recently = since - PATIENCE_WHILE_LOADING_MS;
-        self.is_navigating() || loading.readiness == Readiness::Committed || loading.has_requests_since(recently)
+        self.is_navigating()
+            || loading.readiness == Readiness::Committed
+            || loading.has_requests_since(recently)
     }
 
     pub(super) async fn intent(&self, node: NodeId) -> Result<Option<Intent>> {
@@ -173,7 +198,8 @@ impl Tab {
         if let Some((point, inner_point)) = located.point {
             let intent = self.intent(node).await?;
             let control = intent.as_ref().map(|intent| NodeId { local: intent.control, ..node });
-            if let Some(control) = control.filter(|id| reach.enabled && self.has_state(*id, States::DISABLED)) {
+            if let Some(control) = control.filter(|id| reach.enabled && self.has_state(*id, States::DISABLED))
+            {
                 return Err(self.obstacle(control, node.document, Aim::Disabled));
             }
             return Ok(Aimed { tab: self.clone(), node, point, inner_point, intent });
@@ -182,11 +208,13 @@ impl Tab {
         let mut obstacle = self.obstacle(node, node.document, Aim::Offscreen);
         'alignments: for alignment in ALIGNMENTS {
             let Reach { enabled, typing, still } = reach;
-            let options = json!({"enabled": enabled, "typing": typing, "still": still, "alignment": alignment});
-            let (inner_point, intent) = match self.probe(node.document, "aim", json!([node.local, options])).await? {
-                Aim::Ready { point, intent } => (point, intent),
-                other => return Err(self.obstacle(node, node.document, other)),
-            };
+            let options =
+                json!({"enabled": enabled, "typing": typing, "still": still, "alignment": alignment});
+            let (inner_point, intent) =
+                match self.probe(node.document, "aim", json!([node.local, options])).await? {
+                    Aim::Ready { point, intent } => (point, intent),
+                    other => return Err(self.obstacle(node, node.document, other)),
+                };
             let mut point = inner_point;
             for owner in &owners {
                 match self.probe(owner.document, "through", json!([owner.local, point])).await? {
@@ -216,16 +244,22 @@ impl Tab {
         match aim {
             Aim::Covered { by, markup } => {
                 let cover = self.read(|tree, _| {
-                    let is_around = |other: &Node| tree.get(node).is_some_and(|it| tree.ancestors(it).any(|up| up.id == other.id));
+                    let is_around = |other: &Node| {
+                        tree.get(node).is_some_and(|it| tree.ancestors(it).any(|up| up.id == other.id))
+                    };
                     let layers = by.iter().filter_map(|local| tree.get(NodeId { document, local: *local }));
                     let layers: Vec<&Node> = layers.take_while(|layer| !is_around(layer)).collect();
                     layers.iter().find(|layer| layer.role.is_dialog()).or(layers.last()).map(|layer| layer.id)
                 });
-                let cover = cover.map_or(format!("the element {}", quote(&markup, 60)), |cover| self.words_for(cover));
-                Code::TargetCovered.error(format!("{words} is covered by {cover}. Close or dismiss that first."))
+                let cover = cover
+                    .map_or(format!("the element {}", quote(&markup, 60)), |cover| self.words_for(cover));
+                Code::TargetCovered
+                    .error(format!("{words} is covered by {cover}. Close or dismiss that first."))
             }
             Aim::Hidden => self.hidden(&words),
-            Aim::Disabled => Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it.")),
+            Aim::Disabled => {
+                Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it."))
+            }
             Aim::Moving => Code::TargetUnstable.error(format!("{words} keeps moving. Wait, with timeoutMs.")),
             Aim::Detached => self.left_page(node),
             Aim::Offscreen | Aim::Ready { .. } => Code::TargetHidden

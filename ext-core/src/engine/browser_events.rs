@@ -28,13 +28,17 @@ impl Engine {
             }
             ("debugger.onDetach", Some(tab)) => tab.mark_thrown_off(),
             ("tabs.onRemoved", _) => self.on_tab_closed(subject, "was closed"),
-            ("tabs.onReplaced", _) => self.on_tab_closed(second, "was discarded by the browser to save memory"),
+            ("tabs.onReplaced", _) => {
+                self.on_tab_closed(second, "was discarded by the browser to save memory")
+            }
             ("tabs.onActivated", _) => {
                 if let Some((window, tab)) = subject["windowId"].as_i64().zip(subject["tabId"].as_i64()) {
                     self.front.borrow_mut().note_activation(window, tab);
                 }
             }
-            ("windows.onFocusChanged", _) => self.front.borrow_mut().note_focus(subject.as_i64().unwrap_or(-1)),
+            ("windows.onFocusChanged", _) => {
+                self.front.borrow_mut().note_focus(subject.as_i64().unwrap_or(-1))
+            }
             ("webNavigation.onCreatedNavigationTarget", None) => self.on_window_opened(subject),
             ("downloads.onChanged", _) => self.changed.ring(),
             _ => {}

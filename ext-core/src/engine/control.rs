@@ -16,22 +16,35 @@ enum Control {
     State,
     Stop,
     Resume,
-    Label { label: String },
+    Label {
+        label: String,
+    },
     /// With no span, a refusal.
-    Answer { question: String, span: Option<Span> },
-    Revoke { grant: Grant },
+    Answer {
+        question: String,
+        span: Option<Span>,
+    },
+    Revoke {
+        grant: Grant,
+    },
 }
 
 impl Engine {
     /// Returns the state after the request.
     pub async fn control(self: &Rc<Self>, request: Value) -> Result<Value> {
-        match serde_json::from_value(request).map_err(|error| Code::InvalidRequest.error(error.to_string()))? {
+        match serde_json::from_value(request)
+            .map_err(|error| Code::InvalidRequest.error(error.to_string()))?
+        {
             Control::State => {}
             Control::Stop => self.stop().await,
             Control::Resume => self.set_stopped(false),
             Control::Label { label } => self.set_label(&label).await?,
             Control::Answer { question, span } => {
-                self.questions.borrow().iter().filter(|it| it.id == question).for_each(|it| it.answer.set(Some(span)));
+                self.questions
+                    .borrow()
+                    .iter()
+                    .filter(|it| it.id == question)
+                    .for_each(|it| it.answer.set(Some(span)));
                 self.changed.ring();
                 self.show_badge();
             }
@@ -43,7 +56,10 @@ impl Engine {
     /// The tabs stay open, so that the person can see what was done.
     pub(super) async fn stop(self: &Rc<Self>) {
         self.set_stopped(true);
-        join_all(self.sessions().iter().map(|session| self.end_session(session, |_| Some(Default::default())))).await;
+        join_all(
+            self.sessions().iter().map(|session| self.end_session(session, |_| Some(Default::default()))),
+        )
+        .await;
     }
 
     fn set_stopped(&self, stopped: bool) {
@@ -73,7 +89,8 @@ impl Engine {
         for session in self.sessions() {
             let tabs = self.list_tabs(&session, false).await?;
             let grants = session.slots.get::<SessionGrants>().borrow().0.clone();
-            sessions.push(json!({"id": session.id, "title": session.title(), "tabs": tabs, "grants": grants}));
+            sessions
+                .push(json!({"id": session.id, "title": session.title(), "tabs": tabs, "grants": grants}));
         }
         let grants = self.lasting_grants().await?;
         Ok(json!({

@@ -32,7 +32,7 @@ impl Engine {
         let list = &mut downloads.borrow_mut().0;
         list.push(Download { url, name, began_at, item: None, is_reported: false });
         list.drain(..list.len().saturating_sub(REMEMBERED));
-self.changed.ring();
+        self.changed.ring();
     }
 }
 
@@ -41,7 +41,8 @@ impl Cx {
     pub async fn downloads(&self) -> Result<Vec<Value>> {
         let slot = self.session.slots.get::<Downloads>();
         let Some(earliest) = slot.borrow().0.first().map(|it| it.began_at) else { return Ok(Vec::new()) };
-        let after = jiff::Timestamp::from_millisecond((earliest - SLOWEST_RESPONSE_MS) as i64).unwrap_or_default();
+        let after =
+            jiff::Timestamp::from_millisecond((earliest - SLOWEST_RESPONSE_MS) as i64).unwrap_or_default();
         let wanted = json!([{"startedAfter": after.to_string(), "orderBy": ["-startTime"]}]);
         let found = self.engine.browser.api("downloads.search", wanted).await?;
         let items = found.as_array().map(Vec::as_slice).unwrap_or_default();
@@ -49,7 +50,8 @@ impl Cx {
         let mut taken: Vec<i64> = list.iter().filter_map(|download| download.item).collect();
         for download in list.iter_mut().rev().filter(|download| download.item.is_none()) {
             let is_it = |item: &&Value| {
-                let started = item["startTime"].as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok());
+                let started =
+                    item["startTime"].as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok());
                 (item["finalUrl"] == download.url || item["url"] == download.url)
                     && started.is_some_and(|time| time.as_millisecond() as f64 <= download.began_at + 500.0)
                     && item["id"].as_i64().is_some_and(|id| !taken.contains(&id))
@@ -86,8 +88,7 @@ impl Cx {
 
 impl Download {
     fn describe(&self, item: Option<&Value>) -> Value {
-        let mut described =
-            json!({"url": clip(&redact::url(&self.url), 200), "name": clip(&self.name, 200), "state": "in_progress"});
+        let mut described = json!({"url": clip(&redact::url(&self.url), 200), "name": clip(&self.name, 200), "state": "in_progress"});
         let Some(item) = item else { return described };
         described["state"] = item["state"].clone();
         described["bytes"] = item["bytesReceived"].clone();

@@ -44,7 +44,7 @@ impl Cx {
         let progress = &self.progress;
         let deadline = self.clock() + timeout_ms;
         let (outer_deadline, outer_subject) = (progress.deadline.replace(deadline), progress.subject.take());
-let writes = progress.writes.get();
+        let writes = progress.writes.get();
         let permitted = self.rules.borrow().permit(operation, tier);
         let outcome = match permitted {
             Ok(()) => {
@@ -56,7 +56,8 @@ let writes = progress.writes.get();
             }
             Err(refusal) => Err(refusal),
         };
-        let outcome = outcome.map_err(|error| if progress.writes.get() > writes { doubt(error) } else { error });
+        let outcome =
+            outcome.map_err(|error| if progress.writes.get() > writes { doubt(error) } else { error });
         self.audit(operation, tier, outcome.as_ref().err());
         progress.deadline.set(outer_deadline);
         progress.subject.replace(outer_subject);
@@ -104,7 +105,9 @@ let writes = progress.writes.get();
 
     fn timed_out(&self, operation: &str, timeout_ms: f64) -> Error {
         let cause = match self.bound_tab() {
-            Some(_) if !self.has_turn() => "another call is working in this tab. Wait for it, or use a new tab",
+            Some(_) if !self.has_turn() => {
+                "another call is working in this tab. Wait for it, or use a new tab"
+            }
             Some(tab) if tab.is_navigating() => "the next page has not answered. Wait, or navigate elsewhere",
             Some(tab) => {
                 tab.note_unresponsive();
@@ -139,24 +142,23 @@ impl Engine {
 }
 
 /// For an operation that had sent input.
-    fn doubt(error: Error) -> Error {
-        use Code::*;
-        let was_cut_short = matches!(
-            error.code,
-            Timeout
-                | Cancelled
-                | StoppedByUser
-                | TabClosed
-                | TabCrashed
-                | DebuggerDetached
-                | DialogOpen
-                | UnexpectedNavigation
-                | BrowserOperationFailed
-        );
-        if !was_cut_short || error.uncertain {
-            return error;
-        }
-        let message = format!("{} It may have taken effect: look before you repeat it.", error.message);
-        Error { message, ..error }.uncertain()
+fn doubt(error: Error) -> Error {
+    use Code::*;
+    let was_cut_short = matches!(
+        error.code,
+        Timeout
+            | Cancelled
+            | StoppedByUser
+            | TabClosed
+            | TabCrashed
+            | DebuggerDetached
+            | DialogOpen
+            | UnexpectedNavigation
+            | BrowserOperationFailed
+    );
+    if !was_cut_short || error.uncertain {
+        return error;
     }
-
+    let message = format!("{} It may have taken effect: look before you repeat it.", error.message);
+    Error { message, ..error }.uncertain()
+}

@@ -37,7 +37,8 @@ impl Engine {
     pub(super) async fn lasting_grants(&self) -> Result<Vec<Grant>> {
         let stored = self.browser.api("storage.local.get", json!([KEY])).await?;
         let stored = Option::<Stored>::deserialize(&stored[KEY]).map_err(|error| {
-            Code::VersionMismatch.error(format!("The stored grants cannot be read ({error}). Update the extension."))
+            Code::VersionMismatch
+                .error(format!("The stored grants cannot be read ({error}). Update the extension."))
         })?;
         Ok(stored.map(|stored| stored.grants).unwrap_or_default())
     }
@@ -59,7 +60,13 @@ impl Engine {
         Ok(concerns)
     }
 
-    pub(super) async fn grant(&self, session: &Session, origin: &str, concerns: &[Concern], span: Span) -> Result<()> {
+    pub(super) async fn grant(
+        &self,
+        session: &Session,
+        origin: &str,
+        concerns: &[Concern],
+        span: Span,
+    ) -> Result<()> {
         let add_to = |grants: &mut Vec<Grant>| {
             for concern in concerns {
                 let grant = Grant { origin: origin.to_owned(), risk: concern.risk };

@@ -28,7 +28,10 @@ impl Engine {
 
     fn tidy(self: &Rc<Self>, session: Rc<Session>) {
         let now = self.browser.now();
-        let (idle, is_own) = { let state = session.state.borrow(); (state.idle, state.is_own) };
+        let (idle, is_own) = {
+            let state = session.state.borrow();
+            (state.idle, state.is_own)
+        };
         for tab in self.tabs_of(&session).iter().filter(|tab| tab.is_free()) {
             let unused_ms = now - tab.used_at.get();
             if unused_ms > idle.tab_ms as f64 && tab.may_detach() {

@@ -92,7 +92,8 @@ impl Engine {
 
     pub async fn start(self: &Rc<Self>) -> Result<()> {
         // Grants and tokens are for the worker and the extension's pages, not for the probe.
-        self.browser.fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
+        self.browser
+            .fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
         futures::try_join!(self.load_profile(), self.learn_front())?;
         self.restore().await?;
         self.guard_restored_tabs();

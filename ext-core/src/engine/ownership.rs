@@ -58,7 +58,11 @@ impl Cx {
         let group = self.session.state.borrow().group;
         if let Some(group) = group {
             // The group is gone if its last tab is; the next one takes the name.
-            let _ = self.engine.browser.api("tabGroups.update", json!([group, {"title": self.session.title()}])).await;
+            let _ = self
+                .engine
+                .browser
+                .api("tabGroups.update", json!([group, {"title": self.session.title()}]))
+                .await;
         }
     }
 
@@ -111,16 +115,23 @@ impl Engine {
     pub(super) fn make_room(&self, session: &Session) -> Result<()> {
         match self.tabs_of(session).len() < MAX_TABS {
             true => Ok(()),
-            false => Err(Code::LimitExceeded.error(format!("A session holds at most {MAX_TABS} tabs. Close one."))),
+            false => {
+                Err(Code::LimitExceeded.error(format!("A session holds at most {MAX_TABS} tabs. Close one.")))
+            }
         }
     }
 
-    pub(super) async fn open_tab(self: &Rc<Self>, session: &Rc<Session>, holding: Holding) -> Result<Rc<Tab>> {
+    pub(super) async fn open_tab(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        holding: Holding,
+    ) -> Result<Rc<Tab>> {
         self.make_room(session)?;
         let mut wanted = json!({"url": "about:blank", "active": false});
         let windows = self.browser.api("windows.getAll", json!([{"windowTypes": ["normal"]}])).await?;
         let usable = windows.as_array().into_iter().flatten().filter(|window| window["incognito"] != true);
-        let beside = self.front.borrow().latest_of(usable.filter_map(|window| window["id"].as_i64()).collect());
+        let beside =
+            self.front.borrow().latest_of(usable.filter_map(|window| window["id"].as_i64()).collect());
         let id = match beside {
             Some(window) => {
                 wanted["windowId"] = window.into();
@@ -131,7 +142,8 @@ impl Engine {
                 self.browser.api("windows.create", wanted).await?["tabs"][0]["id"].as_i64()
             }
         };
-        let id = id.ok_or_else(|| Code::BrowserOperationFailed.error("Chromium opened no tab. Call again."))?;
+        let id =
+            id.ok_or_else(|| Code::BrowserOperationFailed.error("Chromium opened no tab. Call again."))?;
         if session.ended.get() {
             self.browser.fire("tabs.remove", json!([id]));
             return Err(Code::Cancelled.error("The session ended."));
@@ -139,7 +151,13 @@ impl Engine {
         Ok(self.hold(session, id, holding, true))
     }
 
-    pub(super) fn hold(self: &Rc<Self>, session: &Rc<Session>, id: TabId, holding: Holding, group: bool) -> Rc<Tab> {
+    pub(super) fn hold(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        id: TabId,
+        holding: Holding,
+        group: bool,
+    ) -> Rc<Tab> {
         let tab = Tab::new(self, id, holding);
         self.tabs.borrow_mut().insert(id, tab.clone());
         self.save();
@@ -164,7 +182,9 @@ impl Engine {
     async fn group(&self, id: TabId, known: Option<i64>, title: &str, color: &str) -> Result<i64> {
         let window = self.browser.api("tabs.get", json!([id])).await?["windowId"].take();
         let groups = self.browser.api("tabGroups.query", json!([{ "windowId": window }])).await?;
-        if let Some(group) = known.filter(|known| groups.as_array().into_iter().flatten().any(|it| it["id"] == *known)) {
+        if let Some(group) =
+            known.filter(|known| groups.as_array().into_iter().flatten().any(|it| it["id"] == *known))
+        {
             self.browser.api("tabs.group", json!([{"tabIds": id, "groupId": group}])).await?;
             return Ok(group);
         }
@@ -232,5 +252,9 @@ impl Engine {
 }
 
 fn url_of(tab: &Value) -> &str {
-    [&tab["url"], &tab["pendingUrl"]].into_iter().filter_map(Value::as_str).find(|url| !url.is_empty()).unwrap_or_default()
+    [&tab["url"], &tab["pendingUrl"]]
+        .into_iter()
+        .filter_map(Value::as_str)
+        .find(|url| !url.is_empty())
+        .unwrap_or_default()
 }

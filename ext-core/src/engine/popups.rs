@@ -29,7 +29,8 @@ impl Engine {
     pub(super) fn on_hook_report(self: &Rc<Self>, tab: &Rc<Tab>, cdp_session: Option<&str>, call: &Value) {
         let frame = tab.state.borrow().frames.of_page_context(cdp_session, &call["executionContextId"]);
         let report = serde_json::from_str(call["payload"].as_str().unwrap_or_default());
-        let (Some((frame, frame_url)), Ok(report), Some(session)) = (frame, report, self.session(&tab.holding.session))
+        let (Some((frame, frame_url)), Ok(report), Some(session)) =
+            (frame, report, self.session(&tab.holding.session))
         else {
             return;
         };
@@ -42,11 +43,14 @@ impl Engine {
             }
             Report::Open { .. } => {}
             Report::Message { handle, data, target_origin } => {
-                let Some((other, other_frame, its_handle)) = self.counterpart(tab, &frame, handle) else { return };
+                let Some((other, other_frame, its_handle)) = self.counterpart(tab, &frame, handle) else {
+                    return;
+                };
                 let address = other.state.borrow().frames.url_of(&other_frame);
                 if target_origin == "*" || origin_of(&target_origin) == origin_of(&address) {
                     let origin = origin_of(&frame_url);
-                    let message = json!({"kind": "message", "handle": its_handle, "data": data, "origin": origin});
+                    let message =
+                        json!({"kind": "message", "handle": its_handle, "data": data, "origin": origin});
                     other.tell_hooks_later(other_frame, message);
                 }
             }
@@ -58,12 +62,14 @@ impl Engine {
                 };
                 let (Some(closing), engine) = (closing, self.clone()) else { return };
                 session.notices.add(format!("Tab {} was closed by its page.", closing.id));
-                self.browser.spawn(async move { engine.let_go(&session, &closing, None).await.unwrap_or_default() });
+                self.browser
+                    .spawn(async move { engine.let_go(&session, &closing, None).await.unwrap_or_default() });
             }
             Report::Unsaved { url } => tab.hold_dialog(Dialog::before_leaving(Leaving::To(url))),
             Report::Print => tab.notices.add("The page asked to print. No print dialog was opened.".into()),
             Report::NeedsOpener => {
-                let opener = tab.holding.stand_in.as_ref().and(tab.holding.opener).and_then(|id| self.tab(id));
+                let opener =
+                    tab.holding.stand_in.as_ref().and(tab.holding.opener).and_then(|id| self.tab(id));
                 let opener = opener.unwrap_or_else(|| tab.clone());
                 let frame = tab.holding.stand_in.as_ref().map_or(frame, |it| it.frame.clone());
                 session.notices.add(format!(
@@ -83,7 +89,8 @@ impl Engine {
             return Some((self.tab(tab.holding.opener?)?, stand_in.frame, stand_in.handle));
         }
         let wanted = Some(StandIn { frame: frame.to_owned(), handle });
-        let is_opened = |other: &Rc<Tab>| other.holding.opener == Some(tab.id) && other.holding.stand_in == wanted;
+        let is_opened =
+            |other: &Rc<Tab>| other.holding.opener == Some(tab.id) && other.holding.stand_in == wanted;
         let opened = self.all_tabs().into_iter().rfind(is_opened)?;
         let top = opened.state.borrow().frames.top.clone();
         Some((opened, top, OWN_OPENER))
@@ -116,7 +123,8 @@ impl Engine {
     pub(super) fn on_window_opened(self: &Rc<Self>, details: &Value) {
         let opener = details["sourceTabId"].as_i64().and_then(|id| self.tab(id));
         // What the person opens from a shared tab is their own.
-        let Some((opener, id)) = opener.filter(|tab| tab.is_being_driven()).zip(details["tabId"].as_i64()) else {
+        let Some((opener, id)) = opener.filter(|tab| tab.is_being_driven()).zip(details["tabId"].as_i64())
+        else {
             return;
         };
         let Some(session) = self.session(&opener.holding.session) else { return };
@@ -130,7 +138,8 @@ impl Engine {
             }
             let tab = engine.hold(&session, id, holding, true);
             let _turn = tab.turn().await;
-            let behind = async { engine.put_behind(&engine.browser.api("tabs.get", json!([id])).await?).await };
+            let behind =
+                async { engine.put_behind(&engine.browser.api("tabs.get", json!([id])).await?).await };
             // It may have closed itself already, and its first call reports any other failure.
             let _ = futures::join!(behind, tab.attach(&origins));
             Ok((tab.clone(), url))

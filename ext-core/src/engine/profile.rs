@@ -73,7 +73,9 @@ impl Engine {
     /// An empty label removes it.
     pub async fn set_label(&self, label: &str) -> Result<()> {
         if label.chars().count() > MAX_LABEL_CHARS {
-            return Err(Code::InvalidRequest.error(format!("A label takes at most {MAX_LABEL_CHARS} characters.")));
+            return Err(
+                Code::InvalidRequest.error(format!("A label takes at most {MAX_LABEL_CHARS} characters."))
+            );
         }
         let label = Some(label.trim().to_owned()).filter(|label| !label.is_empty());
         let stored = Stored { version: VERSION, id: self.profile().profile_id, label: label.clone() };

@@ -87,7 +87,8 @@ impl Draft {
             ("pageErrors", happenings.page_errors.into()),
             ("notices", happenings.notices.into()),
         ];
-        let lists = lists.into_iter().filter(|(_, list)| list.as_array().is_some_and(|list| !list.is_empty()));
+        let lists =
+            lists.into_iter().filter(|(_, list)| list.as_array().is_some_and(|list| !list.is_empty()));
         let has_dialog = dialog.is_some();
         let fields = (dialog.map(|it| ("dialog", it)).into_iter().chain(lists))
             .chain(busy.map(|it| ("busy", it.into())))
@@ -134,7 +135,12 @@ impl Cx {
         if let Some(whole) = whole {
             let (session, content) = (self.session.id.clone(), frames::Content::Text(whole.text()));
             // If it cannot be stored, the host says so to whoever reads it.
-            drop(self.ask_host(HostRequest::StoreArtifact { session, id, mime_type: "application/json".into(), content }));
+            drop(self.ask_host(HostRequest::StoreArtifact {
+                session,
+                id,
+                mime_type: "application/json".into(),
+                content,
+            }));
         }
     }
 
@@ -164,6 +170,7 @@ impl Cx {
     /// Stores content in the host, and returns its description.
     pub async fn store_artifact(&self, mime_type: &str, content: frames::Content) -> Result<Value> {
         let (session, id) = (self.session.id.clone(), self.engine.browser.random_id(16));
-        self.ask_host(HostRequest::StoreArtifact { session, id, mime_type: mime_type.to_owned(), content }).await
+        self.ask_host(HostRequest::StoreArtifact { session, id, mime_type: mime_type.to_owned(), content })
+            .await
     }
 }

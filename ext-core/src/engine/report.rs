@@ -109,8 +109,11 @@ impl Cx {
         let is_new = document_before != model.top;
         report.url = (is_new || url_before != url).then(|| clip(&redact::url(&url), 300).into_owned());
         let diff = model.page.take_diff();
-        report.view = match model.page.tree().root().map(|root| (root.id, clip(&root.name, 120).into_owned())) {
-            Some((root, title)) if is_new && wants_outline => Some(View::Page { title, lines: model.outline(root) }),
+        report.view = match model.page.tree().root().map(|root| (root.id, clip(&root.name, 120).into_owned()))
+        {
+            Some((root, title)) if is_new && wants_outline => {
+                Some(View::Page { title, lines: model.outline(root) })
+            }
             Some(_) if !is_new => {
                 let Model { page, refs, .. } = &mut *model;
                 Some(View::Changes(changes(&diff, page.tree(), refs)))
@@ -118,7 +121,10 @@ impl Cx {
             _ => None,
         };
         if is_new && model.page.is_cut() {
-            report.happenings.notices.push("The page is too large or too deep, and part of it is left out.".into());
+            report
+                .happenings
+                .notices
+                .push("The page is too large or too deep, and part of it is left out.".into());
         }
         report
     }
@@ -135,7 +141,10 @@ impl Model {
     pub fn outline(&mut self, scope: NodeId) -> Vec<Line> {
         let Self { page, refs, .. } = self;
         let in_viewport = |id| page.in_viewport(id);
-        page.tree().get(scope).map(|scope| outline(page.tree(), scope, &in_viewport, refs)).unwrap_or_default()
+        page.tree()
+            .get(scope)
+            .map(|scope| outline(page.tree(), scope, &in_viewport, refs))
+            .unwrap_or_default()
     }
 }
 

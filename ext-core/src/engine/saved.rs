@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Engine;
 use super::session::{Session, SessionState};
 use super::tab::{Holding, Tab};
-use super::Engine;
 use crate::protocol::Result;
 use crate::protocol::requests::TabId;
 

@@ -36,7 +36,10 @@ impl Mark {
     /// Whether the document that took the input is gone, or cannot be read.
     pub fn is_superseded(&self) -> bool {
         let is_gone = self.document.is_some_and(|document| self.tab.world(document).is_err());
-        is_gone || self.tab.commits() != self.commits || self.tab.is_navigating() || self.tab.obstruction().is_some()
+        is_gone
+            || self.tab.commits() != self.commits
+            || self.tab.is_navigating()
+            || self.tab.obstruction().is_some()
     }
 }
 
@@ -101,7 +104,9 @@ impl Cx {
         }
         tab.update(|state| state.loading.is_busy = is_busy);
         tab.wait_for_new_tabs().await?;
-        self.page(if tab.commits() == mark.commits { Look::AfterAction } else { Look::Thorough }).await.map(drop)
+        self.page(if tab.commits() == mark.commits { Look::AfterAction } else { Look::Thorough })
+            .await
+            .map(drop)
     }
 }
 
@@ -112,7 +117,8 @@ impl Tab {
         let top = self.top_world().map(|world| world.document);
         let inner = mark.document.filter(|document| Some(*document) != top && self.world(*document).is_ok());
         let documents = inner.into_iter().chain(top);
-        let outcomes = join_all(documents.map(|document| self.probe::<bool>(document, "settle", json!([])))).await;
+        let outcomes =
+            join_all(documents.map(|document| self.probe::<bool>(document, "settle", json!([])))).await;
         outcomes.into_iter().try_fold(false, |is_busy, outcome| Ok::<_, Error>(is_busy | outcome?))
     }
 
@@ -121,7 +127,8 @@ impl Tab {
         let mut hasher = rustc_hash::FxHasher::default();
         self.read(|tree, _| {
             for node in tree.iter() {
-                (node.id, node.role, &node.name, &node.value, node.states - States::FOCUSED).hash(&mut hasher);
+                (node.id, node.role, &node.name, &node.value, node.states - States::FOCUSED)
+                    .hash(&mut hasher);
             }
         });
         self.url().hash(&mut hasher);

@@ -89,7 +89,8 @@ impl Cx {
             self.by_ref(tab, self.found_by(step, target.index)?, want).await?
         } else if let Some(text) = given(&target.node_id) {
             let wanted = Ref::parse(text).ok_or_else(|| {
-                Code::InvalidRequest.error(format!("{} is not a ref such as n12. Try name or selector.", quote(text, 40)))
+                Code::InvalidRequest
+                    .error(format!("{} is not a ref such as n12. Try name or selector.", quote(text, 40)))
             })?;
             self.by_ref(tab, wanted, want).await?
         } else if let Some(path) = given(&target.path) {
@@ -110,7 +111,8 @@ impl Cx {
             let (node, inner) = tab.element_at(Point { x, y }).await?;
             return Ok(Located { node, point: Some((Point { x, y }, inner)) });
         } else if let Some(role) = role {
-            let matches = tab.read(|tree, _| tree.iter().filter(|it| has_role(it, role)).map(|it| it.id).collect());
+            let matches =
+                tab.read(|tree, _| tree.iter().filter(|it| has_role(it, role)).map(|it| it.id).collect());
             tab.choose(matches, &format!("role {}", quote(role, 40)), target.index, want)?
         } else {
             return Err(Code::InvalidRequest
@@ -121,13 +123,15 @@ impl Cx {
 
     fn found_by(&self, step: &str, index: Option<usize>) -> Result<Ref> {
         let found = self.slots.get::<Earlier>().borrow().by_id.get(step).cloned().ok_or_else(|| {
-            Code::InvalidRequest.error(format!("No earlier step with the id {} found an element.", quote(step, 64)))
+            Code::InvalidRequest
+                .error(format!("No earlier step with the id {} found an element.", quote(step, 64)))
         })?;
         if let (Some(doubt), None) = (found.doubt, index) {
             return Err(doubt);
         }
         found.refs.get(index.unwrap_or(0)).copied().ok_or_else(|| {
-            Code::TargetNotFound.error(format!("Step {step} found {} elements. Use a lower index.", found.refs.len()))
+            Code::TargetNotFound
+                .error(format!("Step {step} found {} elements. Use a lower index.", found.refs.len()))
         })
     }
 
@@ -150,7 +154,8 @@ impl Cx {
                 }
             }
         };
-        let fate = now.map_or("has left the page".to_owned(), |node| format!("is now {}", tab.words_for(node)));
+        let fate =
+            now.map_or("has left the page".to_owned(), |node| format!("is now {}", tab.words_for(node)));
         let error = Code::StaleTarget.error(format!("{shown} {fate}. Nothing was done. Choose again."));
         Err(tab.with_candidates(error, &candidates))
     }
@@ -159,7 +164,9 @@ impl Cx {
         let tabs = self.engine.tabs_of(&self.session);
         Code::StaleTarget.error(match tabs.iter().find(|tab| tab.model().refs.knows(wanted)) {
             Some(tab) => format!("{wanted} is in tab {}. Name that tab.", tab.id),
-            None => format!("{wanted} is from an earlier page, or was never shown. Observe the page for fresh refs."),
+            None => format!(
+                "{wanted} is from an earlier page, or was never shown. Observe the page for fresh refs."
+            ),
         })
     }
 }
@@ -172,7 +179,9 @@ fn given(field: &Option<String>) -> Option<&str> {
 impl Tab {
     /// Such as `n7 button "Delete" in row "Ada"`.
     pub fn words_for(&self, node: NodeId) -> String {
-        self.read(|tree, refs| tree.get(node).map_or("The element".to_owned(), |node| describe(tree, node, refs)))
+        self.read(|tree, refs| {
+            tree.get(node).map_or("The element".to_owned(), |node| describe(tree, node, refs))
+        })
     }
 
     /// A target for an element that a step has found, or else `given`, by which it was found.
@@ -182,7 +191,8 @@ impl Tab {
     }
 
     pub fn with_candidates(&self, error: Error, nodes: &[NodeId]) -> Error {
-        let candidates: Vec<String> = nodes.iter().take(MAX_CANDIDATES).map(|node| self.words_for(*node)).collect();
+        let candidates: Vec<String> =
+            nodes.iter().take(MAX_CANDIDATES).map(|node| self.words_for(*node)).collect();
         if candidates.is_empty() { error } else { error.with("candidates", candidates) }
     }
 
@@ -190,9 +200,13 @@ impl Tab {
     pub(super) fn hidden(&self, words: &str) -> Error {
         let is_modal = |node: &&Node| node.states.contains(States::MODAL);
         match self.read(|tree, _| tree.iter().filter(is_modal).last().map(|node| node.id)) {
-            Some(modal) => Code::TargetCovered
-                .error(format!("{words} is out of reach while {} is open. Deal with that first.", self.words_for(modal))),
-            None => Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first.")),
+            Some(modal) => Code::TargetCovered.error(format!(
+                "{words} is out of reach while {} is open. Deal with that first.",
+                self.words_for(modal)
+            )),
+            None => {
+                Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first."))
+            }
         }
     }
 
@@ -201,7 +215,8 @@ impl Tab {
             let Model { page, index, .. } = &mut *self.model();
             index.search(page.tree(), &Query { text, ..Query::default() }, 3).hits
         };
-        let error = Code::TargetNotFound.error(format!("Nothing visible matches {words}. Search, or read the outline."));
+        let error = Code::TargetNotFound
+            .error(format!("Nothing visible matches {words}. Search, or read the outline."));
         self.with_candidates(error, &near.iter().map(|hit| hit.node).collect::<Vec<_>>())
     }
 
@@ -221,28 +236,41 @@ impl Tab {
         let words = quote(query.text, 80);
         let (error, candidates) = match pick {
             Pick::Winner(node) => return Ok(node),
-            Pick::Tied(nodes) => {
-                (Code::AmbiguousTarget.error(format!("Several elements match {words} equally. Choose one by its ref.")), nodes)
-            }
-            Pick::Weak(nodes) => {
-                (Code::TargetNotFound.error(format!("Nothing clearly matches {words}. Use other words, or a ref.")), nodes)
-            }
+            Pick::Tied(nodes) => (
+                Code::AmbiguousTarget
+                    .error(format!("Several elements match {words} equally. Choose one by its ref.")),
+                nodes,
+            ),
+            Pick::Weak(nodes) => (
+                Code::TargetNotFound
+                    .error(format!("Nothing clearly matches {words}. Use other words, or a ref.")),
+                nodes,
+            ),
         };
         Err(self.with_candidates(error, &candidates))
     }
 
     /// In every frame. Hidden matches count only when there are no others.
-    pub async fn by_selector(&self, selector: &str, role: Option<&str>, may_be_hidden: bool) -> Result<Vec<NodeId>> {
+    pub async fn by_selector(
+        &self,
+        selector: &str,
+        role: Option<&str>,
+        may_be_hidden: bool,
+    ) -> Result<Vec<NodeId>> {
         self.top_document()?;
         let documents = self.model().documents();
-        let asked: Vec<_> = documents.iter().map(|it| self.probe::<Option<Vec<Match>>>(*it, "query", json!([selector]))).collect();
+        let asked: Vec<_> = documents
+            .iter()
+            .map(|it| self.probe::<Option<Vec<Match>>>(*it, "query", json!([selector])))
+            .collect();
         let (mut shown, mut hidden) = (Vec::new(), Vec::new());
         for (document, answer) in documents.into_iter().zip(asked) {
             let is_top = self.model().top == Some(document);
             let answer = if is_top { Some(answer.await?) } else { self.within_frame_time(answer).await };
             let Some(answer) = answer else { continue };
             let matches = answer.ok_or_else(|| {
-                Code::InvalidRequest.error(format!("{} is not a CSS selector. To match text, use name.", quote(selector, 80)))
+                Code::InvalidRequest
+                    .error(format!("{} is not a CSS selector. To match text, use name.", quote(selector, 80)))
             })?;
             for Match { local, shown: is_shown } in matches {
                 (if is_shown { &mut shown } else { &mut hidden }).push(NodeId { document, local });
@@ -258,23 +286,32 @@ impl Tab {
         }
     }
 
-    fn choose(&self, mut matches: Vec<NodeId>, words: &str, index: Option<usize>, want: Want) -> Result<NodeId> {
+    fn choose(
+        &self,
+        mut matches: Vec<NodeId>,
+        words: &str,
+        index: Option<usize>,
+        want: Want,
+    ) -> Result<NodeId> {
         let is_one_link = self.read(|tree, _| {
             let suits = |id: &NodeId| want.suits.zip(tree.get(*id)).is_some_and(|(suits, node)| suits(node));
             if index.is_none() && matches.iter().any(suits) {
                 matches.retain(suits);
             }
-            let mut addresses = matches.iter().map(|id| tree.get(*id).and_then(address).filter(|it| !it.ends_with('#')));
+            let mut addresses =
+                matches.iter().map(|id| tree.get(*id).and_then(address).filter(|it| !it.ends_with('#')));
             addresses.next().flatten().is_some_and(|first| addresses.all(|other| other == Some(first)))
         });
         let count = matches.len();
         let error = match (matches.get(index.unwrap_or(0)), index) {
-            (Some(_), None) if count > 1 && !want.takes_first && !is_one_link => {
-                Code::AmbiguousTarget.error(format!("{count} elements match {words}. Choose one by its ref, or by index."))
-            }
+            (Some(_), None) if count > 1 && !want.takes_first && !is_one_link => Code::AmbiguousTarget
+                .error(format!("{count} elements match {words}. Choose one by its ref, or by index.")),
             (Some(node), _) => return Ok(*node),
-            (None, _) if count == 0 => Code::TargetNotFound.error(format!("Nothing matches {words}. Read the outline.")),
-            (None, _) => Code::TargetNotFound.error(format!("Only {count} elements match {words}. The index starts at 0.")),
+            (None, _) if count == 0 => {
+                Code::TargetNotFound.error(format!("Nothing matches {words}. Read the outline."))
+            }
+            (None, _) => Code::TargetNotFound
+                .error(format!("Only {count} elements match {words}. The index starts at 0.")),
         };
         Err(self.with_candidates(error, &matches))
     }

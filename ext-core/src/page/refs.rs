@@ -47,7 +47,7 @@ pub enum Lookup {
     Stale {
         shown: Identity,
         node: NodeId,
-is_in_tree: bool,
+        is_in_tree: bool,
         candidates: Vec<NodeId>,
     },
     Unknown,
@@ -110,7 +110,12 @@ impl Refs {
             return Lookup::Rebound(*heir);
         }
         let candidates = alike.iter().map(|(id, _)| *id).take(MAX_CANDIDATES).collect();
-        Lookup::Stale { shown: binding.shown.clone(), node: binding.node, is_in_tree: now.is_some(), candidates }
+        Lookup::Stale {
+            shown: binding.shown.clone(),
+            node: binding.node,
+            is_in_tree: now.is_some(),
+            candidates,
+        }
     }
 
     /// To be called just before the caller acts on `node`.

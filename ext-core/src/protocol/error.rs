@@ -118,7 +118,10 @@ impl Error {
     pub fn may_pass(&self) -> bool {
         use Code::*;
         self.retryable()
-            || matches!(self.code, TargetNotFound | TargetHidden | TargetCovered | AssertionFailed | UnexpectedNavigation)
+            || matches!(
+                self.code,
+                TargetNotFound | TargetHidden | TargetCovered | AssertionFailed | UnexpectedNavigation
+            )
     }
 
     /// The envelope's `status` for a call that this error ended.

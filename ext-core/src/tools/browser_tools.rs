@@ -47,12 +47,20 @@ pub fn declare() -> Vec<Tool> {
             ][..],
             (|request, arguments| Box::pin(run::call(request, arguments))) as super::Handler,
         ),
-        tool("browser_observe", OBSERVE, schema::of::<Addressed<Observe>>(), &["/properties/target"], |request, arguments| {
-            Box::pin(observe::call(request, arguments))
-        }),
-        tool("browser_session", SESSION, schema::of::<Addressed<ManageSession>>(), &[], |request, arguments| {
-            Box::pin(session::manage(request, arguments))
-        }),
+        tool(
+            "browser_observe",
+            OBSERVE,
+            schema::of::<Addressed<Observe>>(),
+            &["/properties/target"],
+            |request, arguments| Box::pin(observe::call(request, arguments)),
+        ),
+        tool(
+            "browser_session",
+            SESSION,
+            schema::of::<Addressed<ManageSession>>(),
+            &[],
+            |request, arguments| Box::pin(session::manage(request, arguments)),
+        ),
         tool("browser_finalize", FINALIZE, schema::of::<Addressed<Finalize>>(), &[], |request, arguments| {
             Box::pin(session::finalize(request, arguments))
         }),

@@ -14,8 +14,8 @@ use crate::engine::steps::{self, Operation};
 use crate::engine::{Cx, Request};
 use crate::page::NodeId;
 use crate::protocol::requests::DEFAULT_MAX_CHARS;
-use crate::view::budget::{Links, fit};
 use crate::protocol::{Code, Error, Result, frames::Reply};
+use crate::view::budget::{Links, fit};
 use schema::Schema;
 
 pub const INSTRUCTIONS: &str = "tabwright works in the person's own signed-in browser, in background tabs. \
@@ -56,7 +56,9 @@ fn operations() -> impl Iterator<Item = &'static Operation> {
 }
 
 pub fn resolve_path<'c>(_: &'c Cx, _: &'c str) -> Task<'c, Result<NodeId>> {
-    Box::pin(async { Err(Code::InvalidRequest.error("This build has no shell, so target.path cannot be used.")) })
+    Box::pin(async {
+        Err(Code::InvalidRequest.error("This build has no shell, so target.path cannot be used."))
+    })
 }
 
 fn all() -> Vec<Tool> {

@@ -15,8 +15,12 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<Run> { request: run, session_id, .. } = parse(arguments)?;
     match (run.approval_token.as_deref().filter(|token| !token.is_empty()), run.steps.is_empty()) {
         (Some(token), true) => return request.resume(token, session_id.as_deref()),
-        (Some(_), false) => return Err(Code::InvalidRequest.error("Send approvalToken alone: the paused steps are stored.")),
-        (None, true) => return Err(Code::InvalidRequest.error("browser_run needs steps, or an approvalToken.")),
+        (Some(_), false) => {
+            return Err(Code::InvalidRequest.error("Send approvalToken alone: the paused steps are stored."));
+        }
+        (None, true) => {
+            return Err(Code::InvalidRequest.error("browser_run needs steps, or an approvalToken."));
+        }
         (None, false) => {}
     }
     let chain = chain(&run.steps)?;
@@ -43,7 +47,8 @@ fn chain(steps: &[Step]) -> Result<Vec<(&'static Operation, &Step)>> {
     let mut ids = Vec::new();
     let link = |(index, step): (usize, &Step)| {
         let invalid = |problem: String| Code::InvalidRequest.error(problem).with("step", index);
-        let mut referred = [&step.target, &step.to].into_iter().flatten().filter_map(|it| it.from_step.as_ref());
+        let mut referred =
+            [&step.target, &step.to].into_iter().flatten().filter_map(|it| it.from_step.as_ref());
         if let Some(unknown) = referred.find(|id| !id.is_empty() && !ids.contains(*id)) {
             return Err(invalid(format!("fromStep {unknown:.64} is not the id of an earlier step.")));
         }
@@ -51,7 +56,9 @@ fn chain(steps: &[Step]) -> Result<Vec<(&'static Operation, &Step)>> {
             return Err(invalid(format!("Two steps have the id {id}. Give each its own.")));
         }
         ids.extend(step.id.clone());
-        operations().find(|it| it.name == step.action).ok_or_else(|| invalid(format!("There is no action {:.40}.", step.action)))
+        operations()
+            .find(|it| it.name == step.action)
+            .ok_or_else(|| invalid(format!("There is no action {:.40}.", step.action)))
     };
     let operations: Vec<_> = steps.iter().enumerate().map(link).collect::<Result<_>>()?;
     Ok(operations.into_iter().zip(steps).collect())
@@ -59,8 +66,12 @@ fn chain(steps: &[Step]) -> Result<Vec<(&'static Operation, &Step)>> {
 
 async fn choose_tab(cx: &Cx, choice: TabChoice) -> Result<()> {
     match (choice.mode, choice.tab_id) {
-        (Some(TabMode::New), _) => cx.guarded("new-tab", Tier::Write, DEFAULT_TIMEOUT_MS, cx.new_tab()).await.map(drop),
-        (Some(TabMode::Claim), Some(id)) => cx.guarded("claim-tab", Tier::Read, DEFAULT_TIMEOUT_MS, cx.claim(id)).await.map(drop),
+        (Some(TabMode::New), _) => {
+            cx.guarded("new-tab", Tier::Write, DEFAULT_TIMEOUT_MS, cx.new_tab()).await.map(drop)
+        }
+        (Some(TabMode::Claim), Some(id)) => {
+            cx.guarded("claim-tab", Tier::Read, DEFAULT_TIMEOUT_MS, cx.claim(id)).await.map(drop)
+        }
         (Some(TabMode::Claim), None) => Err(Code::InvalidRequest.error("tab.mode claim needs tab.tabId.")),
         (_, Some(id)) => cx.switch_to(id).map(drop),
         // Bound now, so that a call beside this one cannot move the chain to another tab.
@@ -79,7 +90,8 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
         let outcome = cx.perform(operation, step).await;
         // What follows a refusal or a doubtful write was written for another state of the page.
         let is_final = |error: &Error| cx.interruption().is_some() || error.code == Code::ApprovalDenied;
-        let stops = outcome.as_ref().is_err_and(|error| step.on_error != Some(OnError::Continue) || is_final(error));
+        let stops =
+            outcome.as_ref().is_err_and(|error| step.on_error != Some(OnError::Continue) || is_final(error));
         outcomes.push(outcome);
         if stops {
             break;
@@ -96,7 +108,11 @@ fn summary(outcomes: &[Result<Performed>], total: usize) -> String {
 }
 
 async fn reply(cx: &Cx, run: &Run, outcomes: Vec<Result<Performed>>) {
-    let failure = outcomes.iter().enumerate().rev().find_map(|(index, it)| Some(it.as_ref().err()?.clone().with("step", index)));
+    let failure = outcomes
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(index, it)| Some(it.as_ref().err()?.clone().with("step", index)));
     let is_whole = outcomes.len() == run.steps.len() && outcomes.last().is_some_and(Result::is_ok);
     let observed = run.post_observe.as_ref().filter(|_| is_whole);
     let shows_page = observed.is_some_and(|view| view.mode == Mode::Outline);

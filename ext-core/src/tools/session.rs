@@ -28,7 +28,9 @@ pub async fn manage(request: Request, arguments: Value) -> Result<()> {
         let profile = cx.engine.profile();
         draft.set("plugin", "tabwright");
         draft.set("pluginVersion", profile.extension_version);
-        ["protocolVersion", "schemaVersion", "capabilityVersion"].into_iter().for_each(|key| draft.set(key, "1"));
+        ["protocolVersion", "schemaVersion", "capabilityVersion"]
+            .into_iter()
+            .for_each(|key| draft.set(key, "1"));
         draft.set("profileId", profile.profile_id);
     }
     cx.session.current().into_iter().for_each(|id| draft.set("activeTabId", id));
@@ -42,7 +44,8 @@ pub async fn manage(request: Request, arguments: Value) -> Result<()> {
 }
 
 async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
-    let lacks = |field: &str| Code::InvalidRequest.error(format!("{} needs {field}.", <&str>::from(asked.action)));
+    let lacks =
+        |field: &str| Code::InvalidRequest.error(format!("{} needs {field}.", <&str>::from(asked.action)));
     if let Some(name) = &asked.name {
         cx.name_session(name).await;
     }
@@ -53,7 +56,9 @@ async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
         }
         SessionAction::NewTab => drop(cx.new_tab().await?),
         SessionAction::ClaimTab => drop(cx.claim(asked.tab_id.ok_or_else(|| lacks("tabId"))?).await?),
-        SessionAction::ReleaseTab => cx.release(asked.tab_id.or(cx.session.current()).ok_or_else(|| lacks("tabId"))?).await?,
+        SessionAction::ReleaseTab => {
+            cx.release(asked.tab_id.or(cx.session.current()).ok_or_else(|| lacks("tabId"))?).await?
+        }
         SessionAction::Name => drop(asked.name.as_ref().ok_or_else(|| lacks("name"))?),
     }
     Ok(Output::default())
@@ -71,7 +76,14 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
 
     let mut output = Output::default();
     let mut list = |key: &str, item: Value| {
-        output.fields.entry(key).or_insert(json!([])).as_array_mut().into_iter().next().map(|items| items.push(item))
+        output
+            .fields
+            .entry(key)
+            .or_insert(json!([]))
+            .as_array_mut()
+            .into_iter()
+            .next()
+            .map(|items| items.push(item))
     };
     for (id, fate) in &fates {
         match (fate, status(*id)) {
@@ -94,8 +106,10 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
 pub async fn stop(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<Finalize> { session_id, .. } = parse(arguments)?;
     let mut sessions = request.engine.sessions();
-    sessions.retain(|session| session_id.as_ref().map_or(!session.state.borrow().is_own, |id| *id == session.id));
-    join_all(sessions.iter().map(|session| request.engine.end_session(session, |_| None::<KeepStatus>))).await;
+    sessions
+        .retain(|session| session_id.as_ref().map_or(!session.state.borrow().is_own, |id| *id == session.id));
+    join_all(sessions.iter().map(|session| request.engine.end_session(session, |_| None::<KeepStatus>)))
+        .await;
     for session in &sessions {
         drop(request.responder.ask(HostRequest::EraseArtifacts { session: session.id.clone() }));
     }

@@ -97,16 +97,26 @@ impl Key {
         };
         if let Some((key, _, key_code, modifier)) = NAMED.iter().find(is_called) {
             let code = if *modifier == 0 { (*key).to_owned() } else { format!("{key}Left") };
-            return Some(Self { key: (*key).to_owned(), code, key_code: *key_code, modifier: *modifier, is_shifted: false });
+            return Some(Self {
+                key: (*key).to_owned(),
+                code,
+                key_code: *key_code,
+                modifier: *modifier,
+                is_shifted: false,
+            });
         }
         if let Some(number @ 1..=24) = plain.strip_prefix('f').and_then(|number| number.parse::<u8>().ok()) {
             let key = format!("F{number}");
             return Some(Self { code: key.clone(), key, key_code: 111 + number, ..Self::default() });
         }
         match plain.as_str() {
-            "mod" | "controlormeta" | "cmdorctrl" => Self::named(if is_mac { "Meta" } else { "Control" }, is_mac),
+            "mod" | "controlormeta" | "cmdorctrl" => {
+                Self::named(if is_mac { "Meta" } else { "Control" }, is_mac)
+            }
             "plus" => Some(Self::of('+')),
-            _ => (' '..='~').map(Self::of).find(|key| !key.is_shifted && key.code.eq_ignore_ascii_case(&plain)),
+            _ => {
+                (' '..='~').map(Self::of).find(|key| !key.is_shifted && key.code.eq_ignore_ascii_case(&plain))
+            }
         }
     }
 
@@ -133,9 +143,11 @@ impl Chord {
         let held = front.split('+').filter(|name| !name.is_empty()).map(modifier).collect::<Option<Vec<_>>>();
         let (held, mut last) = held.zip(Key::named(last, is_mac)).ok_or_else(unknown)?;
         // In "Control+A", the capital does not mean Shift.
-        if let Some(letter) = last.letter().filter(|letter| letter.is_ascii_alphabetic() && !held.is_empty()) {
+        if let Some(letter) = last.letter().filter(|letter| letter.is_ascii_alphabetic() && !held.is_empty())
+        {
             let is_shifted = held.iter().any(|key| key.modifier == SHIFT);
-            last = Key::of(if is_shifted { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
+            last =
+                Key::of(if is_shifted { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
         }
         Ok(Self { held, last, is_mac })
     }
@@ -145,7 +157,10 @@ impl Chord {
     }
 
     fn shortcut(&self) -> Option<char> {
-        self.last.letter().filter(|_| self.modifiers() & (CONTROL | META) != 0).map(|it| it.to_ascii_lowercase())
+        self.last
+            .letter()
+            .filter(|_| self.modifiers() & (CONTROL | META) != 0)
+            .map(|it| it.to_ascii_lowercase())
     }
 
     pub fn is_enter(&self) -> bool {
@@ -207,7 +222,11 @@ impl Chord {
                 (down["type"], down["text"]) = ("keyDown".into(), text.to_string().into());
             }
         }
-        downs.into_iter().chain(ups.into_iter().rev()).map(|event| ("Input.dispatchKeyEvent", event)).collect()
+        downs
+            .into_iter()
+            .chain(ups.into_iter().rev())
+            .map(|event| ("Input.dispatchKeyEvent", event))
+            .collect()
     }
 }
 
@@ -229,18 +248,25 @@ mod tests {
 
     fn sent(text: &str) -> Vec<String> {
         let events = Chord::parse(text, false).unwrap().events();
-        events.iter().map(|(_, it)| format!("{} {} {}", it["type"], it["key"], it["modifiers"]).replace('"', "")).collect()
+        events
+            .iter()
+            .map(|(_, it)| format!("{} {} {}", it["type"], it["key"], it["modifiers"]).replace('"', ""))
+            .collect()
     }
 
     #[test]
     fn a_chord_presses_and_releases_in_order() {
-        assert_eq!(sent("ctrl + A"), ["rawKeyDown Control 2", "rawKeyDown a 2", "keyUp a 2", "keyUp Control 0"]);
+        assert_eq!(
+            sent("ctrl + A"),
+            ["rawKeyDown Control 2", "rawKeyDown a 2", "keyUp a 2", "keyUp Control 0"]
+        );
         assert_eq!(sent("?"), ["keyDown ? 8", "keyUp ? 8"]);
     }
 
     #[test]
     fn keys_go_by_their_common_names() {
-        for (usual, other) in [("Enter", "RETURN"), (" ", "space"), ("Control++", "Mod+plus"), ("a", "KeyA")] {
+        for (usual, other) in [("Enter", "RETURN"), (" ", "space"), ("Control++", "Mod+plus"), ("a", "KeyA")]
+        {
             assert_eq!(sent(usual), sent(other));
         }
         for text in ["", "hello", "a+b", "F99"] {

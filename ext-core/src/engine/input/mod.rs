@@ -46,22 +46,31 @@ impl Delivery {
 
 impl Cx {
     /// Sends events that the page withholds unless the first of them reaches `node`.
-    pub(super) async fn deliver(&self, tab: &Tab, node: NodeId, gesture: Gesture, events: Vec<Event>) -> Result<Delivery> {
+    pub(super) async fn deliver(
+        &self,
+        tab: &Tab,
+        node: NodeId,
+        gesture: Gesture,
+        events: Vec<Event>,
+    ) -> Result<Delivery> {
         let (kind, point) = match gesture {
             Gesture::Click(point) => ("click", Some(point)),
             Gesture::Hover(point) => ("hover", Some(point)),
             Gesture::Keys => ("keys", None),
         };
         let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
-        let arm_outer = outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([kind, null, null])));
-        try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([kind, node.local, point]))])).await?;
+        let arm_outer =
+            outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([kind, null, null])));
+        try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([kind, node.local, point]))]))
+            .await?;
         tab.read(|tree, refs| refs.note_action(tree, node));
 
         let early_verdict = tab.probe::<Verdict>(node.document, "verdict", json!([]));
         let (writes, commits) = (self.progress.writes.get(), tab.commits());
         let sent = self.send_input(tab, events).await;
         let documents = std::iter::once(node.document).chain(outer);
-        let disarming = join_all(documents.map(|document| tab.probe::<Delivery>(document, "disarm", json!([]))));
+        let disarming =
+            join_all(documents.map(|document| tab.probe::<Delivery>(document, "disarm", json!([]))));
         let answers = tab.unless_navigating(disarming.map(Ok)).await.unwrap_or_default();
         let early_verdict = early_verdict.now_or_never().and_then(Result::ok);
 
@@ -87,7 +96,9 @@ impl Cx {
                 Ok(Delivery { verdict: Verdict::Reached, clicked: true })
             }
             Some(Err(error)) => Err(error),
-            None => sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), clicked: true }),
+            None => {
+                sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), clicked: true })
+            }
         }
     }
 

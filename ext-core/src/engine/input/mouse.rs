@@ -22,13 +22,15 @@ pub fn move_to(Point { x, y }: Point, held: Option<Button>) -> Event {
 
 pub fn press(Point { x, y }: Point, button: Button, count: u8) -> Event {
     let buttons = mask(button);
-    let event =
-        json!({"type": "mousePressed", "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count, "force": 0.5});
+    let event = json!({"type": "mousePressed", "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count, "force": 0.5});
     (METHOD, event)
 }
 
 pub fn release(Point { x, y }: Point, button: Button, count: u8) -> Event {
-    (METHOD, json!({"type": "mouseReleased", "x": x, "y": y, "button": button, "buttons": 0, "clickCount": count}))
+    (
+        METHOD,
+        json!({"type": "mouseReleased", "x": x, "y": y, "button": button, "buttons": 0, "clickCount": count}),
+    )
 }
 
 pub fn clicks(point: Point, button: Button, count: u8) -> Vec<Event> {

@@ -28,23 +28,36 @@ pub async fn inspect(cx: &Cx, view: &View) -> Result<Output> {
     let Inspection { target, context_root, ancestors, siblings, nearby_interactives, children } =
         inspection.ok_or_else(|| tab.hidden("The element"))?;
     let mut output = about(&tab);
-    for (key, node, detail) in [("target", target, detail.max(Detail::Compact)), ("contextRoot", context_root, Detail::Lean)] {
+    for (key, node, detail) in
+        [("target", target, detail.max(Detail::Compact)), ("contextRoot", context_root, Detail::Lean)]
+    {
         output = output.with(key, summaries(&tab, &[node], detail).await?.pop());
     }
-    let lists = [("children", children), ("nearbyInteractives", nearby_interactives), ("siblings", siblings), ("ancestors", ancestors)];
+    let lists = [
+        ("children", children),
+        ("nearbyInteractives", nearby_interactives),
+        ("siblings", siblings),
+        ("ancestors", ancestors),
+    ];
     for (key, nodes) in lists {
-        output = output.with_content(key, Content::Items(summaries(&tab, &nodes, detail.min(Detail::Full)).await?));
+        output = output
+            .with_content(key, Content::Items(summaries(&tab, &nodes, detail.min(Detail::Full)).await?));
     }
     Ok(output)
 }
 
 async fn summaries(tab: &Tab, nodes: &[NodeId], detail: Detail) -> Result<Vec<Value>> {
-    let described = if detail >= Detail::Compact { tab.describe(nodes, detail == Detail::Debug).await? } else { Vec::new() };
+    let described = if detail >= Detail::Compact {
+        tab.describe(nodes, detail == Detail::Debug).await?
+    } else {
+        Vec::new()
+    };
     let Model { page, refs, .. } = &mut *tab.model();
     let summary = |(index, id): (usize, &NodeId)| {
         let mut summary = Value::Object(view::summary(page.tree(), page.tree().get(*id)?, refs));
         if let Some(Some(described)) = described.get(index) {
-            (summary["selector"], summary["boundingBox"]) = (described.selector.as_str().into(), described.rect.to_json());
+            (summary["selector"], summary["boundingBox"]) =
+                (described.selector.as_str().into(), described.rect.to_json());
             summary["inViewport"] = page.in_viewport(*id).into();
             if let (Some(styles), Some(html)) = (&described.styles, &described.html) {
                 (summary["styles"], summary["html"]) = (styles.clone(), html.as_str().into());
@@ -67,7 +80,8 @@ pub async fn visual(cx: &Cx, view: &View) -> Result<Output> {
             (found.total_candidates, found.hits.iter().map(|hit| hit.node).collect())
         } else {
             let below = tree.get(scope).into_iter().flat_map(|scope| tree.subtree(scope));
-            let mut controls: Vec<NodeId> = below.filter(|it| it.is_interactive() && it.tag != "option").map(|it| it.id).collect();
+            let mut controls: Vec<NodeId> =
+                below.filter(|it| it.is_interactive() && it.tag != "option").map(|it| it.id).collect();
             controls.sort_by_cached_key(|id| !page.in_viewport(*id));
             (controls.len(), controls.into_iter().take(limit).collect())
         }

@@ -32,13 +32,19 @@ impl Cx {
             Mode::Inspect => elements::inspect(self, view).await,
             Mode::Visual => elements::visual(self, view).await,
             Mode::RawSnapshot => raw::snapshot(self, view).await,
-            Mode::Screenshot => screenshot(self, &Step { target, full_page, format, quality, delivery, ..Step::default() }).await,
+            Mode::Screenshot => {
+                screenshot(self, &Step { target, full_page, format, quality, delivery, ..Step::default() })
+                    .await
+            }
             Mode::Downloads => {
                 let mut events = self.downloads().await?;
                 events.drain(..events.len().saturating_sub(view.limit.unwrap_or(100)));
                 Ok(Output::default().with_content("events", Content::Items(events)))
             }
-            Mode::Artifact => Err(Code::InvalidRequest.error("Read an artifact with browser_observe, in a call of its own.")),
+            Mode::Artifact => {
+                Err(Code::InvalidRequest
+                    .error("Read an artifact with browser_observe, in a call of its own."))
+            }
         }
     }
 
@@ -46,10 +52,14 @@ impl Cx {
     async fn scope(&self, target: Option<&Target>, look: Look) -> Result<NodeId> {
         let tab = self.page(look).await?;
         match target.filter(|target| **target != Target::default()) {
-            Some(target) => Ok(self.patiently(&Step::default(), async || self.locate(target, Want::READ).await).await?.node),
+            Some(target) => Ok(self
+                .patiently(&Step::default(), async || self.locate(target, Want::READ).await)
+                .await?
+                .node),
             None => {
                 let top = tab.top_document()?;
-                let root = tab.read(|tree, _| tree.root().map(|root| root.id).filter(|root| root.document == top));
+                let root =
+                    tab.read(|tree, _| tree.root().map(|root| root.id).filter(|root| root.document == top));
                 root.ok_or_else(|| Code::Timeout.error("The page has not loaded yet. Look again."))
             }
         }
@@ -75,7 +85,11 @@ impl Cx {
         let scope = self.scope(view.target.as_ref(), Look::Quick).await?;
         let tab = self.chosen_tab()?;
         // A selector with no index stands for all that it matches.
-        let all = view.target.as_ref().filter(|it| it.index.is_none()).and_then(|it| Some((it.selector.as_deref()?, it.role.as_deref())));
+        let all = view
+            .target
+            .as_ref()
+            .filter(|it| it.index.is_none())
+            .and_then(|it| Some((it.selector.as_deref()?, it.role.as_deref())));
         let mut scopes = vec![scope];
         if let Some((selector, role)) = all {
             scopes = tab.by_selector(selector, role, false).await?;
@@ -83,7 +97,8 @@ impl Cx {
         let text = tab.read(|tree, _| {
             let chosen: rustc_hash::FxHashSet<_> = scopes.iter().collect();
             let is_outermost = |node: &&Node| !tree.ancestors(node).any(|outer| chosen.contains(&outer.id));
-            let nodes: Vec<&Node> = scopes.iter().filter_map(|id| tree.get(*id)).filter(is_outermost).collect();
+            let nodes: Vec<&Node> =
+                scopes.iter().filter_map(|id| tree.get(*id)).filter(is_outermost).collect();
             match nodes.as_slice() {
                 [only] if all.is_none() => markdown(tree, &section(tree, only)),
                 _ => nodes.iter().map(|node| markdown(tree, &[node])).collect::<Vec<_>>().join("\n"),

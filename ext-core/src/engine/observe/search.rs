@@ -29,7 +29,8 @@ pub struct Asked<'a> {
 pub async fn observe(cx: &Cx, view: &View) -> Result<Output> {
     let target = view.target.as_ref();
     let text = view.query.as_deref().or(target.and_then(|it| it.query.as_deref().or(it.name.as_deref())));
-    let text = text.ok_or_else(|| Code::InvalidRequest.error("search needs query. For an overview, use outline."))?;
+    let text =
+        text.ok_or_else(|| Code::InvalidRequest.error("search needs query. For an overview, use outline."))?;
     let (limit, detail) = (view.limit.unwrap_or(DEFAULT_LIMIT), view.detail.unwrap_or_default());
     let (output, _) = search(cx, Asked { text, target, limit, detail }).await?;
     let mut whole = about(&*cx.chosen_tab()?).with("query", clip(text, 120));
@@ -40,12 +41,20 @@ pub async fn observe(cx: &Cx, view: &View) -> Result<Output> {
     Ok(Output { content: output.content, ..whole })
 }
 
-pub async fn search(cx: &Cx, Asked { text, target, limit, detail }: Asked<'_>) -> Result<(Output, Vec<NodeId>)> {
+pub async fn search(
+    cx: &Cx,
+    Asked { text, target, limit, detail }: Asked<'_>,
+) -> Result<(Output, Vec<NodeId>)> {
     if text.chars().count() > MAX_QUERY_CHARS {
         return Err(Code::LimitExceeded.error(format!("A query takes at most {MAX_QUERY_CHARS} characters.")));
     }
     let role = target.and_then(|target| target.role.as_deref());
-    let within = target.map(|it| Target { query: None, role: None, name: it.name.clone().filter(|name| name != text), ..it.clone() });
+    let within = target.map(|it| Target {
+        query: None,
+        role: None,
+        name: it.name.clone().filter(|name| name != text),
+        ..it.clone()
+    });
     let within = within.filter(|within| *within != Target::default());
     let scope = Some(cx.scope(within.as_ref(), Look::Thorough).await?).filter(|_| within.is_some());
     let tab = cx.chosen_tab()?;
@@ -56,29 +65,34 @@ pub async fn search(cx: &Cx, Asked { text, target, limit, detail }: Asked<'_>) -
     let nodes: Vec<NodeId> = found.hits.iter().map(|hit| hit.node).collect();
     let described = if detail >= Detail::Compact { tab.describe(&nodes, false).await? } else { Vec::new() };
     let result = |(index, hit): (usize, &Hit)| -> Option<Value> {
-        let (id, text) = tab.read(|tree, refs| tree.get(hit.node).map(|it| (refs.of(tree, it), tree.text(it, 160))))?;
+        let (id, text) =
+            tab.read(|tree, refs| tree.get(hit.node).map(|it| (refs.of(tree, it), tree.text(it, 160))))?;
         let Hit { kind, label, role, interactive, .. } = hit;
-        let mut result =
-            json!({"node_id": id.to_string(), "kind": kind, "label": label, "role": role.to_string(), "interactive": interactive});
+        let mut result = json!({"node_id": id.to_string(), "kind": kind, "label": label, "role": role.to_string(), "interactive": interactive});
         // Rows that differ only in their surroundings could not be told apart.
         if found.hits.iter().filter(|other| (&other.label, other.role) == (label, *role)).count() > 1 {
-            let context = tab.read(|tree, _| tree.get(hit.node).map(|it| crate::view::context(tree, it, label)))?;
+            let context =
+                tab.read(|tree, _| tree.get(hit.node).map(|it| crate::view::context(tree, it, label)))?;
             result["context"] = context.trim().into();
         }
         if let Some(Some(described)) = described.get(index) {
             (result["selector"], result["text"]) = (described.selector.as_str().into(), text.into());
             result["score"] = ((f64::from(hit.score) * 1000.0).round() / 1000.0).into();
             if detail >= Detail::Full {
-                (result["boundingBox"], result["headingPath"]) = (described.rect.to_json(), hit.heading_path.clone().into());
+                (result["boundingBox"], result["headingPath"]) =
+                    (described.rect.to_json(), hit.heading_path.clone().into());
                 result["landmark"] = hit.landmark.clone().unwrap_or_default().into();
             }
         }
         Some(result)
     };
     let results: Vec<Value> = found.hits.iter().enumerate().filter_map(result).collect();
-    let mut output = Output::default().with("mode", "lexical").with("totalCandidates", found.total_candidates);
+    let mut output =
+        Output::default().with("mode", "lexical").with("totalCandidates", found.total_candidates);
     if detail >= Detail::Compact {
-        output = output.with("totalUnits", found.total_units).with("scope", if scope.is_some() { "element" } else { "page" });
+        output = output
+            .with("totalUnits", found.total_units)
+            .with("scope", if scope.is_some() { "element" } else { "page" });
     }
     Ok((output.with("returned", results.len()).with_content("results", Content::Items(results)), nodes))
 }

@@ -24,7 +24,13 @@ pub const FIND: Operation = Operation {
     help: "value: words to search for",
     tier: Tier::Read,
     effect: Effect::None,
-    prepare: |step| if step.value.is_some() { Ok(None) } else { required(step, &step.target, "value or target.query").map(|_| None) },
+    prepare: |step| {
+        if step.value.is_some() {
+            Ok(None)
+        } else {
+            required(step, &step.target, "value or target.query").map(|_| None)
+        }
+    },
     run: |cx, step| Box::pin(find(cx, step)),
 };
 
@@ -39,8 +45,10 @@ pub const ASSERT: Operation = Operation {
     },
     run: |cx, step| {
         let usual = if step.value.is_some() { Condition::Contains } else { Condition::Exists };
-        let holds = async move || check(cx, step.target.as_ref(), step.condition.unwrap_or(usual), step.value.as_deref()).await;
-        Box::pin(async { cx.patiently(step, holds).await.map(|()| Output::default()) })
+        let holds = async move || {
+            check(cx, step.target.as_ref(), step.condition.unwrap_or(usual), step.value.as_deref()).await
+        };
+        Box::pin(async move { cx.patiently(step, holds).await.map(|()| Output::default()) })
     },
     ..FIND
 };
@@ -52,30 +60,48 @@ async fn find(cx: &Cx, step: &Step) -> Result<Output> {
         return Ok(Output::default().with("element", cx.chosen_tab()?.words_for(located.node)));
     };
     let attempt = async || {
-        let (output, nodes) = search(cx, Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() }).await?;
+        let (output, nodes) =
+            search(cx, Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() })
+                .await?;
         match nodes.is_empty() {
-            true => Err(Code::TargetNotFound.error(format!("Nothing matches {}. Use other words.", quote(text, 80)))),
+            true => {
+                Err(Code::TargetNotFound
+                    .error(format!("Nothing matches {}. Use other words.", quote(text, 80))))
+            }
             false => Ok((output, nodes)),
         }
     };
     let (output, nodes) = cx.patiently(step, attempt).await?;
     let tab = cx.chosen_tab()?;
     let doubt = tab.by_query(&Query { text, role: given.role.as_deref(), ..Query::default() }, None).err();
-    let refs = tab.read(|tree, refs| nodes.iter().filter_map(|id| Some(refs.of(tree, tree.get(*id)?))).collect());
+    let refs =
+        tab.read(|tree, refs| nodes.iter().filter_map(|id| Some(refs.of(tree, tree.get(*id)?))).collect());
     cx.slots.get::<Earlier>().borrow_mut().latest = Some(Found { refs, doubt });
     Ok(output)
 }
 
 /// Fails with `AssertionFailed`, saying what is so instead. With no target, it is about the whole page.
-pub async fn check(cx: &Cx, target: Option<&Target>, condition: Condition, value: Option<&str>) -> Result<()> {
+pub async fn check(
+    cx: &Cx,
+    target: Option<&Target>,
+    condition: Condition,
+    value: Option<&str>,
+) -> Result<()> {
     use Code::*;
     let tab = cx.page(Look::Quick).await?;
     let found = match target {
         Some(target) => cx.locate(target, Want::READ).await.map(|located| located.node),
-        None => tab.read(|tree, _| tree.root().map(|root| root.id)).ok_or_else(|| TargetNotFound.error("The tab is blank.")),
+        None => tab
+            .read(|tree, _| tree.root().map(|root| root.id))
+            .ok_or_else(|| TargetNotFound.error("The tab is blank.")),
     };
     let node = match (found, condition) {
-        (Err(error), _) if !matches!(error.code, TargetNotFound | TargetHidden | TargetCovered | StaleTarget | AmbiguousTarget) => {
+        (Err(error), _)
+            if !matches!(
+                error.code,
+                TargetNotFound | TargetHidden | TargetCovered | StaleTarget | AmbiguousTarget
+            ) =>
+        {
             return Err(error);
         }
         (Err(error), Condition::Exists) if error.code == AmbiguousTarget => return Ok(()),
@@ -90,11 +116,17 @@ pub async fn check(cx: &Cx, target: Option<&Target>, condition: Condition, value
         Condition::NotExists => "is there".to_owned(),
         // An answer for each guess would give a secret away.
         _ if tab.has_state(node, States::SECRET) => {
-            return Err(PermissionDenied.error("The value of a secret field cannot be checked. fill reads it back."));
+            return Err(
+                PermissionDenied.error("The value of a secret field cannot be checked. fill reads it back.")
+            );
         }
         Condition::Contains if texts().iter().any(|text| text.contains(&wanted)) => return Ok(()),
         Condition::Equals if texts().contains(&wanted) => return Ok(()),
-        _ => format!("says {}, not {}", quote(&texts().into_iter().next().unwrap_or_default(), 160), quote(&wanted, 80)),
+        _ => format!(
+            "says {}, not {}",
+            quote(&texts().into_iter().next().unwrap_or_default(), 160),
+            quote(&wanted, 80)
+        ),
     };
     Err(AssertionFailed.error(format!("{} {problem}.", tab.words_for(node))))
 }
@@ -131,16 +163,24 @@ impl Cx {
         let waiting = async {
             let Some(condition) = condition else { return self.wait_for_quiet().await };
             let patience = Step { timeout_ms: Some(timeout_ms), ..Step::default() };
-            let holds = async || check(self, settle.target.as_ref(), condition, settle.value.as_deref()).await;
+            let holds =
+                async || check(self, settle.target.as_ref(), condition, settle.value.as_deref()).await;
             self.patiently(&patience, holds).await.map(|()| true)
         };
         match self.guarded("settle", Tier::Read, timeout_ms.into(), waiting).await {
             Ok(true) => Ok(json!({"condition": settle.condition, "settled": true})),
             Ok(false) => Ok(json!({"condition": settle.condition, "settled": false, "timedOut": true})),
-            Err(error) if error.code == Code::DialogOpen && condition.is_none() => Ok(json!({"condition": settle.condition, "settled": false})),
-            Err(error) if matches!(error.code, Code::AssertionFailed | Code::Timeout) => Err(Code::SettleTimeout
-                .error(format!("The step ran, but its settle condition did not hold within {timeout_ms} ms. {}", error.message))
-                .uncertain()),
+            Err(error) if error.code == Code::DialogOpen && condition.is_none() => {
+                Ok(json!({"condition": settle.condition, "settled": false}))
+            }
+            Err(error) if matches!(error.code, Code::AssertionFailed | Code::Timeout) => {
+                Err(Code::SettleTimeout
+                    .error(format!(
+                        "The step ran, but its settle condition did not hold within {timeout_ms} ms. {}",
+                        error.message
+                    ))
+                    .uncertain())
+            }
             Err(error) => Err(error),
         }
     }

@@ -14,7 +14,12 @@ pub const READ: Operation = Operation {
     help: "",
     tier: Tier::Write,
     effect: Effect::None,
-    prepare: |_| Ok(Some(Concern { risk: Risk::Clipboard, reason: "clipboardRead reads the person's clipboard".into() })),
+    prepare: |_| {
+        Ok(Some(Concern {
+            risk: Risk::Clipboard,
+            reason: "clipboardRead reads the person's clipboard".into(),
+        }))
+    },
     run: |cx, _| {
         Box::pin(async {
             let text = clipboard(cx, json!({"clipboard": "read"})).await?;
@@ -33,13 +38,18 @@ pub const WRITE: Operation = Operation {
         value(step).map(|_| Some(Concern { risk: Risk::Clipboard, reason }))
     },
     run: |cx, step| {
-        Box::pin(async { clipboard(cx, json!({"clipboard": "write", "text": value(step)?})).await.map(|_| Output::default()) })
+        Box::pin(async {
+            clipboard(cx, json!({"clipboard": "write", "text": value(step)?}))
+                .await
+                .map(|_| Output::default())
+        })
     },
 };
 
 async fn clipboard(cx: &Cx, request: Value) -> Result<String> {
     match cx.engine.browser.api("worker.clipboard", json!([request])).await? {
         Value::String(text) => Ok(text),
-        _ => Err(Code::BrowserOperationFailed.error("Chromium gave no access to the clipboard. Use fill for text.")),
+        _ => Err(Code::BrowserOperationFailed
+            .error("Chromium gave no access to the clipboard. Use fill for text.")),
     }
 }

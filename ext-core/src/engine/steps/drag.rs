@@ -29,7 +29,9 @@ pub const DRAG: Operation = Operation {
 fn ends(step: &Step) -> Result<(Target, Option<&Target>)> {
     match (&step.target, &step.to, step.path.as_deref()) {
         (Some(target), Some(to), _) => Ok((target.clone(), Some(to))),
-        (_, _, Some([start, _, ..])) => Ok((Target { x: Some(start.x), y: Some(start.y), ..Target::default() }, None)),
+        (_, _, Some([start, _, ..])) => {
+            Ok((Target { x: Some(start.x), y: Some(start.y), ..Target::default() }, None))
+        }
         _ => Err(Code::InvalidRequest.error("drag needs target and to, or a path of points.")),
     }
 }

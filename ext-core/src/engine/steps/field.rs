@@ -37,11 +37,14 @@ pub struct Field {
 pub fn is_field(node: &Node) -> bool {
     use Role::*;
     node.states.contains(States::EDITABLE)
-        || matches!(node.role, Textbox | Searchbox | Combobox | Listbox | SpinButton | Slider | Checkbox | Radio | Switch)
+        || matches!(
+            node.role,
+            Textbox | Searchbox | Combobox | Listbox | SpinButton | Slider | Checkbox | Radio | Switch
+        )
 }
 
 pub fn is_page(node: &Node) -> bool {
- node.role == Role::Document || ["body", "html"].contains(&node.tag.as_str())
+    node.role == Role::Document || ["body", "html"].contains(&node.tag.as_str())
 }
 
 impl Field {
@@ -64,22 +67,29 @@ impl Field {
         Self::ask(tab, "readField", node)
     }
 
-    fn ask<'t>(tab: &'t Tab, function: &str, node: NodeId) -> impl Future<Output = Result<Option<Self>>> + use<'t> {
+    fn ask<'t>(
+        tab: &'t Tab,
+        function: &str,
+        node: NodeId,
+    ) -> impl Future<Output = Result<Option<Self>>> + use<'t> {
         let asked = tab.probe::<Option<Self>>(node.document, function, json!([node.local]));
         async move { Ok(asked.await?.map(|field| Self { node: NodeId { local: field.local, ..node }, ..field })) }
     }
 
     pub fn refuse_if_readonly(&self, tab: &Tab) -> Result<()> {
         match self.readonly {
-            true => Err(Code::TargetDisabled
-                .error(format!("{} is read-only. Click it to see if it opens a picker.", tab.words_for(self.node)))),
+            true => Err(Code::TargetDisabled.error(format!(
+                "{} is read-only. Click it to see if it opens a picker.",
+                tab.words_for(self.node)
+            ))),
             false => Ok(()),
         }
     }
 
     /// Editors rewrite white space, and a mask adds punctuation or changes case.
     pub fn holds(&self, wanted: &str) -> bool {
-        let spaceless = |text: &str| text.replace(|it: char| it.is_whitespace() || "\u{200b}\u{feff}".contains(it), "");
+        let spaceless =
+            |text: &str| text.replace(|it: char| it.is_whitespace() || "\u{200b}\u{feff}".contains(it), "");
         self.value == wanted || (self.kind == Kind::Rich && spaceless(&self.value) == spaceless(wanted))
     }
 
@@ -108,7 +118,9 @@ impl Field {
         let count = |field: &Self| field.value.replace('\u{a0}', " ").matches(text).count();
         let is_blank_in_editor = self.kind == Kind::Rich && text.trim().is_empty();
         let masked = !essence(text).is_empty() && essence(&self.value).contains(&essence(text));
-        count(self) > count(before) || is_blank_in_editor || (self.value != before.value && masked)
+        count(self) > count(before)
+            || is_blank_in_editor
+            || (self.value != before.value && masked)
             || matches!(self.kind, Kind::Picked | Kind::Select if self.value != before.value)
     }
 }
@@ -129,7 +141,9 @@ fn number(text: &str) -> Option<String> {
 pub fn mismatch(tab: &Tab, node: NodeId, held: Option<&Field>) -> Error {
     let outcome = match held {
         None => "left the page before it could be read back".to_owned(),
-        Some(field) if field.secret => format!("holds {} characters that differ", field.value.chars().count()),
+        Some(field) if field.secret => {
+            format!("holds {} characters that differ", field.value.chars().count())
+        }
         Some(field) => format!("holds {}", quote(&field.value, 120)),
     };
     let words = tab.words_for(node);
@@ -147,7 +161,9 @@ mod tests {
 
     #[test]
     fn a_mask_may_add_punctuation_but_not_change_the_meaning() {
-        assert!(takes("(555) 010-2000", "5550102000") && takes("$1,200.00", "1200") && takes("AB1 2CD", "ab12cd"));
+        assert!(
+            takes("(555) 010-2000", "5550102000") && takes("$1,200.00", "1200") && takes("AB1 2CD", "ab12cd")
+        );
         assert!(!takes("12.00", "1200") && !takes("5", "-5") && !takes("ab", "a@b") && !takes("abc", "abcd"));
     }
 }

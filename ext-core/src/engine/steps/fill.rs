@@ -30,7 +30,9 @@ pub const FILL: Operation = Operation {
     tier: Tier::Write,
     effect: Effect::Stays,
     prepare: needs_target_and_value,
-    run: |cx, step| Box::pin(async { fill(cx, step, target(step)?, value(step)?).await.map(|()| Output::default()) }),
+    run: |cx, step| {
+        Box::pin(async { fill(cx, step, target(step)?, value(step)?).await.map(|()| Output::default()) })
+    },
 };
 
 pub const REPLACE_TEXT: Operation = Operation { name: "replaceText", help: "", ..FILL };
@@ -89,7 +91,9 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
         let field = Field::of(&tab, located.node).await?;
         let role = tab.read(|tree, _| tree.get(field.node).map(|node| node.role)).unwrap_or_default();
         match (field.kind, role) {
-            (Kind::Select, _) | (Kind::None, Role::Combobox | Role::Listbox | Role::RadioGroup) => Ok(Rest::Select),
+            (Kind::Select, _) | (Kind::None, Role::Combobox | Role::Listbox | Role::RadioGroup) => {
+                Ok(Rest::Select)
+            }
             (Kind::Toggle, _) | (Kind::None, Role::Checkbox | Role::Switch | Role::Radio) => {
                 let is_on = field.value == "true" || tab.has_state(field.node, States::CHECKED);
                 Ok(if is_on == switch_position(value)? { Rest::Nothing } else { Rest::Toggle(located.node) })
@@ -101,7 +105,9 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
     match cx.patiently(step, attempt).await? {
         Rest::Nothing => Ok(()),
         Rest::Select => select::select_in(cx, step, target, value).await,
-        Rest::Toggle(node) => pointer::click_on(cx, step, &cx.chosen_tab()?.target_for(node, target), 1).await,
+        Rest::Toggle(node) => {
+            pointer::click_on(cx, step, &cx.chosen_tab()?.target_for(node, target), 1).await
+        }
         Rest::ReadBack { mark, field, at_once } => {
             cx.settle(&mark).await?;
             read_back(cx, &mark, &field, at_once.map(|it| *it), value).await
@@ -118,10 +124,17 @@ fn switch_position(value: &str) -> Result<bool> {
 }
 
 pub(super) fn not_a_field(tab: &Tab, node: NodeId) -> Error {
-    let error = Code::TargetUnsuitable.error(format!("{} takes no text. Choose a field.", tab.words_for(node)));
+    let error =
+        Code::TargetUnsuitable.error(format!("{} takes no text. Choose a field.", tab.words_for(node)));
     let fields = tab.read(|tree, _| {
         let around = tree.get(node).into_iter().flat_map(|node| tree.ancestors(node)).take(3).last();
-        around.into_iter().flat_map(|it| tree.subtree(it)).filter(|it| is_field(it)).map(|it| it.id).take(3).collect::<Vec<_>>()
+        around
+            .into_iter()
+            .flat_map(|it| tree.subtree(it))
+            .filter(|it| is_field(it))
+            .map(|it| it.id)
+            .take(3)
+            .collect::<Vec<_>>()
     });
     tab.with_candidates(error, &fields)
 }
@@ -166,7 +179,11 @@ async fn set_picked(cx: &Cx, tab: &Tab, field: &Field, value: &str) -> Result<St
         "color" => "Write it like #3366ff",
         _ => &format!("The nearest that it takes is {held}"),
     };
-    Err(Code::ValueMismatch.error(format!("{} cannot hold {}. {form}.", tab.words_for(*node), quote(value, 40))))
+    Err(Code::ValueMismatch.error(format!(
+        "{} cannot hold {}. {form}.",
+        tab.words_for(*node),
+        quote(value, 40)
+    )))
 }
 
 /// `wanted` holds the value that was entered. A field that went away is judged by what it held at once.
@@ -187,8 +204,12 @@ async fn read_back(cx: &Cx, mark: &Mark, wanted: &Field, at_once: Option<Field>,
     let held = settled.or(at_once);
     let note = match &held {
         Some(held) if held.holds(&wanted.value) => return Ok(()),
-        Some(held) if held.holds_formatted(given) && !held.secret => format!("was formatted as {}", quote(&held.value, 80)),
-        Some(held) if held.holds_formatted(given) && held.input_type != "password" => "was formatted".to_owned(),
+        Some(held) if held.holds_formatted(given) && !held.secret => {
+            format!("was formatted as {}", quote(&held.value, 80))
+        }
+        Some(held) if held.holds_formatted(given) && held.input_type != "password" => {
+            "was formatted".to_owned()
+        }
         Some(held) if held.kind == Kind::Rich && held.value.len() > DRAWN_CHARS && held.is_part_of(given) => {
             "was read back only as far as the editor draws it".to_owned()
         }

@@ -49,16 +49,18 @@ pub const PRESS: Operation = Operation {
     ..FOCUS
 };
 
-pub const TYPE: Operation = Operation {
-    name: "type",
-    help: "value; appends, with real keys",
-    prepare: |step| match value(step)?.chars().count() {
-        ..=MAX_TYPED_CHARS => Ok(None),
-        _ => Err(Code::LimitExceeded.error(format!("type takes at most {MAX_TYPED_CHARS} characters. Use fill."))),
-    },
-    run: |cx, step| Box::pin(type_text(cx, step)),
-    ..FOCUS
-};
+pub const TYPE: Operation =
+    Operation {
+        name: "type",
+        help: "value; appends, with real keys",
+        prepare: |step| match value(step)?.chars().count() {
+            ..=MAX_TYPED_CHARS => Ok(None),
+            _ => Err(Code::LimitExceeded
+                .error(format!("type takes at most {MAX_TYPED_CHARS} characters. Use fill."))),
+        },
+        run: |cx, step| Box::pin(type_text(cx, step)),
+        ..FOCUS
+    };
 
 pub(super) const TYPING: Act = Act { verb: "typing in", risk: risk::of_typing };
 
@@ -72,13 +74,19 @@ async fn focus(cx: &Cx, step: &Step) -> Result<Output> {
 }
 
 /// `field` is what the element is, labels or holds.
-pub(super) async fn give_focus(tab: &Rc<Tab>, located: Located, field: &Field, caret: Option<&str>) -> Result<()> {
+pub(super) async fn give_focus(
+    tab: &Rc<Tab>,
+    located: Located,
+    field: &Field,
+    caret: Option<&str>,
+) -> Result<()> {
     let node = field.node;
     // A script could focus what a person could not reach.
     tab.aim(located, Reach::TYPE).await?;
     match tab.probe(node.document, "focusOn", json!([node.local, caret])).await? {
         true => Ok(()),
-        false => Err(Code::TargetUnsuitable.error(format!("{} does not take the focus. Click it.", tab.words_for(node)))),
+        false => Err(Code::TargetUnsuitable
+            .error(format!("{} does not take the focus. Click it.", tab.words_for(node)))),
     }
 }
 
@@ -91,7 +99,11 @@ struct Keys<'k> {
 }
 
 /// Returns the field as it was before.
-async fn send_keys(cx: &Cx, step: &Step, Keys { target, act, is_text, events }: Keys<'_>) -> Result<(Mark, Field)> {
+async fn send_keys(
+    cx: &Cx,
+    step: &Step,
+    Keys { target, act, is_text, events }: Keys<'_>,
+) -> Result<(Mark, Field)> {
     let attempt = async || {
         let tab = cx.page(Look::Quick).await?;
         cx.refuse_if_moved_on(&tab)?;
@@ -99,7 +111,8 @@ async fn send_keys(cx: &Cx, step: &Step, Keys { target, act, is_text, events }: 
             let want = Want::suiting(if is_text { is_field } else { Node::is_interactive });
             let (_, located) = cx.locate_to_act(target, want).await?;
             if !tab.read(|tree, _| tree.get(located.node).is_some_and(is_page)) {
-                give_focus(&tab, located, &Field::of(&tab, located.node).await?, is_text.then_some("end")).await?;
+                give_focus(&tab, located, &Field::of(&tab, located.node).await?, is_text.then_some("end"))
+                    .await?;
             }
         }
         let node = tab.focused().await?;
@@ -107,7 +120,10 @@ async fn send_keys(cx: &Cx, step: &Step, Keys { target, act, is_text, events }: 
         let field = field.ok_or_else(|| tab.left_page(node))?;
         // A terminal or a game takes keys without being a field, but only a target can say so.
         let takes_keys = |node: &Node| target.is_some() && !matches!(node.role, Role::Button | Role::Link);
-        if is_text && matches!(field.kind, Kind::None | Kind::Toggle) && !tab.read(|tree, _| tree.get(node).is_some_and(takes_keys)) {
+        if is_text
+            && matches!(field.kind, Kind::None | Kind::Toggle)
+            && !tab.read(|tree, _| tree.get(node).is_some_and(takes_keys))
+        {
             return Err(not_a_field(&tab, node));
         }
         if is_text {
@@ -122,19 +138,23 @@ async fn send_keys(cx: &Cx, step: &Step, Keys { target, act, is_text, events }: 
 }
 
 async fn press(cx: &Cx, step: &Step) -> Result<Output> {
-    press_key(cx, step, required(step, &step.key, "key")?, step.target.as_ref()).await.map(|()| Output::default())
+    press_key(cx, step, required(step, &step.key, "key")?, step.target.as_ref())
+        .await
+        .map(|()| Output::default())
 }
 
 async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&Target>) -> Result<()> {
     let chord = Chord::parse(key, false)?;
     let act = match chord.text() {
         _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
-        _ if chord.is_space() => Act { verb: "Space on", risk: |it| risk::of_typing(it).or(risk::of_activation(it)) },
+        _ if chord.is_space() => {
+            Act { verb: "Space on", risk: |it| risk::of_typing(it).or(risk::of_activation(it)) }
+        }
         Some(_) => Act { verb: "a key in", ..TYPING },
         None => Act { verb: "a key in", risk: |_| None },
     };
     let events = &|tab: &Tab| Ok(Chord::parse(key, tab.is_mac())?.events());
-let (mark, _) = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
+    let (mark, _) = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
     cx.settle(&mark).await
 }
 
@@ -160,7 +180,9 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
 async fn type_run(cx: &Cx, step: &Step, text: &str, target: Option<&Target>) -> Result<()> {
     let mut letters = text.chars();
     let first = letters.next().map(keys::typing).unwrap_or_default();
-    let (mark, before) = send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events: &|_| Ok(first.clone()) }).await?;
+    let (mark, before) =
+        send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events: &|_| Ok(first.clone()) })
+            .await?;
     let (tab, node) = (&mark.tab, before.node);
     for letter in letters {
         cx.refuse_if_moved_on(tab)?;
@@ -183,6 +205,9 @@ async fn type_run(cx: &Cx, step: &Step, text: &str, target: Option<&Target>) -> 
     if focused == node || Field::of(tab, focused).await?.value.is_empty() {
         return Err(mismatch(tab, node, after.as_ref()));
     }
-    cx.note(format!("The page moved the focus to {} during typing. Check where the text went.", tab.words_for(focused)));
+    cx.note(format!(
+        "The page moved the focus to {} during typing. Check where the text went.",
+        tab.words_for(focused)
+    ));
     Ok(())
 }

@@ -125,7 +125,10 @@ impl Cx {
         let mut retries = if operation.effect == Effect::None { step.retry.unwrap_or(0) } else { 0 };
         let timeout_ms = step.timeout_ms.map_or(DEFAULT_TIMEOUT_MS, f64::from);
         let outcome = loop {
-            match self.guarded(operation.name, operation.tier, timeout_ms, self.run_approved(operation, step)).await {
+            match self
+                .guarded(operation.name, operation.tier, timeout_ms, self.run_approved(operation, step))
+                .await
+            {
                 Err(error) if retries > 0 && error.may_pass() => retries -= 1,
                 outcome => break outcome,
             }
@@ -178,21 +181,27 @@ impl Cx {
         for (operation, step) in chain {
             let concern = (operation.prepare)(step)?;
             destination = step.url.as_deref().and_then(|url| web_url(url).ok()).or(destination);
-            concerns.extend(concern.map(|concern| (destination.as_deref().map(origin_of), operation, concern)));
+            concerns
+                .extend(concern.map(|concern| (destination.as_deref().map(origin_of), operation, concern)));
         }
         let Some((origin, first, _)) = concerns.first().cloned() else { return Ok(()) };
         concerns.retain(|(other, ..)| *other == origin);
         if self.rules().permit(first.name, first.tier).is_err() {
- // The gate refuses it in its turn.
-return Ok(());
-}
+            // The gate refuses it in its turn.
+            return Ok(());
+        }
         let asking = async {
             let origin = match origin {
                 Some(origin) => origin,
                 None => self.current_origin().await?,
             };
-            let asked = self.approve_on(origin.clone(), concerns.into_iter().map(|(.., it)| it).collect()).await?;
-            self.slots.get::<Preapproved>().borrow_mut().0.extend(asked.into_iter().map(|it| (origin.clone(), it.reason)));
+            let asked =
+                self.approve_on(origin.clone(), concerns.into_iter().map(|(.., it)| it).collect()).await?;
+            self.slots
+                .get::<Preapproved>()
+                .borrow_mut()
+                .0
+                .extend(asked.into_iter().map(|it| (origin.clone(), it.reason)));
             Ok(())
         };
         self.guarded("approval", Tier::Read, DEFAULT_TIMEOUT_MS, asking).await

@@ -28,20 +28,29 @@ pub const NAVIGATE: Operation = Operation {
     run: |cx, step| Box::pin(navigate(cx, step)),
 };
 
-pub const RELOAD: Operation =
-    Operation { name: "reload", help: "", prepare: needs_nothing, run: |cx, step| Box::pin(reload(cx, step)), ..NAVIGATE };
+pub const RELOAD: Operation = Operation {
+    name: "reload",
+    help: "",
+    prepare: needs_nothing,
+    run: |cx, step| Box::pin(reload(cx, step)),
+    ..NAVIGATE
+};
 
-pub const BACK: Operation = Operation { name: "back", run: |cx, step| Box::pin(travel(cx, step, -1)), ..RELOAD };
+pub const BACK: Operation =
+    Operation { name: "back", run: |cx, step| Box::pin(travel(cx, step, -1)), ..RELOAD };
 
-pub const FORWARD: Operation = Operation { name: "forward", run: |cx, step| Box::pin(travel(cx, step, 1)), ..RELOAD };
+pub const FORWARD: Operation =
+    Operation { name: "forward", run: |cx, step| Box::pin(travel(cx, step, 1)), ..RELOAD };
 
 /// An address as people type it: `example.com` means https, and `localhost:3000` http.
 pub fn web_url(text: &str) -> Result<String> {
     let text = text.trim();
     let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
-    let (host, port) = authority.rsplit_once(':').map_or((authority, None), |(host, port)| (host, Some(port)));
+    let (host, port) =
+        authority.rsplit_once(':').map_or((authority, None), |(host, port)| (host, Some(port)));
     let is_local = host.rsplit('.').next() == Some("localhost") || host.parse::<std::net::Ipv4Addr>().is_ok();
-    let lacks_scheme = (is_local || host.contains('.')) && port.is_none_or(|port| port.parse::<u16>().is_ok());
+    let lacks_scheme =
+        (is_local || host.contains('.')) && port.is_none_or(|port| port.parse::<u16>().is_ok());
     let whole = match (lacks_scheme, is_local) {
         (true, true) => format!("http://{text}"),
         (true, false) => format!("https://{text}"),
@@ -104,7 +113,8 @@ async fn travel(cx: &Cx, step: &Step, distance: i64) -> Result<Output> {
     let entry = index.and_then(|index| history["entries"].get(index));
     // The blank page with which each of our tabs begins is no place to go back to.
     let entry = entry.filter(|entry| index != Some(0) || entry["url"] != "about:blank").ok_or_else(|| {
-        Code::NavigationFailed.error(format!("This tab has no page to go {} to. Navigate instead.", step.action))
+        Code::NavigationFailed
+            .error(format!("This tab has no page to go {} to. Navigate instead.", step.action))
     })?;
     // A page that comes back from the cache makes no request that could be stopped.
     cx.rules().origins.check(entry["url"].as_str().unwrap_or_default())?;
@@ -142,15 +152,20 @@ async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output>
     if wait_until == WaitUntil::None {
         return Ok(Output::default());
     }
-    match tab.wait_until(cx.time_left(), |it| it.loading.moves != moves || it.loading.failure.is_some()).await {
+    match tab.wait_until(cx.time_left(), |it| it.loading.moves != moves || it.loading.failure.is_some()).await
+    {
         Ok(false) => return give_up(tab),
-        Err(error) if error.code != Code::DialogOpen || tab.state.borrow().loading.moves == moves => return Err(error),
+        Err(error) if error.code != Code::DialogOpen || tab.state.borrow().loading.moves == moves => {
+            return Err(error);
+        }
         _ => {}
     }
     if wait_until == WaitUntil::Load
         && tab.wait_until(cx.time_left(), |it| it.loading.readiness == Readiness::Loaded).await == Ok(false)
     {
-        return Err(Code::Timeout.error("The page is there, but has not finished loading. It can be read as it is."));
+        return Err(
+            Code::Timeout.error("The page is there, but has not finished loading. It can be read as it is.")
+        );
     }
     cx.settle(mark).await.map(|()| Output::default())
 }
@@ -158,7 +173,8 @@ async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output>
 /// A navigation that is left pending would hold back every later command.
 fn give_up(tab: &Tab) -> Result<Output> {
     drop(tab.command(None, "Page.stopLoading", json!({})));
-    Err(Code::Timeout.error("The site did not answer in time, so loading was stopped. Try a larger timeoutMs."))
+    Err(Code::Timeout
+        .error("The site did not answer in time, so loading was stopped. Try a larger timeoutMs."))
 }
 
 #[cfg(test)]

@@ -21,7 +21,8 @@ pub const CLICK: Operation = Operation {
     run: |cx, step| Box::pin(click(cx, step, 1)),
 };
 
-pub const DOUBLE_CLICK: Operation = Operation { name: "doubleClick", run: |cx, step| Box::pin(click(cx, step, 2)), ..CLICK };
+pub const DOUBLE_CLICK: Operation =
+    Operation { name: "doubleClick", run: |cx, step| Box::pin(click(cx, step, 2)), ..CLICK };
 
 pub const HOVER: Operation =
     Operation { name: "hover", effect: Effect::None, run: |cx, step| Box::pin(hover(cx, step)), ..CLICK };
@@ -41,8 +42,9 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             return select::choose_native(cx, &tab, list, &label).await.map(|()| None);
         }
         let aimed = tab.aim(located, Reach::CLICK).await?;
-cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
-        let control = NodeId { local: aimed.intent.as_ref().map_or(aimed.node.local, |it| it.control), ..aimed.node };
+        cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
+        let control =
+            NodeId { local: aimed.intent.as_ref().map_or(aimed.node.local, |it| it.control), ..aimed.node };
         let toggle = toggle_state(&tab, control).filter(|_| count == 1 && button == Button::Left);
         let mark = cx.mark(&tab, Some(aimed.node.document));
         let events = mouse::clicks(aimed.point, button, count);
@@ -63,7 +65,9 @@ cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
         cx.note("A native list does not open in the background. Use select.");
     }
     // A menu that opens on the press covers its button before the release.
-    if let Some((_, words)) = doubt.filter(|(before, _)| *before == tab.fingerprint() && !mark.caused_requests()) {
+    if let Some((_, words)) =
+        doubt.filter(|(before, _)| *before == tab.fingerprint() && !mark.caused_requests())
+    {
         return Err(Code::NoEffect
             .error(format!("No click reached {words}: the page took or moved it away, and nothing changed. Try focus and a key."))
             .uncertain());
@@ -75,7 +79,10 @@ cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
     };
     match toggle_state(tab, control) == Some(before) && cx.patiently(step, toggled).await.is_err() {
         true if !mark.is_superseded() => Err(Code::NoEffect
-            .error(format!("{} was clicked, but its state stayed the same. See what the page says.", tab.words_for(control)))
+            .error(format!(
+                "{} was clicked, but its state stayed the same. See what the page says.",
+                tab.words_for(control)
+            ))
             .uncertain()),
         _ => Ok(()),
     }
@@ -86,7 +93,8 @@ fn toggle_state(tab: &Tab, control: NodeId) -> Option<States> {
     tab.read(|tree, _| {
         let node = tree.get(control)?;
         let state = node.states & (States::CHECKED | States::MIXED);
-        let toggles = matches!(node.role, Role::Checkbox | Role::Switch) || (node.role == Role::Radio && state.is_empty());
+        let toggles = matches!(node.role, Role::Checkbox | Role::Switch)
+            || (node.role == Role::Radio && state.is_empty());
         toggles.then_some(state)
     })
 }

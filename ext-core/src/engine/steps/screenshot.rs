@@ -38,14 +38,21 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     let metrics = tab.send(None, "Page.getLayoutMetrics", json!({})).await?;
     let number = |part: &str, key: &str| metrics[part][key].as_f64().unwrap_or_default();
     let seen = |key: &str| number("cssVisualViewport", key);
-    let viewport = Rect { x: seen("pageX"), y: seen("pageY"), width: seen("clientWidth"), height: seen("clientHeight") };
-    let whole = Rect { width: number("cssContentSize", "width"), height: number("cssContentSize", "height"), ..Rect::default() };
+    let viewport =
+        Rect { x: seen("pageX"), y: seen("pageY"), width: seen("clientWidth"), height: seen("clientHeight") };
+    let whole = Rect {
+        width: number("cssContentSize", "width"),
+        height: number("cssContentSize", "height"),
+        ..Rect::default()
+    };
     let area = match element {
         Some(rect) => Some(Rect { x: rect.x + viewport.x, y: rect.y + viewport.y, ..rect }),
         None => (step.full_page == Some(true)).then_some(whole),
     };
     let zoom = Some(seen("zoom")).filter(|zoom| *zoom > 0.0).unwrap_or(1.0);
-    let ratio = Some(number("visualViewport", "clientWidth") / viewport.width).filter(|it| it.is_normal()).unwrap_or(1.0);
+    let ratio = Some(number("visualViewport", "clientWidth") / viewport.width)
+        .filter(|it| it.is_normal())
+        .unwrap_or(1.0);
 
     let format = step.format.unwrap_or_default();
     let mut wanted = json!({"format": format.to_string(), "optimizeForSpeed": area.is_none()});
@@ -54,9 +61,12 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     }
     let mut scale = 1.0;
     if let Some(Rect { x, y, width, height }) = area {
-        scale = (MAX_SIDE / (width.max(height) * ratio + 2.0)).min((MAX_PIXELS / (width * height)).sqrt() / ratio).min(1.0);
+        scale = (MAX_SIDE / (width.max(height) * ratio + 2.0))
+            .min((MAX_PIXELS / (width * height)).sqrt() / ratio)
+            .min(1.0);
         wanted["clip"] = json!({"x": x * zoom, "y": y * zoom, "width": width * zoom, "height": height * zoom, "scale": scale});
-        let fits = x >= viewport.x && y >= viewport.y
+        let fits = x >= viewport.x
+            && y >= viewport.y
             && x + width <= viewport.x + viewport.width + 1.0
             && y + height <= viewport.y + viewport.height + 1.0;
         wanted["captureBeyondViewport"] = (!fits).into();
@@ -81,7 +91,10 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     let (stored, inline) = futures::join!(stored, inline);
     if let Some(shrink) = inline?.filter(|shrink| *shrink < 1.0) {
         pixels_per_css *= shrink;
-        cx.note(format!("The inline picture is scaled to {:.0}%. The artifact has the full size.", shrink * 100.0));
+        cx.note(format!(
+            "The inline picture is scaled to {:.0}%. The artifact has the full size.",
+            shrink * 100.0
+        ));
     }
     if (pixels_per_css - 1.0).abs() > 0.005 {
         output = output.with("scale", (pixels_per_css * 1000.0).round() / 1000.0);
@@ -104,8 +117,12 @@ fn size_of(image: &Image) -> Result<(u32, u32)> {
     use base64::Engine;
     // A colour profile may come before the size.
     let head = image.base64.get(..16_000).unwrap_or(&image.base64);
-    let size = base64::prelude::BASE64_STANDARD.decode(head).ok().and_then(|bytes| imagesize::blob_size(&bytes).ok());
-    let size = size.ok_or_else(|| Code::BrowserOperationFailed.error("Chromium gave no picture. Try a smaller area."))?;
+    let size = base64::prelude::BASE64_STANDARD
+        .decode(head)
+        .ok()
+        .and_then(|bytes| imagesize::blob_size(&bytes).ok());
+    let size = size
+        .ok_or_else(|| Code::BrowserOperationFailed.error("Chromium gave no picture. Try a smaller area."))?;
     Ok((size.width as u32, size.height as u32))
 }
 
@@ -123,7 +140,11 @@ async fn attach(cx: &Cx, image: &Image, width: f64, height: f64) -> Result<Optio
             return Ok(Some(shrink));
         }
         let side = |length: f64| (length * shrink).round().max(1.0);
-        let resized = cx.engine.browser.api("worker.resizeImage", json!([image.base64, side(width), side(height)])).await?;
+        let resized = cx
+            .engine
+            .browser
+            .api("worker.resizeImage", json!([image.base64, side(width), side(height)]))
+            .await?;
         let base64 = resized["base64"].as_str().unwrap_or_default().to_owned();
         if base64.len() > room {
             shrink *= (room as f64 / base64.len() as f64).sqrt() * 0.9;

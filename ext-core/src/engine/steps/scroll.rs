@@ -11,8 +11,8 @@ use crate::engine::tab::Look;
 use crate::engine::target::Want;
 use crate::page::States;
 use crate::policy::Tier;
-use crate::protocol::step::Step;
 use crate::protocol::Result;
+use crate::protocol::step::Step;
 
 const PAGE_SHARE: f64 = 0.85;
 
@@ -38,23 +38,29 @@ struct Position {
 /// With no distance and no target, or a region as its target, it goes one screen down.
 async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     let located = match &step.target {
-        Some(target) => Some(cx.patiently(step, async || cx.locate_to_act(target, Want::default()).await).await?.1),
+        Some(target) => {
+            Some(cx.patiently(step, async || cx.locate_to_act(target, Want::default()).await).await?.1)
+        }
         None => None,
     };
     let tab = cx.page(Look::Quick).await?;
     let document = located.map_or_else(|| tab.top_document(), |it| Ok(it.node.document))?;
     let local = located.map(|it| it.node.local);
     let in_pages = step.scroll_x.is_none() && step.scroll_y.is_none();
-    let (across, down) = (step.scroll_x.unwrap_or(0.0), if in_pages { PAGE_SHARE } else { step.scroll_y.unwrap_or(0.0) });
+    let (across, down) =
+        (step.scroll_x.unwrap_or(0.0), if in_pages { PAGE_SHARE } else { step.scroll_y.unwrap_or(0.0) });
     let is_vertical = down.abs() >= across.abs();
     let position = || tab.probe::<Position>(document, "scrollPosition", json!([local, is_vertical]));
-    let reveals = in_pages && located.is_some_and(|it| it.point.is_none() && !tab.has_state(it.node, States::SCROLLABLE));
+    let reveals = in_pages
+        && located.is_some_and(|it| it.point.is_none() && !tab.has_state(it.node, States::SCROLLABLE));
 
     let before = position().await?;
     let mark = cx.mark(&tab, Some(document));
     match located.and_then(|it| it.point).filter(|_| !in_pages) {
         // A map or a canvas scrolls by wheel events alone.
-        Some((point, _)) => cx.send_input(&tab, vec![mouse::move_to(point, None), mouse::wheel(point, across, down)]).await?,
+        Some((point, _)) => {
+            cx.send_input(&tab, vec![mouse::move_to(point, None), mouse::wheel(point, across, down)]).await?
+        }
         None if reveals => tab.probe(document, "reveal", json!([local])).await?,
         None => tab.probe(document, "scrollBy", json!([local, across, down, in_pages])).await?,
     }

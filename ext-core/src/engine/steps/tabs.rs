@@ -17,7 +17,10 @@ pub const HANDLE_DIALOG: Operation = Operation {
     tier: Tier::Write,
     effect: Effect::MayNavigate,
     prepare: |step| {
-        let concern = Concern { risk: Risk::AcceptDialog, reason: "accepting a dialog confirms what the page asks".into() };
+        let concern = Concern {
+            risk: Risk::AcceptDialog,
+            reason: "accepting a dialog confirms what the page asks".into(),
+        };
         Ok(accepts(step)?.then_some(concern))
     },
     run: |cx, step| Box::pin(handle_dialog(cx, step)),
@@ -31,7 +34,8 @@ pub const SHOW: Operation = Operation {
     ..HANDLE_DIALOG
 };
 
-pub const CLOSE: Operation = Operation { name: "close", help: "", run: |cx, step| Box::pin(close(cx, step)), ..SHOW };
+pub const CLOSE: Operation =
+    Operation { name: "close", help: "", run: |cx, step| Box::pin(close(cx, step)), ..SHOW };
 
 /// A dialog that a timer opens may come a moment after the step that caused it.
 const DIALOG_MS: f64 = 500.0;
@@ -49,7 +53,8 @@ async fn handle_dialog(cx: &Cx, step: &Step) -> Result<Output> {
     let patience = step.timeout_ms.map_or(DIALOG_MS, f64::from);
     tab.wait_until(patience, |state| state.dialog.is_some()).await?;
     let dialog = tab.dialog().ok_or_else(|| {
-        Code::NoDialog.error("No alert, confirm or prompt is open. A dialog that the page draws has buttons to click.")
+        Code::NoDialog
+            .error("No alert, confirm or prompt is open. A dialog that the page draws has buttons to click.")
     })?;
     if accept {
         tab.check_origin()?;

@@ -22,8 +22,11 @@ pub const UPLOAD: Operation = Operation {
     tier: Tier::Write,
     effect: Effect::MayNavigate,
     prepare: |step| {
-        let files: Vec<String> = required(step, &step.files, "files")?.iter().map(|path| quote(path, 200)).collect();
-        target(step).map(|_| Some(Concern { risk: Risk::Upload, reason: format!("upload sends {}", files.join(", ")) }))
+        let files: Vec<String> =
+            required(step, &step.files, "files")?.iter().map(|path| quote(path, 200)).collect();
+        target(step).map(|_| {
+            Some(Concern { risk: Risk::Upload, reason: format!("upload sends {}", files.join(", ")) })
+        })
     },
     run: |cx, step| Box::pin(upload(cx, step)),
 };
@@ -58,11 +61,16 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
         }
     };
     // The page's handler opened the dialog.
-    let outcome: String = outcome.or_else(|error| if error.code == Code::DialogOpen { Ok("given".into()) } else { Err(error) })?;
+    let outcome: String = outcome
+        .or_else(|error| if error.code == Code::DialogOpen { Ok("given".into()) } else { Err(error) })?;
     match outcome.as_str() {
         "given" | "dropped" => cx.settle(&mark).await?,
-        "disabled" => return Err(Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it."))),
-        "single" => return Err(Code::TargetUnsuitable.error(format!("{words} takes one file. Send one at a time."))),
+        "disabled" => {
+            return Err(Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it.")));
+        }
+        "single" => {
+            return Err(Code::TargetUnsuitable.error(format!("{words} takes one file. Send one at a time.")));
+        }
         _ => {
             return Err(Code::TargetUnsuitable.error(format!(
                 "{words} opened no file chooser when clicked, and takes no drop. Try the selector input[type=file]."
@@ -70,7 +78,8 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
         }
     }
     // Many pages swallow a drop anywhere, so that the browser does not open the file.
-    if outcome == "dropped" && !mark.is_superseded() && !mark.caused_requests() && tab.fingerprint() == before {
+    if outcome == "dropped" && !mark.is_superseded() && !mark.caused_requests() && tab.fingerprint() == before
+    {
         cx.note("The page took the drop, but shows no sign of it yet. Check before you go on.");
     }
     Ok(Output::default().with("files", names))
@@ -83,8 +92,9 @@ async fn stage(cx: &Cx, tab: &Tab, document: u32, paths: &[String]) -> Result<Ve
         let mut next = Some(0);
         while let Some(offset) = next {
             let answer = cx.ask_host(HostRequest::ReadUpload { path: path.clone(), offset }).await?;
-            let piece: UploadPiece = serde_json::from_value(answer)
-                .map_err(|error| Code::MalformedFrame.error(format!("The host sent no file ({error}). Update tabwright.")))?;
+            let piece: UploadPiece = serde_json::from_value(answer).map_err(|error| {
+                Code::MalformedFrame.error(format!("The host sent no file ({error}). Update tabwright."))
+            })?;
             tab.probe::<()>(document, "stageFile", json!([index, offset, piece])).await?;
             next = piece.next_offset;
             names.extend(next.is_none().then_some(piece.name));

@@ -25,7 +25,8 @@ impl Tab {
         });
         match link {
             Link::Attached if has_new_rules => {
-                try_join_all(self.sessions().iter().flat_map(|session| self.intercept(session.as_deref()))).await?;
+                try_join_all(self.sessions().iter().flat_map(|session| self.intercept(session.as_deref())))
+                    .await?;
             }
             Link::Attached => {}
             // An attempt that was cut short may have set up only part.
@@ -45,11 +46,13 @@ impl Tab {
         let mut steps = self.set_up(None);
         steps.push(self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})));
         if found["discarded"] == true {
-            self.notices.add("The browser had discarded this tab to save memory, so it was loaded again.".into());
+            self.notices
+                .add("The browser had discarded this tab to save memory, so it was loaded again.".into());
             self.browser.fire("tabs.reload", json!([self.id]));
         }
         let tree = self.command(None, "Page.getFrameTree", json!({}));
-        let (_, tree) = self.unless_obstructed(async { futures::try_join!(try_join_all(steps), tree) }).await?;
+        let (_, tree) =
+            self.unless_obstructed(async { futures::try_join!(try_join_all(steps), tree) }).await?;
         self.update(|state| {
             let top = &tree["frameTree"]["frame"];
             state.frames.describe_tree(&tree["frameTree"]);
@@ -59,7 +62,9 @@ impl Tab {
             state.loading.readiness = Readiness::Loaded;
             state.link = Link::Attached;
         });
-        self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up)).await.map(drop)
+        self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up))
+            .await
+            .map(drop)
     }
 
     async fn open_debugger(&self) -> Result<()> {
@@ -76,11 +81,14 @@ impl Tab {
         };
         outcome.map(drop).map_err(|error| {
             let advice = match is_foreign_frame(&error) {
-                true => "Another extension, such as a password manager, has a frame in this page. Ask the person \
-                         to close it, or open the page in a new tab",
+                true => {
+                    "Another extension, such as a password manager, has a frame in this page. Ask the person \
+                         to close it, or open the page in a new tab"
+                }
                 false => "Chromium keeps debuggers out of its own pages. Open a new tab",
             };
-            Code::DebuggerDetached.error(format!("Tab {} cannot be attached ({}). {advice}.", self.id, error.message))
+            Code::DebuggerDetached
+                .error(format!("Tab {} cannot be attached ({}). {advice}.", self.id, error.message))
         })
     }
 
@@ -89,7 +97,13 @@ impl Tab {
         let has_stand_in = self.holding.stand_in.is_some();
         let hooks = format!("{{ const hasStandInOpener = {has_stand_in};\n{}\n}}", self.installation.hooks);
         let skipped = |kind| json!({"type": kind, "exclude": true});
-        let filter = json!([skipped("service_worker"), skipped("shared_worker"), skipped("tab"), skipped("browser"), {}]);
+        let filter = json!([
+            skipped("service_worker"),
+            skipped("shared_worker"),
+            skipped("tab"),
+            skipped("browser"),
+            {}
+        ]);
         let commands = [
             // First: a dialog that opens before it can never be answered.
             ("Page.enable", json!({})),
@@ -102,7 +116,8 @@ impl Tab {
                 json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}),
             ),
         ];
-        let mut steps: Vec<_> = commands.into_iter().map(|(method, with)| self.command(session, method, with)).collect();
+        let mut steps: Vec<_> =
+            commands.into_iter().map(|(method, with)| self.command(session, method, with)).collect();
         if self.origins().restricts() {
             steps.extend(self.intercept(session));
         }
@@ -196,7 +211,9 @@ impl Tab {
                 self.open_debugger().await?;
             }
             let target = self.command(None, "Target.getTargetInfo", json!({})).await?;
-            let _ = self.command(None, "Target.closeTarget", json!({"targetId": target["targetInfo"]["targetId"]})).await;
+            let _ = self
+                .command(None, "Target.closeTarget", json!({"targetId": target["targetInfo"]["targetId"]}))
+                .await;
             while self.exists().await {
                 self.browser.sleep(10.0).await;
             }
@@ -206,7 +223,8 @@ impl Tab {
             self.browser.within(CLOSING_MS, self.browser.api("tabs.remove", json!([self.id]))).await;
         }
         match self.exists().await {
-            true => Err(Code::BrowserOperationFailed.error(format!("Tab {} would not close. Tell the person.", self.id))),
+            true => Err(Code::BrowserOperationFailed
+                .error(format!("Tab {} would not close. Tell the person.", self.id))),
             false => Ok(()),
         }
     }
@@ -220,6 +238,9 @@ impl Tab {
         let evict = self.state.borrow().evicts_extension_frames.then_some("evict.js");
         let files: Vec<&str> = std::iter::once("probe.js").chain(evict).collect();
         let target = json!({"tabId": self.id, "allFrames": all_frames});
-        self.browser.api("scripting.executeScript", json!([{"target": target, "files": files, "injectImmediately": true}]))
+        self.browser.api(
+            "scripting.executeScript",
+            json!([{"target": target, "files": files, "injectImmediately": true}]),
+        )
     }
 }

@@ -16,7 +16,12 @@ const CAUSE_MS: f64 = 250.0;
 
 impl Tab {
     /// Goes out at once, whatever state the page is in.
-    pub fn command(&self, session: Option<&str>, method: &str, parameters: Value) -> Task<'static, Result<Value>> {
+    pub fn command(
+        &self,
+        session: Option<&str>,
+        method: &str,
+        parameters: Value,
+    ) -> Task<'static, Result<Value>> {
         let mut target = json!({"tabId": self.id});
         if let Some(session) = session {
             target["sessionId"] = session.into();
@@ -62,7 +67,12 @@ impl Tab {
     }
 
     /// Calls a function of `extension/src/probe/api.ts` with an array of arguments. It goes out at once.
-    pub fn probe<T: DeserializeOwned + 'static>(&self, document: u32, name: &str, arguments: Value) -> Task<'_, Result<T>> {
+    pub fn probe<T: DeserializeOwned + 'static>(
+        &self,
+        document: u32,
+        name: &str,
+        arguments: Value,
+    ) -> Task<'_, Result<T>> {
         let sent = self.world(document).map(|world| {
             self.send(world.session.as_deref(), "Runtime.callFunctionOn", probe_call(&world, name, arguments))
         });
@@ -71,8 +81,16 @@ impl Tab {
     }
 
     /// Runs a function in the probe's world. Its arguments are `Runtime.CallArgument`s.
-    pub async fn call_in<T: DeserializeOwned>(&self, world: &World, function: &str, arguments: Value) -> Result<T> {
-        returned(self.send(world.session.as_deref(), "Runtime.callFunctionOn", call(world, function, arguments)).await)
+    pub async fn call_in<T: DeserializeOwned>(
+        &self,
+        world: &World,
+        function: &str,
+        arguments: Value,
+    ) -> Result<T> {
+        returned(
+            self.send(world.session.as_deref(), "Runtime.callFunctionOn", call(world, function, arguments))
+                .await,
+        )
     }
 
     /// A node as a `Runtime.CallArgument` of that world. `release_objects` frees it.
@@ -85,11 +103,16 @@ impl Tab {
     /// The id of the object that an expression gives in the probe's world.
     pub async fn object(&self, world: &World, expression: &str) -> Result<Value> {
         let wanted = json!({"expression": expression, "uniqueContextId": world.unique_context, "objectGroup": "tabwright"});
-        Ok(self.send(world.session.as_deref(), "Runtime.evaluate", wanted).await?["result"]["objectId"].clone())
+        Ok(self.send(world.session.as_deref(), "Runtime.evaluate", wanted).await?["result"]["objectId"]
+            .clone())
     }
 
     pub fn release_objects(&self, world: &World) {
-        drop(self.command(world.session.as_deref(), "Runtime.releaseObjectGroup", json!({"objectGroup": "tabwright"})));
+        drop(self.command(
+            world.session.as_deref(),
+            "Runtime.releaseObjectGroup",
+            json!({"objectGroup": "tabwright"}),
+        ));
     }
 
     pub(in crate::engine) fn tell_hooks_later(self: &Rc<Self>, frame: String, command: Value) {
@@ -124,9 +147,10 @@ pub(super) fn probe_call(world: &World, name: &str, mut arguments: Value) -> Val
 /// The value that a call of a function returned.
 pub(super) fn returned<T: DeserializeOwned>(answer: Result<Value>) -> Result<T> {
     // Chromium has many words for a context that is gone, and no other reason to refuse the call.
-    let mut answer =
-        answer.map_err(|error| if error.code == Code::BrowserOperationFailed { document_gone() } else { error })?;
-    let fault = |cause: &str| Code::BrowserOperationFailed.error(format!("The page could not be read: {cause:.300}"));
+    let mut answer = answer
+        .map_err(|error| if error.code == Code::BrowserOperationFailed { document_gone() } else { error })?;
+    let fault =
+        |cause: &str| Code::BrowserOperationFailed.error(format!("The page could not be read: {cause:.300}"));
     if let Some(thrown) = answer.get("exceptionDetails") {
         return Err(fault(thrown["exception"]["description"].as_str().unwrap_or_default()));
     }

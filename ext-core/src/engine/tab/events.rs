@@ -31,7 +31,8 @@ impl Tab {
                 state.frames.drop_worlds(|world| world.session.as_deref() == event["sessionId"].as_str());
             }
             "Page.frameAttached" => {
-                state.frames.entry(&event["frameId"]).parent = event["parentFrameId"].as_str().map(str::to_owned);
+                state.frames.entry(&event["frameId"]).parent =
+                    event["parentFrameId"].as_str().map(str::to_owned);
             }
             "Page.frameDetached" if event["reason"] != "swap" => {
                 state.frames.remove(event["frameId"].as_str().unwrap_or_default(), true);

@@ -123,7 +123,8 @@ impl Frames {
             self.last_document += 1;
             let document = *self.documents.entry(unique.to_owned()).or_insert(self.last_document);
             let (frame_id, unique_context) = (frame_id.to_owned(), unique.to_owned());
-            self.entry(frame).world = Some(World { document, frame: frame_id, session, context: id, unique_context });
+            self.entry(frame).world =
+                Some(World { document, frame: frame_id, session, context: id, unique_context });
         }
     }
 
@@ -153,7 +154,8 @@ impl Frames {
 
     pub fn forget_attachment(&mut self) {
         let live = self.by_id.values().filter_map(|frame| frame.world.as_ref());
-        let live: FxHashMap<_, _> = live.map(|world| (world.unique_context.clone(), world.document)).collect();
+        let live: FxHashMap<_, _> =
+            live.map(|world| (world.unique_context.clone(), world.document)).collect();
         if !live.is_empty() {
             self.documents = live;
         }

@@ -53,7 +53,8 @@ impl Tab {
         for document in nodes.iter().map(|node| node.document).collect::<BTreeSet<_>>() {
             let here = || nodes.iter().enumerate().filter(|(_, node)| node.document == document);
             let locals: Vec<u32> = here().map(|(_, node)| node.local).collect();
-            let mut found: Vec<Option<Described>> = self.probe(document, "describe", json!([locals, debug])).await?;
+            let mut found: Vec<Option<Described>> =
+                self.probe(document, "describe", json!([locals, debug])).await?;
             let owners = self.model().owners(document);
             for owner in owners {
                 let FrameBox { x, y, scale } = self.frame_box(owner).await?;
@@ -83,7 +84,8 @@ impl Tab {
             let local: Option<u32> = self.probe(document, "elementAtPoint", json!([point])).await?;
             let node = local.map(|local| NodeId { document, local }).ok_or_else(|| {
                 let Point { x, y } = top_point;
-                Code::TargetNotFound.error(format!("The point {x},{y} is outside the viewport. Scroll first."))
+                Code::TargetNotFound
+                    .error(format!("The point {x},{y} is outside the viewport. Scroll first."))
             })?;
             let Some(inner) = self.model().document_in(node) else { return Ok((node, point)) };
             let FrameBox { x, y, scale } = self.frame_box(node).await?;

@@ -19,7 +19,8 @@ impl Tab {
             let model = self.model();
             let tree = model.page.tree();
             let searched_at = model.documents.get(&world.document).and_then(|captured| captured.searched_at);
-            let (is_small, is_changed) = (tree.node_count() <= SMALL_PAGE_NODES, searched_at != Some(tree.version()));
+            let (is_small, is_changed) =
+                (tree.node_count() <= SMALL_PAGE_NODES, searched_at != Some(tree.version()));
             if look == Look::Thorough { is_small || is_changed } else { is_small && is_changed }
         };
         if !is_due {
@@ -45,33 +46,48 @@ impl Tab {
             .filter(|listener| CLICKS.iter().any(|kind| listener["type"] == *kind))
             .filter_map(|listener| listener["backendNodeId"].as_i64());
         let new: Vec<Value> = match self.model().documents.get_mut(&world.document) {
-            Some(it) => clicks.filter(|id| it.listening.insert(*id)).take(MAX_NEW_LISTENERS).map(Value::from).collect(),
+            Some(it) => clicks
+                .filter(|id| it.listening.insert(*id))
+                .take(MAX_NEW_LISTENERS)
+                .map(Value::from)
+                .collect(),
             None => Vec::new(),
         };
         if new.is_empty() {
             return Ok(false);
         }
         let nodes = join_all(new.iter().map(|id| self.resolve_node(world, id))).await.into_iter().flatten();
-        let mark = "(...nodes) => nodes.filter((node) => node.nodeType === 1).forEach(tabwright.markClickable)";
+        let mark =
+            "(...nodes) => nodes.filter((node) => node.nodeType === 1).forEach(tabwright.markClickable)";
         self.call_in::<()>(world, mark, nodes.collect()).await.map(|()| true)
     }
 
     async fn learn_internals(&self, world: &World) -> Result<bool> {
         let session = world.session.as_deref();
-        let some = format!("((all) => all.length ? all.slice(0, {MAX_CUSTOM_ELEMENTS}) : null)(tabwright.unresolvedCustomElements())");
+        let some = format!(
+            "((all) => all.length ? all.slice(0, {MAX_CUSTOM_ELEMENTS}) : null)(tabwright.unresolvedCustomElements())"
+        );
         let list = self.object(world, &some).await?;
         if list.is_null() {
             return Ok(false);
         }
-        let items = self.send(session, "Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
-        let elements = items["result"].as_array().into_iter().flatten().filter(|item| item["value"]["subtype"] == "node");
+        let items = self
+            .send(session, "Runtime.getProperties", json!({"objectId": list, "ownProperties": true}))
+            .await?;
+        let elements = items["result"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|item| item["value"]["subtype"] == "node");
         let learn = async |item: &Value| {
             let element = json!({"objectId": item["value"]["objectId"]});
             let wanted = json!({"objectId": element["objectId"], "fetchRelatives": false});
             let node = &self.send(session, "Accessibility.getPartialAXTree", wanted).await?["nodes"][0];
             let found = match node["role"]["value"].as_str() {
                 None | Some("generic" | "none") => json!({}),
-                Some(role) => json!({"role": role, "name": node["name"]["value"].as_str().unwrap_or_default()}),
+                Some(role) => {
+                    json!({"role": role, "name": node["name"]["value"].as_str().unwrap_or_default()})
+                }
             };
             let tell = "(element, found) => tabwright.setInternals(element, found)";
             self.call_in::<()>(world, tell, json!([element, { "value": found }])).await

@@ -24,7 +24,8 @@ impl Tab {
         let (id, url) = (&paused["requestId"], paused["request"]["url"].as_str().unwrap_or_default());
         let is_document = paused["resourceType"] == "Document";
         let origins = self.origins();
-        let Err(refusal) = (if is_document { origins.check(url) } else { origins.check_subresource(url) }) else {
+        let Err(refusal) = (if is_document { origins.check(url) } else { origins.check_subresource(url) })
+        else {
             return drop(self.command(session, "Fetch.continueRequest", json!({ "requestId": id })));
         };
         // An aborted navigation leaves the page in place, where a blocked one shows an error page.

@@ -59,17 +59,20 @@ impl State {
         let id = event["requestId"].as_str().unwrap_or_default();
         let is_document = event["type"] == "Document";
         let is_top = is_document && event["frameId"] == self.frames.top;
+        // A worker's script has no loader, and ends unheard in the worker's own session.
+        let is_awaited =
+            !is_top && event["loaderId"] != "" && AWAITED.iter().any(|kind| event["type"] == *kind);
         match method {
-            "Network.requestWillBeSent" if !is_top && AWAITED.iter().any(|kind| event["type"] == *kind) => {
-                // A worker's script ends in the worker's own session, unheard.
-                if loading.requests.len() < MAX_REQUESTS && event["loaderId"] != "" {
-                    loading.requests.entry(id.to_owned()).or_insert(now);
-                    loading.last_request_at = now;
-                }
+            "Network.requestWillBeSent" if is_awaited && loading.requests.len() < MAX_REQUESTS => {
+                loading.requests.entry(id.to_owned()).or_insert(now);
+                loading.last_request_at = now;
             }
-            "Network.responseReceived" if is_top => loading.next_status = event["response"]["status"].as_u64(),
+            "Network.responseReceived" if is_top => {
+                loading.next_status = event["response"]["status"].as_u64()
+            }
             "Network.loadingFinished" | "Network.loadingFailed" => {
-                if loading.requests.remove(id).is_none() && is_document {
+                loading.requests.remove(id);
+                if is_document {
                     loading.network_error = event["errorText"].as_str().unwrap_or_default().to_owned();
                 }
             }
@@ -144,10 +147,13 @@ pub fn unreachable_site(url: &str, network_error: &str) -> Error {
         "INTERNET_DISCONNECTED" => "The browser is offline",
         "UNSAFE_PORT" => "Chromium refuses that port. Use another",
         "ABORTED" => "The site sent no page, and the tab stays where it was",
-        cause if cause.starts_with("CERT") || cause.starts_with("SSL") => "Its certificate or TLS is at fault",
+        cause if cause.starts_with("CERT") || cause.starts_with("SSL") => {
+            "Its certificate or TLS is at fault"
+        }
         _ => "Check the address, or try again later",
     };
-    Code::NavigationFailed.error(format!("{:.200} did not load ({network_error}). {advice}.", redact::url(url)))
+    Code::NavigationFailed
+        .error(format!("{:.200} did not load ({network_error}). {advice}.", redact::url(url)))
 }
 
 impl Tab {
@@ -181,16 +187,25 @@ impl Tab {
         });
         // The browser's own navigation carries SameSite=Strict cookies, which a link from elsewhere must not.
         drop(if origin_of(url) == origin_of(referrer) {
-            self.command(None, "Page.navigate", json!({"url": url, "referrer": referrer, "transitionType": "link"}))
+            self.command(
+                None,
+                "Page.navigate",
+                json!({"url": url, "referrer": referrer, "transitionType": "link"}),
+            )
         } else {
-            self.command(None, "Runtime.evaluate", json!({"expression": format!("location.replace({})", json!(url))}))
+            self.command(
+                None,
+                "Runtime.evaluate",
+                json!({"expression": format!("location.replace({})", json!(url))}),
+            )
         });
     }
 
     /// Gets a crashed or hung page out of the way of a navigation, and says whether it was one.
     pub(in crate::engine) fn revive(&self) -> bool {
-        let (has_crashed, was_hung) =
-            self.update(|state| (std::mem::take(&mut state.has_crashed), std::mem::take(&mut state.is_unresponsive)));
+        let (has_crashed, was_hung) = self.update(|state| {
+            (std::mem::take(&mut state.has_crashed), std::mem::take(&mut state.is_unresponsive))
+        });
         if was_hung {
             drop(self.command(None, "Runtime.terminateExecution", json!({})));
         }

@@ -56,7 +56,10 @@ impl Model {
 
     /// Those that are part of the tree, the top one first.
     pub fn documents(&self) -> Vec<u32> {
-        self.top.into_iter().chain(self.page.frame_owners().into_iter().filter_map(|(_, inner)| inner)).collect()
+        self.top
+            .into_iter()
+            .chain(self.page.frame_owners().into_iter().filter_map(|(_, inner)| inner))
+            .collect()
     }
 
     /// The iframes around a document, from the inside out.
@@ -125,8 +128,12 @@ impl Tab {
     }
 
     /// Fails as soon as the top frame begins to leave, as Chromium then holds back every command.
-    pub(in crate::engine) async fn unless_navigating<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let leaving = || Err(Code::UnexpectedNavigation.error("The page is going elsewhere. Look at it again."));
+    pub(in crate::engine) async fn unless_navigating<T>(
+        &self,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let leaving =
+            || Err(Code::UnexpectedNavigation.error("The page is going elsewhere. Look at it again."));
         first(work, self.changed.until(|| self.is_navigating().then(leaving))).await
     }
 
@@ -134,7 +141,8 @@ impl Tab {
         self.inject_where_missing().await?;
         let top = {
             let (frames, mut model) = (&self.state.borrow().frames, self.model());
-            let gone: Vec<u32> = model.documents.keys().copied().filter(|it| frames.world_of(*it).is_none()).collect();
+            let gone: Vec<u32> =
+                model.documents.keys().copied().filter(|it| frames.world_of(*it).is_none()).collect();
             gone.into_iter().for_each(|document| model.forget(document));
             let top = frames.world_in(&frames.top).cloned();
             let document = top.as_ref().map(|world| world.document);
@@ -195,7 +203,8 @@ impl Tab {
     }
 
     async fn find_owner(&self, parent: &World, frame: &str) -> Result<NodeId> {
-        let owner = self.send(parent.session.as_deref(), "DOM.getFrameOwner", json!({ "frameId": frame })).await?;
+        let owner =
+            self.send(parent.session.as_deref(), "DOM.getFrameOwner", json!({ "frameId": frame })).await?;
         let element = self.resolve_node(parent, &owner["backendNodeId"]).await?;
         let local = self.call_in(parent, "(owner) => tabwright.idOf(owner)", json!([element])).await?;
         drop(self.command(parent.session.as_deref(), "Runtime.releaseObject", element));
@@ -224,7 +233,8 @@ impl Tab {
             let capture = returned::<String>(sent.await);
             let mut model = tab.model();
             let is_wanted = model.documents.contains_key(&document);
-            let applied = capture.map(|it| it.is_empty() || (is_wanted && model.page.apply(document, &it).is_ok()));
+            let applied =
+                capture.map(|it| it.is_empty() || (is_wanted && model.page.apply(document, &it).is_ok()));
             if applied != Ok(true) {
                 model.documents.remove(&document);
                 model.page.remove_document(document);
@@ -232,11 +242,16 @@ impl Tab {
             applied
         });
         let lost = self.changed.until(|| self.world(document).err().map(Err));
-        self.unless_obstructed(first(applied, lost)).await.map_err(|error| self.obstruction().unwrap_or(error))
+        self.unless_obstructed(first(applied, lost))
+            .await
+            .map_err(|error| self.obstruction().unwrap_or(error))
     }
 
     /// For a question to a frame that may be stuck, or leaving.
-    pub(in crate::engine) async fn within_frame_time<T>(&self, asked: impl Future<Output = Result<T>>) -> Option<T> {
+    pub(in crate::engine) async fn within_frame_time<T>(
+        &self,
+        asked: impl Future<Output = Result<T>>,
+    ) -> Option<T> {
         self.browser.within(FRAME_MS, asked).await?.ok()
     }
 

@@ -66,7 +66,9 @@ impl Tab {
         self.browser.spawn(async move {
             match opening.await {
                 Ok((tab, url)) => {
-                    opener.notices.add_new_tab(json!({"tabId": tab.id, "url": clip(&redact::url(&url), 200)}));
+                    opener
+                        .notices
+                        .add_new_tab(json!({"tabId": tab.id, "url": clip(&redact::url(&url), 200)}));
                 }
                 Err(refusal) => drop(opener.state.borrow_mut().loading.failure.replace(refusal)),
             }
