@@ -26,9 +26,22 @@ async function strikeDuringOrder({ agent, site }, strike) {
   return { error: reply.error ?? reply.results.at(-1).error, tabId };
 }
 
+const killHost = async () => process.kill((await rig.sandbox.relays())[0].pid, "SIGKILL");
+
+/** The product has no way to panic on demand, so the core's next look at the clock traps instead. */
+const trapCore = () =>
+  rig.browser.inWorker(() => {
+    const { now } = Date;
+    Date.now = () => {
+      Date.now = now;
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  });
+
 for (const [fault, strike] of Object.entries({
-  "the host killed": async () => process.kill((await rig.sandbox.relays())[0].pid, "SIGKILL"),
+  "the host killed": killHost,
   "the worker stopped": () => rig.browser.stopWorker(),
+  "the core trapped": trapCore,
 })) {
   test(`${fault}: the write is uncertain, and the session keeps its tab`, async () => {
     const { error, tabId } = await strikeDuringOrder(rig, strike);
@@ -39,21 +52,24 @@ for (const [fault, strike] of Object.entries({
     await rig.agent.must(ORDER);
     assert.equal(rig.site.reports("order").length, 2);
   });
-
-  test(`${fault}: a client that leaves afterwards leaves no tab`, async () => {
-    const agent = await rig.connect();
-    const { tabId } = await agent.open(rig.site.page(FORM));
-    const [before] = await rig.sandbox.sockets();
-    await strike();
-    await until(async () => (await rig.sandbox.sockets()).some((socket) => socket !== before));
-    await agent.close();
-    await until(
-      async () => (await rig.browser.tabs()).every(({ id }) => id !== tabId),
-      "its tab to close",
-      120_000,
-    );
-  });
 }
+
+test("a client that dies together with the host leaves no tab", async () => {
+  const agent = await rig.connect();
+  const { tabId } = await agent.open(rig.site.page(FORM));
+  await killHost();
+  process.kill(agent.pid, "SIGKILL");
+  const isClosed = async () => (await rig.browser.tabs()).every(({ id }) => id !== tabId);
+  await until(isClosed, "its tab to close", 120_000);
+});
+
+test("a discarded tab ends its call, and the session goes on", async () => {
+  const discard = (tabId) => rig.browser.inWorker((id) => chrome.tabs.discard(id), tabId);
+  assert.match((await strikeDuringOrder(rig, discard)).error.code, /^(TAB_|DEBUGGER_DETACHED)/);
+  await rig.agent.open(rig.site.page(FORM));
+  await rig.agent.must(ORDER);
+  assert.equal(rig.site.reports("order").length, 2);
+});
 
 test("a crashed tab is named, and can be navigated again", async () => {
   const crash = async () => {

@@ -27,7 +27,8 @@ test("clients that start at once share one browser, which ends with the last of 
 });
 
 test("a browser that was stopped under a client starts again, and says so", async (t) => {
-  const sandbox = await Sandbox.create(t);
+  // MCP clients pass on no locale, which Chromium needs for such a home.
+  const sandbox = await Sandbox.create(t, "tw é ");
   const url = (await startSite(sandbox)).page(COUNTER);
   const agent = await connect(sandbox, MANAGED_FLAGS);
   await agent.open(url);

@@ -67,7 +67,7 @@ export async function startBrowser(sandbox, options = {}) {
   ];
   const before = await sandbox.sockets();
   const child = sandbox.spawn(CHROMIUM, args, {
-    env: display && { DISPLAY: display.name },
+    env: { LANG: "C.UTF-8", DISPLAY: display?.name },
     stdio: ["ignore", "ignore", process.env.TABWRIGHT_LOG ? "inherit" : "ignore", "pipe", "pipe"],
   });
   const browser = new Browser(child, `chrome-extension://${extensionId}`);

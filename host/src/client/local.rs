@@ -4,9 +4,10 @@ use ext_core::protocol::{
     Result,
     frames::{Call, Reply},
 };
+use ext_core::tools::max_chars;
 use serde_json::{Value, json};
 
-use super::{Client, max_chars, text};
+use super::{Client, text};
 use crate::{
     artifacts::{self, Stored},
     bridge, util,

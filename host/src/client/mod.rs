@@ -127,7 +127,7 @@ impl Client {
         let (sender, events) = mpsc::unbounded_channel();
         let (client, name) = (self.clone(), tool.to_owned());
         let task = tokio::spawn(async move {
-            let (session, max_chars) = (client.session_named_in(&arguments), max_chars(&arguments));
+            let (session, max_chars) = (client.session_named_in(&arguments), tools::max_chars(&arguments));
             let reply = client.execute(&name, arguments, &sender).await.unwrap_or_else(|error| {
                 client.settings.audit.refusal(
                     session.as_ref().unwrap_or(&client.own_session),
@@ -206,9 +206,4 @@ impl Client {
 
 fn text<'a>(arguments: &'a Value, name: &str) -> Option<&'a str> {
     arguments.get(name)?.as_str()
-}
-
-fn max_chars(arguments: &Value) -> usize {
-    let asked = arguments.get("maxChars").and_then(Value::as_u64);
-    asked.map_or(DEFAULT_MAX_CHARS, |asked| asked.clamp(512, 20_000) as usize)
 }

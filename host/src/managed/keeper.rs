@@ -83,6 +83,10 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
     if rustix::process::geteuid().is_root() {
         command.arg("--no-sandbox");
     }
+    // MCP clients strip the locale, and without one Chromium cannot open a path that is not ASCII.
+    if cfg!(target_os = "linux") && ["LC_CTYPE", "LANG"].iter().all(|name| util::variable(name).is_none()) {
+        command.env("LC_CTYPE", "C.UTF-8");
+    }
     command.args(&order.arguments).arg("about:blank").env(MARKER, "1").kill_on_drop(true);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
     let (browser, mut devtools) =
