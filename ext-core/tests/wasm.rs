@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 #![cfg(test)]
 
-use ext_core::exports::PageViews;
+use ext_core::exports::{PageViews, origin_refusal};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -114,4 +114,20 @@ fn a_malformed_capture_is_an_error_and_a_later_one_still_works() {
     show("<button>Go</button>");
     views.apply(&capture()).unwrap();
     assert_eq!(parsed(&views.outline().unwrap()), json!({"page": [r#"n1 button "Go""#]}));
+}
+
+#[wasm_bindgen_test]
+fn globs_match_the_parsed_origin_and_a_block_beats_an_allow() {
+    let refusal = |url| {
+        let allowed = vec!["*.shop.test".to_owned(), "https://bücher.test".to_owned()];
+        origin_refusal(allowed, vec!["admin.shop.test".to_owned()], url).unwrap()
+    };
+    for url in ["https://WWW.Shop.test/cart", "https://xn--bcher-kva.test:443/", "about:blank"] {
+        assert_eq!(refusal(url), None, "{url}");
+    }
+    for url in ["https://www.shop.test@other.test/", "http://bücher.test/", "https://other.test/a.shop.test"]
+    {
+        assert!(refusal(url).is_some(), "{url}");
+    }
+    assert!(refusal("https://ADMIN.shop.test./").unwrap().contains("admin.shop.test"));
 }

@@ -10,7 +10,7 @@ mod tests;
 mod words;
 
 pub use by_name::by_name;
-pub use roles::has_role;
+pub use roles::{has_role, is_role_filter};
 
 use self::index::{Unit, Units};
 use self::rank::{Scored, rank};

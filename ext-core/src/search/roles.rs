@@ -58,3 +58,11 @@ pub fn has_role(node: &Node, filter: &str) -> bool {
             Err(_) => roles_called(&filter.to_lowercase()).contains(&apparent_role(node)),
         }
 }
+
+/// Whether `has_role` knows the word.
+pub fn is_role_filter(filter: &str) -> bool {
+    let filter = filter.trim().to_lowercase();
+    filter.parse::<Role>().is_ok()
+        || !roles_called(&filter).is_empty()
+        || matches!(filter.as_str(), "canvas" | "video" | "audio" | "scrollable" | "clickable")
+}

@@ -21,7 +21,16 @@ enum Style {
 }
 
 pub fn markdown(tree: &Tree, roots: &[&Node]) -> String {
-    let mut writer = Writer::new(tree, Style::Blocks);
+    document(Writer::new(tree, Style::Blocks), roots)
+}
+
+/// As `markdown`, with each link as its bare text.
+pub fn prose(tree: &Tree, roots: &[&Node]) -> String {
+    document(Writer { marks_links: false, ..Writer::new(tree, Style::Blocks) }, roots)
+}
+
+fn document<'t>(mut writer: Writer<'t>, roots: &[&'t Node]) -> String {
+    let tree = writer.tree;
     if let [root] = roots
         && let Some(main) = buried_main(tree, root)
     {
@@ -76,6 +85,7 @@ struct Writer<'t> {
     /// Open elements that keep their content on one line, with the text's length when they opened.
     spans: Vec<(NodeId, usize)>,
     page_url: &'t str,
+    marks_links: bool,
 }
 
 impl<'t> Writer<'t> {
@@ -94,6 +104,7 @@ impl<'t> Writer<'t> {
             lists: Vec::new(),
             spans: Vec::new(),
             page_url: url.split('#').next().unwrap_or(url),
+            marks_links: true,
         }
     }
 
@@ -206,7 +217,7 @@ impl<'t> Writer<'t> {
             for caption in self.tree.children(node).filter(|child| child.role == Role::Caption) {
                 self.block(&inline_markdown(self.tree, caption));
             }
-            self.block(&table.markdown());
+            self.block(&if self.marks_links { table.markdown() } else { table.markdown_without_links() });
         } else {
             return false;
         }
@@ -244,8 +255,12 @@ impl<'t> Writer<'t> {
             Role::Heading if self.in_blocks() => {
                 Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " ")
             }
-            Role::Link if address(node).is_some() && within != Some(Role::Link) => Some("[".to_owned()),
-            Role::Code if !self.tree.subtree(node).any(|inner| inner.role == Role::Link) => {
+            Role::Link if self.marks_links && address(node).is_some() && within != Some(Role::Link) => {
+                Some("[".to_owned())
+            }
+            Role::Code
+                if !(self.marks_links && self.tree.subtree(node).any(|inner| inner.role == Role::Link)) =>
+            {
                 Some("`".to_owned())
             }
             _ => None,
@@ -263,7 +278,8 @@ impl<'t> Writer<'t> {
         // An icon that is a link or a button has only its name to show.
         let is_icon =
             node.role == Role::Button && self.tree.text(node, 1).is_empty() && node.children.is_empty();
-        if is_icon || (node.role == Role::Link && is_unwritten(self)) {
+        let is_bare_link = !self.marks_links && node.children.is_empty();
+        if is_icon || (node.role == Role::Link && (is_bare_link || is_unwritten(self))) {
             self.words(&node.name);
         }
         if is_unwritten(self) {

@@ -10,10 +10,12 @@ mod links;
 mod markdown;
 mod outline;
 mod prune;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 pub mod sample;
 mod table;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 pub mod text;
 mod walk;
@@ -22,7 +24,7 @@ pub use changes::changes;
 pub use describe::{context, describe};
 pub use inspect::{Inspection, inspect, summary};
 pub use links::{Link, address, links};
-pub use markdown::markdown;
+pub use markdown::{markdown, prose};
 pub use outline::outline;
 pub use table::Table;
 pub use walk::section;

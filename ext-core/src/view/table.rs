@@ -48,7 +48,15 @@ impl<'t> Table<'t> {
     }
 
     pub fn markdown(&self) -> String {
-        let write = |cell: &Node| inline_markdown(self.tree, cell).replace('|', "\\|");
+        self.piped(inline_markdown)
+    }
+
+    pub fn markdown_without_links(&self) -> String {
+        self.piped(inline_text)
+    }
+
+    fn piped(&self, inline: fn(&Tree, &Node) -> String) -> String {
+        let write = |cell: &Node| inline(self.tree, cell).replace('|', "\\|");
         let mut rows = self.texts(write, false);
         if !rows.is_empty() {
             rows.insert(1, vec!["---".to_owned(); self.column_count()]);

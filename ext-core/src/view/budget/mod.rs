@@ -3,7 +3,8 @@
 mod content;
 mod lines;
 mod shrink;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 use serde_json::{Map, Value};
@@ -152,6 +153,12 @@ fn place(reply: &mut Value, path: &[String], content: Value) {
 
 fn json_len(value: &Value) -> usize {
     utf16_len(&value.to_string())
+}
+
+/// The lines of the highest priority that fit in about `room` characters, and the others.
+pub fn foremost(lines: &[Line], room: usize) -> (Vec<String>, Vec<String>) {
+    let (shown, left) = lines::take(lines, room, false);
+    (shown, left.into_iter().map(|line| line.text).collect())
 }
 
 /// Cuts plain text to `max_chars`, at the end of a line where it can, and returns the page and the rest.

@@ -1,0 +1,172 @@
+//! A command's arguments, from the words of a line or from a tool call.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::declaration::{Command, Kind, Parameter};
+use super::files::closest;
+use super::manual::usage;
+use super::syntax::{self, Word};
+use crate::protocol::{Code, Error, Result};
+
+/// A word after expansion.
+pub struct Argument {
+    pub text: String,
+    pub may_be_option: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Arguments(BTreeMap<&'static str, Vec<String>>);
+
+impl Arguments {
+    /// Reads words. `complete` must follow.
+    pub fn parse(command: &Command, words: Vec<Argument>) -> Result<Self> {
+        let mut arguments = Self::default();
+        let mut positionals = command.positionals().peekable();
+        let mut words = words.into_iter();
+        let mut takes_options = command.options().next().is_some();
+        while let Some(Argument { text, may_be_option }) = words.next() {
+            let is_option = may_be_option && takes_options && text != "-";
+            let number = text.strip_prefix('-').filter(|digits| digits.parse::<f64>().is_ok());
+            if is_option && text == "--" {
+                takes_options = false;
+            } else if let Some((limit, digits)) = command.option("--limit").zip(number).filter(|_| is_option)
+            {
+                arguments.set(limit.name, digits);
+            } else if is_option && number.is_none() {
+                arguments.option(command, &text, &mut words)?;
+            } else {
+                let Some(parameter) = positionals.peek() else {
+                    return Err(misuse(
+                        command,
+                        format!("{text:.40}: one argument too many; quotes group words."),
+                    ));
+                };
+                arguments.0.entry(parameter.name).or_default().push(text);
+                positionals.next_if(|parameter| !matches!(parameter.kind, Kind::Phrase | Kind::List));
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// One word of options: `--name`, `--name=value`, `-n5` or `-lr`.
+    fn option(
+        &mut self,
+        command: &Command,
+        word: &str,
+        following: &mut impl Iterator<Item = Argument>,
+    ) -> Result<()> {
+        let mut word = word.to_owned();
+        loop {
+            let is_long = word.starts_with("--");
+            let end = if is_long { word.find('=') } else { word.char_indices().nth(2).map(|(at, _)| at) };
+            let (flag, attached) = word.split_at(end.unwrap_or(word.len()));
+            let parameter = command.option(flag).ok_or_else(|| unknown_option(command, flag))?;
+            if parameter.kind != Kind::Switch {
+                let value = match attached {
+                    "" => following.next().map(|next| next.text),
+                    _ => Some(attached.strip_prefix('=').unwrap_or(attached).to_owned()),
+                };
+                self.set(
+                    parameter.name,
+                    value.ok_or_else(|| misuse(command, format!("{flag} needs a value.")))?,
+                );
+                return Ok(());
+            }
+            if attached.starts_with('=') {
+                return Err(misuse(command, format!("{flag} takes no value.")));
+            }
+            self.set(parameter.name, "");
+            if attached.is_empty() {
+                return Ok(());
+            }
+            word = format!("-{attached}");
+        }
+    }
+
+    /// Reads a tool's arguments, which are values and never pass through the lexer. Only a list is split.
+    pub fn from_json(command: &Command, mut fields: Map<String, Value>) -> Result<Self> {
+        let mut arguments = Self::default();
+        for parameter in command.parameters {
+            let values = match fields.remove(parameter.name) {
+                None | Some(Value::Null | Value::Bool(false)) => continue,
+                Some(Value::String(list)) if parameter.kind == Kind::List => {
+                    syntax::words(&list)?.iter().map(Word::text).collect()
+                }
+                Some(Value::String(text)) => vec![text],
+                Some(other) => vec![other.to_string()],
+            };
+            arguments.0.insert(parameter.name, values);
+        }
+        Ok(arguments)
+    }
+
+    /// Fills in the defaults, and checks that nothing is missing or of the wrong kind.
+    pub fn complete(mut self, command: &Command) -> Result<Self> {
+        for Parameter { name, kind, required, default, flags, .. } in command.parameters {
+            if let Some(default) = default.filter(|_| !self.has(name)) {
+                self.set(name, default);
+            }
+            let shown = flags.first().unwrap_or(name);
+            let fault = match (self.text(name), kind) {
+                (None, _) if *required => format!("{shown} is missing."),
+                (Some(text), Kind::Count) if self.count(name).is_none() => {
+                    format!("{shown} takes a whole number, not {text:.40}.")
+                }
+                (Some(text), Kind::Number) if self.number(name).is_none() => {
+                    format!("{shown} takes a number of 0 or more, not {text:.40}.")
+                }
+                _ => continue,
+            };
+            return Err(misuse(command, fault));
+        }
+        Ok(self)
+    }
+
+    pub fn set(&mut self, name: &'static str, value: impl Into<String>) {
+        self.0.insert(name, vec![value.into()]);
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.0.get(name).map(|words| words.join(" "))
+    }
+
+    /// An argument that is required or has a default.
+    pub fn given(&self, name: &str) -> String {
+        self.text(name).unwrap_or_default()
+    }
+
+    pub fn list(&self, name: &str) -> &[String] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn count(&self, name: &str) -> Option<usize> {
+        // `usize` has 32 bits in WebAssembly.
+        let count = self.text(name)?.parse::<u64>().ok()?;
+        Some(usize::try_from(count).unwrap_or(usize::MAX))
+    }
+
+    pub fn limit(&self) -> usize {
+        self.count("limit").unwrap_or(usize::MAX)
+    }
+
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.text(name)?.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
+    }
+}
+
+pub fn misuse(command: &Command, fault: String) -> Error {
+    Code::InvalidRequest.error(format!("{fault} Usage: {}", usage(command)))
+}
+
+fn unknown_option(command: &Command, flag: &str) -> Error {
+    let flags = command.options().flat_map(|option| option.flags).map(|flag| ((*flag).to_owned(), flag));
+    let hint =
+        closest(flag, flags, 1).first().map(|alike| format!(" Did you mean {alike}?")).unwrap_or_default();
+    misuse(command, format!("{flag:.40}: no such option.{hint}"))
+}

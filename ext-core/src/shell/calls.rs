@@ -1,0 +1,182 @@
+//! The ways into the shell: lines, one command with values, a step of a chain, a path, and completion.
+
+use serde_json::{Map, Value, json};
+
+use super::arguments::Arguments;
+use super::declaration::{Command, ToolForm};
+use super::interpreter::{MAX_COMMANDS, ends_call};
+use super::pager::{self, Block};
+use super::{LaneChoice, Shell, syntax};
+use crate::engine::reply::Output;
+use crate::engine::steps::{Effect, Operation, required};
+use crate::engine::target::Want;
+use crate::engine::{Cx, Request};
+use crate::page::NodeId;
+use crate::policy::Tier;
+use crate::protocol::step::Step;
+use crate::protocol::{Code, Error, Result};
+use crate::view::budget::Content;
+use crate::view::text::utf16_len;
+
+const MAX_INPUT_BYTES: usize = 1 << 20;
+
+pub const STEP: Operation = Operation {
+    name: "shell",
+    help: "value: shell lines; try help",
+    tier: Tier::Read,
+    effect: Effect::MayNavigate,
+    prepare: |step| lines_of(required(step, &step.value, "value")?).map(|_| None),
+    run: |cx, step| Box::pin(run_step(cx, step)),
+};
+
+/// What a call's lines printed, and how the last one went.
+struct Ran {
+    blocks: Vec<Block>,
+    last: Result<()>,
+}
+
+enum Work<'w> {
+    Lines(Vec<&'w str>),
+    Command(&'static Command, Arguments),
+}
+
+fn lines_of(text: &str) -> Result<Vec<&str>> {
+    let lines: Vec<&str> = syntax::lines(text).take(MAX_COMMANDS + 1).collect();
+    match lines.len() {
+        0 => Err(Code::InvalidRequest.error("There is no command to run. Try help.")),
+        count if count > MAX_COMMANDS || text.len() > MAX_INPUT_BYTES => Err(Code::LimitExceeded.error(
+            format!("A call takes at most {MAX_COMMANDS} lines and 1 MiB, so nothing ran. Split it."),
+        )),
+        _ => Ok(lines),
+    }
+}
+
+/// `domshell_execute`.
+pub async fn execute(request: Request, text: &str, lane: &LaneChoice) -> Result<()> {
+    let lines = lines_of(text)?;
+    if let [line] = lines[..]
+        && let ["approve", token] = line.split_whitespace().collect::<Vec<_>>()[..]
+        && !token.starts_with('-')
+    {
+        return request.resume(token, None);
+    }
+    answer(request, lane, Work::Lines(lines), true).await
+}
+
+/// A granular tool.
+pub async fn run_command(
+    request: Request,
+    command: &'static Command,
+    fields: Map<String, Value>,
+) -> Result<()> {
+    let (lane, text) =
+        (LaneChoice::default(), |name| fields.get(name).and_then(Value::as_str).unwrap_or_default());
+    if command.name == "approve" {
+        return request.resume(text("token"), None);
+    }
+    if let ToolForm::Line(name) = command.tool {
+        let line = format!("{} {}", command.name, text(name));
+        return answer(request, &lane, Work::Lines(vec![&line]), false).await;
+    }
+    let mut arguments = Arguments::from_json(command, fields)?;
+    if command.tool == ToolForm::Json {
+        arguments.set("json", "");
+    }
+    answer(request, &lane, Work::Command(command, arguments), false).await
+}
+
+async fn answer(request: Request, lane: &LaneChoice, work: Work<'_>, names_lane: bool) -> Result<()> {
+    let (connection, session) = (request.default_session().to_owned(), lane.session(&request)?);
+    let cx = request.open(Some(&session))?;
+    cx.resumption.set(match names_lane {
+        true => "call domshell_execute with only the line: approve TOKEN",
+        false => "call domshell_approve with the token",
+    });
+    let mut shell = Shell::new(&cx, Some(connection));
+    shell.arrive(lane).await?;
+    let Ran { blocks, last } = shell.work(work).await;
+    let trailer = (names_lane && !shell.has_closed_lane).then(|| format!("[lane: {}]", shell.lane().id));
+    let room =
+        cx.max_chars.get().saturating_sub(trailer.as_deref().map_or(0, |trailer| utf16_len(trailer) + 1));
+    let (text, unread) = pager::fit(&blocks, room);
+    if !unread.is_empty() {
+        shell.state.unread = unread;
+    }
+    let parts: Vec<String> = Some(text).filter(|text| !text.is_empty()).into_iter().chain(trailer).collect();
+    // Some clients refuse an empty text block.
+    let text = if parts.is_empty() { "✓".to_owned() } else { parts.join("\n") };
+    shell.cx().send_text(text, last.is_err() || shell.refusal.is_some());
+    Ok(())
+}
+
+impl Shell<'_> {
+    async fn work(&mut self, work: Work<'_>) -> Ran {
+        let lines = match work {
+            Work::Lines(lines) => lines,
+            Work::Command(command, arguments) => {
+                self.ends_call = true;
+                let (block, last) = self.run_alone(command, arguments).await;
+                return Ran { blocks: vec![block], last };
+            }
+        };
+        let mut ran = Ran { blocks: Vec::new(), last: Ok(()) };
+        for (done, line) in lines.iter().enumerate() {
+            self.ends_call = done + 1 == lines.len();
+            if !self.is_step() {
+                let summary = format!("{done}/{} lines have run", lines.len());
+                self.cx().so_far.replace(Map::from_iter([("summary".to_owned(), summary.into())]));
+            }
+            let block;
+            (block, ran.last) = self.run_top_line(line).await;
+            ran.blocks.push(block);
+            if ran.last.as_ref().is_err_and(ends_call) {
+                break;
+            }
+            if !self.ends_call && !self.is_step() {
+                self.cx().responder().progress(done + 1, lines.len(), self.command.to_owned());
+            }
+        }
+        ran
+    }
+}
+
+/// The chain's reply pages the output, and says what changed.
+async fn run_step(cx: &Cx, step: &Step) -> Result<Output> {
+    let lines = lines_of(required(step, &step.value, "value")?)?;
+    let mut shell = Shell::new(cx, None);
+    let Ran { blocks, last } = shell.work(Work::Lines(lines)).await;
+    let output = pager::whole(&blocks);
+    match shell.refusal.take().or(last.err()) {
+        Some(error) if blocks.len() > 1 || output != error.message => Err(error.with("output", output)),
+        Some(error) => Err(error),
+        None => Ok(Output::default().with_content("output", Content::Text(output))),
+    }
+}
+
+/// The element that a step's `target.path` names.
+pub async fn resolve_path(cx: &Cx, path: &str) -> Result<NodeId> {
+    let tab = cx.chosen_tab()?;
+    let mut shell = Shell::new(cx, None);
+    shell.command = "path";
+    let aim = shell.aim(path).await?;
+    drop(shell);
+    if aim.tab != tab.id {
+        let message = format!(
+            "The path leads to tab {}, and this chain runs in tab {}. Name that tab.",
+            aim.tab, tab.id
+        );
+        return Err::<_, Error>(Code::InvalidRequest.error(message));
+    }
+    cx.by_ref(&tab, aim.given, Want::default()).await
+}
+
+/// `shell_complete`.
+pub async fn complete(request: Request, line: &str, lane: &LaneChoice) -> Result<()> {
+    let (connection, session) = (request.default_session().to_owned(), lane.session(&request)?);
+    let cx = request.open(Some(&session))?;
+    let mut shell = Shell::new(&cx, Some(connection));
+    shell.command = "complete";
+    let completion = shell.complete(line).await;
+    cx.send_text(json!(completion).to_string(), false);
+    Ok(())
+}

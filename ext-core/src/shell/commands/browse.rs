@@ -1,0 +1,184 @@
+//! The commands that move among tabs and directories.
+
+use serde_json::{Value, json};
+
+use super::prelude::*;
+use crate::shell::driver::TabInfo;
+use crate::shell::places::{PagePath, Place};
+use crate::view::text::{clip, one_line, quote};
+
+const TITLE_CHARS: usize = 60;
+const URL_CHARS: usize = 100;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("tabs", Tier::Read, "List the browser's tabs.", handler!(tabs)).takes(&[JSON]),
+    Command::new("windows", Tier::Read, "List the windows with their tabs.", handler!(windows))
+        .tool(ToolForm::None),
+    Command::new("cd", Tier::Read, "Enter a tab or a directory.", handler!(change_directory))
+        .takes(&[Parameter::optional("path", Kind::Path, "Where to go.").or("~")])
+        .example("cd ~/tabs/github/main"),
+    Command::new("here", Tier::Read, "Enter the tab that the person is looking at.", handler!(here)),
+    Command::new("pwd", Tier::Read, "Print the working directory.", handler!(print_directory)),
+    Command::new(
+        "refresh",
+        Tier::Read,
+        "Read the whole page again, without reloading it.",
+        handler!(refresh),
+    ),
+];
+
+async fn tabs(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let tabs = shell.tabs().await?;
+    if arguments.has("json") {
+        shell.print(json!({"tabs": tabs}).to_string());
+        return Ok(());
+    }
+    shell.remark("  ID  TITLE  URL  WIN");
+    for tab in &tabs {
+        let active = if tab.active { '*' } else { ' ' };
+        shell.print(format!(
+            "{active} {}  {}  {}{}",
+            tab.id,
+            described(tab),
+            tab.window,
+            standing(shell, tab)
+        ));
+    }
+    Ok(())
+}
+
+fn described(tab: &TabInfo) -> String {
+    format!("{}  {}", quote(&tab.title, TITLE_CHARS), clip(&one_line(&tab.url), URL_CHARS))
+}
+
+fn standing(shell: &Shell, tab: &TabInfo) -> &'static str {
+    match tab {
+        _ if shell.tab().ok() == Some(tab.id) => "  *current",
+        TabInfo { in_lane: true, .. } => "  (this lane)",
+        TabInfo { in_other_lane: true, .. } => "  (another lane)",
+        _ => "",
+    }
+}
+
+fn by_window(mut tabs: Vec<TabInfo>) -> Vec<(i64, Vec<TabInfo>)> {
+    tabs.sort_by_key(|tab| tab.window);
+    let windows = tabs.chunk_by(|left, right| left.window == right.window);
+    windows.filter_map(|tabs| Some((tabs.first()?.window, tabs.to_vec()))).collect()
+}
+
+pub async fn windows(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    for (window, tabs) in by_window(shell.tabs().await?) {
+        shell.print(format!("Window {window}"));
+        for (tab, number) in tabs.iter().zip(1..) {
+            let branch = if number == tabs.len() { "└─" } else { "├─" };
+            let active = if tab.active { '*' } else { ' ' };
+            shell.print(format!("{branch}{active}{}  {}{}", tab.id, described(tab), standing(shell, tab)));
+        }
+    }
+    Ok(())
+}
+
+/// `ls` above the pages.
+pub async fn list_browser(shell: &mut Shell<'_>, place: &Place, arguments: &Arguments) -> Result<()> {
+    let mut tabs = shell.tabs().await?;
+    tabs.retain(|tab| !matches!(place, Place::Window(window) if *window != tab.window));
+    let prefix = if shell.is_read_by_command { format!("{place}/") } else { String::new() };
+    let (key, entries): (&str, Vec<(String, Value)>) = match place {
+        Place::Home => (
+            "children",
+            ["tabs", "windows"].map(|name| (format!("{prefix}{name}/"), json!({"name": name}))).into(),
+        ),
+        Place::Windows => {
+            let entry = |(id, tabs)| (format!("{prefix}{id}/"), json!({"id": id, "tabs": tabs}));
+            ("windows", by_window(tabs).into_iter().map(entry).collect())
+        }
+        _ => {
+            let line = |tab: &TabInfo| {
+                format!("[d] {prefix}{}/ (tab) {}{}", tab.id, described(tab), standing(shell, tab))
+            };
+            ("tabs", tabs.iter().map(|tab| (line(tab), json!(tab))).collect())
+        }
+    };
+    let total = entries.len();
+    let page = entries.into_iter().skip(arguments.count("offset").unwrap_or(0)).take(arguments.limit());
+    let (lines, values): (Vec<String>, Vec<Value>) = page.unzip();
+    if arguments.has("count") {
+        shell.print(total.to_string());
+    } else if arguments.has("json") {
+        shell.print(json!({ key: values }).to_string());
+    } else {
+        shell.print_all(lines);
+    }
+    Ok(())
+}
+
+async fn change_directory(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    go_to(shell, &arguments.given("path")).await
+}
+
+async fn here(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    go_to(shell, "%here%").await
+}
+
+async fn go_to(shell: &mut Shell<'_>, written: &str) -> Result<()> {
+    let path = match shell.locate(written).await? {
+        Place::Page(path) => path,
+        place => return shell.move_to(place),
+    };
+    let is_new_tab = shell.tab().ok() != Some(path.tab) || written == "%here%";
+    let settled = shell.look_at(&path, |files, at| {
+        if !files.is_directory(at.node) && !files.has_children(at.node) {
+            return Err(
+                Code::TargetUnsuitable.error(format!("{written:.60}: not a directory. Use cat or text."))
+            );
+        }
+        Ok(path.settled(files, at.node))
+    });
+    let settled = settled.await?;
+    shell.move_to(Place::Page(settled))?;
+    if is_new_tab {
+        shell.print(format!("✓ Entered tab {}", path.tab));
+        shell.print_page_heading(path.tab).await?;
+    }
+    Ok(())
+}
+
+async fn print_directory(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    shell.check_cwd().await?;
+    shell.print(shell.state.cwd.to_string());
+    Ok(())
+}
+
+async fn refresh(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    let tab = shell.tab()?;
+    shell.capture_afresh(tab).await?;
+    shell.print("✓ Refreshed");
+    shell.print_page_heading(tab).await
+}
+
+impl Shell<'_> {
+    pub(in crate::shell) async fn print_page_heading(
+        &mut self,
+        tab: crate::protocol::requests::TabId,
+    ) -> Result<()> {
+        let root = PagePath::root(tab);
+        let heading = self.look_at(&root, |files, at| {
+            let url = crate::policy::redact::url(at.node.attribute("url").unwrap_or_default());
+            let title = quote(&at.node.name, 2 * TITLE_CHARS);
+            Ok(format!(
+                "Title: {title}\nURL: {}\nNodes: {}",
+                clip(&url, 3 * URL_CHARS),
+                files.tree.node_count()
+            ))
+        });
+        let heading = heading.await?;
+        self.print(heading);
+        // The caller has now seen this document, so the next action tells only what it changed.
+        if !self.is_step() {
+            self.print_all(crate::shell::output::happening_lines(
+                self.cx().report_without_outline().happenings,
+            ));
+        }
+        Ok(())
+    }
+}

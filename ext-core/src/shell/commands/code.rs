@@ -1,0 +1,86 @@
+//! The commands that run JavaScript.
+
+use serde_json::{Value, json};
+
+use super::prelude::*;
+use crate::policy::Rules;
+use crate::protocol::policy::Approvals;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("js", Tier::Script, "Run JavaScript in the page, and await its result.", handler!(js))
+        .takes(&[Parameter::required("code", Kind::Phrase, "The rest of the line.")])
+        .syntax(Syntax::Code)
+        .example("js await fetch('/api/me').then((reply) => reply.json())"),
+    Command::new(
+        "eval",
+        Tier::ReadScript,
+        "As js; in the read tier, without side effects or secrets.",
+        handler!(eval),
+    )
+    .takes(&[Parameter::required("expression", Kind::Phrase, "The rest of the line.")])
+    .syntax(Syntax::Code)
+    .example("eval [...document.querySelectorAll('h2')].map((heading) => heading.innerText)"),
+    Command::new("functions", Tier::Read, "List the page's global functions.", handler!(functions))
+        .takes(&[Parameter::optional("pattern", Kind::Text, "Part of a name."), JSON]),
+    Command::new("call", Tier::Script, "Call one of the page's functions.", handler!(call))
+        .takes(&[
+            Parameter::required("functionName", Kind::Text, "Its name, or a path such as app.save."),
+            Parameter::optional(
+                "args",
+                Kind::List,
+                "Each is read as JSON, or else as a string. Quotes group words.",
+            ),
+        ])
+        .example("call addToCart '{\"id\":7}' 2"),
+];
+
+async fn js(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    run_in_page(shell, &arguments.given("code")).await
+}
+
+async fn run_in_page(shell: &mut Shell<'_>, code: &str) -> Result<()> {
+    let tab = shell.tab()?;
+    let result = shell.run_in_page(tab, code).await?;
+    shell.print(result);
+    if !shell.is_read_by_command {
+        shell.print_changes(tab, false);
+    }
+    Ok(())
+}
+
+/// Where a script would need approval, reading must not.
+fn runs_freely(rules: &Rules) -> bool {
+    rules.permit("eval", Tier::Script).is_ok() && rules.approvals == Approvals::Off
+}
+
+async fn eval(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let code = arguments.given("expression");
+    if runs_freely(&shell.cx().rules()) {
+        return run_in_page(shell, &code).await;
+    }
+    let result = shell.run_sealed(shell.tab()?, &code).await?;
+    shell.print(result);
+    Ok(())
+}
+
+async fn functions(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let (mut found, pattern) =
+        (shell.page_functions(shell.tab()?).await?, arguments.given("pattern").to_lowercase());
+    found.retain(|function| function.name.to_lowercase().contains(&pattern));
+    if arguments.has("json") {
+        shell.print(json!(found).to_string());
+    } else if found.is_empty() {
+        shell.remark("(no functions)");
+    } else {
+        shell.print_all(
+            found.iter().map(|it| crate::view::text::one_line(&format!("{}({})", it.name, it.params))),
+        );
+    }
+    Ok(())
+}
+
+async fn call(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let value = |text: &String| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text.as_str()));
+    let values: Vec<Value> = arguments.list("args").iter().map(value).collect();
+    run_in_page(shell, &crate::shell::scripting::calling(&arguments.given("functionName"), &values)).await
+}

@@ -1,0 +1,109 @@
+//! The commands that make, join and close lanes.
+
+use std::rc::Rc;
+
+use super::prelude::*;
+use crate::engine::Session;
+use crate::shell::LaneChoice;
+use crate::shell::lanes::{SHARED, unknown_lane};
+use crate::view::text::{counted, quote};
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("group", Tier::Read, "Show, make, join, leave or close a lane.", handler!(group))
+        .takes(&[
+            Parameter::optional("action", Kind::Text, "status, new, attach, detach, close or list.")
+                .or("status"),
+            Parameter::optional("lane", Kind::Phrase, "new: its name. attach and close: its id or name."),
+            Parameter::option("url", &["--url"], Kind::Text, "new: the first page."),
+        ])
+        .tool(ToolForm::None)
+        .example("group new --url example.com research"),
+    Command::new("groups", Tier::Read, "List the lanes that this connection made or joined.", handler!(list))
+        .tool(ToolForm::None),
+    Command::new("approve", Tier::Read, "Continue a call that is waiting for approval.", handler!(approve))
+        .takes(&[Parameter::required("token", Kind::Text, "Its approvalToken.")]),
+];
+
+fn described(shell: &Shell, lane: &Session) -> String {
+    format!(
+        "{} {}: {}",
+        lane.id,
+        quote(&lane.title(), 120),
+        counted(shell.cx().engine.tabs_of(lane).len(), "tab")
+    )
+}
+
+fn lane_called(shell: &Shell, name: &str) -> Result<Rc<Session>> {
+    let mut named = shell.known_lanes();
+    named.retain(|lane| lane.title().trim_start_matches("🐚 ").to_lowercase() == name.to_lowercase());
+    match (shell.cx().engine.session(name), named.as_slice()) {
+        (Some(lane), _) => Ok(lane),
+        (None, [only]) => Ok(only.clone()),
+        (None, []) => Err(unknown_lane(name)),
+        _ => Err(Code::AmbiguousTarget
+            .error(format!("{name:.40}: several lanes have that name. Use an id from groups."))),
+    }
+}
+
+async fn group(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let name = arguments.text("lane");
+    match arguments.given("action").as_str() {
+        "list" => return list(shell, arguments).await,
+        "close" => return close(shell, name).await,
+        "status" => {}
+        "new" => {
+            shell.connection()?;
+            let former = shell.lane().id.clone();
+            shell.switch_lane(&shell.new_lane_id())?;
+            let choice =
+                LaneChoice { initial_url: arguments.text("url"), group_name: name, ..LaneChoice::default() };
+            if let Err(error) = shell.furnish_lane(&choice).await {
+                return shell.switch_lane(&former).and(Err(error));
+            }
+            shell.attach().await?;
+        }
+        "attach" => {
+            shell.connection()?;
+            let name = name.ok_or_else(|| Code::InvalidRequest.error("attach needs a lane. Run groups."))?;
+            let id = if name == SHARED { name } else { lane_called(shell, &name)?.id.clone() };
+            shell.switch_lane(&id)?;
+            shell.attach().await?;
+        }
+        "detach" => {
+            shell.switch_lane(&shell.connection()?)?;
+            shell.attach().await?;
+        }
+        other => {
+            let message =
+                format!("{other:.20}: no such action. Use status, new, attach, detach, close or list.");
+            return Err(Code::InvalidRequest.error(message));
+        }
+    }
+    shell.print(format!("Lane {}", described(shell, &shell.lane())));
+    Ok(())
+}
+
+async fn close(shell: &mut Shell<'_>, name: Option<String>) -> Result<()> {
+    shell.connection()?;
+    let lane = name.map_or(Ok(shell.lane()), |name| lane_called(shell, &name))?;
+    let (closed, released) = shell.close_lane(&lane).await?;
+    shell.print(format!(
+        "✓ Closed lane {}: {} closed, {released} left to the person",
+        lane.id,
+        counted(closed, "tab")
+    ));
+    Ok(())
+}
+
+async fn list(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    for lane in shell.known_lanes() {
+        let mark = if lane.id == shell.lane().id { '*' } else { ' ' };
+        shell.print(format!("{mark} {}", described(shell, &lane)));
+    }
+    Ok(())
+}
+
+/// On its own it never gets here: the paused call takes over the reply.
+async fn approve(_: &mut Shell<'_>, _: Arguments) -> Result<()> {
+    Err(Code::InvalidRequest.error("Send it as the only line of a call. The paused lines are stored."))
+}

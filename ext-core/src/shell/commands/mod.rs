@@ -1,0 +1,68 @@
+//! The commands, one file to a family.
+
+mod act;
+mod browse;
+mod changes;
+mod code;
+mod filters;
+mod lanes;
+mod list;
+mod loops;
+mod navigate;
+mod read;
+mod session;
+
+use super::declaration::Command;
+use super::files::closest;
+use crate::protocol::{Code, Result};
+
+pub struct Family {
+    pub title: &'static str,
+    pub commands: &'static [Command],
+}
+
+pub const FAMILIES: &[Family] = &[
+    Family { title: "Move", commands: browse::COMMANDS },
+    Family { title: "List", commands: list::COMMANDS },
+    Family { title: "Read", commands: read::COMMANDS },
+    Family { title: "Navigate", commands: navigate::COMMANDS },
+    Family { title: "Act", commands: act::COMMANDS },
+    Family { title: "Changes", commands: changes::COMMANDS },
+    Family { title: "JavaScript", commands: code::COMMANDS },
+    Family { title: "Repeat", commands: loops::COMMANDS },
+    Family { title: "Pipes", commands: filters::COMMANDS },
+    Family { title: "Lanes", commands: lanes::COMMANDS },
+    Family { title: "Session", commands: session::COMMANDS },
+];
+
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    FAMILIES.iter().flat_map(|family| family.commands)
+}
+
+pub fn named(name: &str) -> Option<&'static Command> {
+    let is_it = |own: &&str| own.eq_ignore_ascii_case(name);
+    all().find(|command| is_it(&command.name) || command.aliases.iter().any(is_it))
+}
+
+pub fn find(name: &str) -> Result<&'static Command> {
+    named(name).ok_or_else(|| {
+        let known = all().map(|command| (command.name.to_owned(), command.name));
+        let near =
+            || all().map(|command| command.name).find(|own| strsim::damerau_levenshtein(own, name) == 1);
+        let advice = match closest(name, known, 1).pop().or_else(|| near().filter(|_| name.len() < 8)) {
+            Some(alike) => format!("Did you mean {alike}?"),
+            None => "Run help.".to_owned(),
+        };
+        Code::InvalidRequest.error(format!("{name:.40}: no such command. {advice}"))
+    })
+}
+
+/// What each family's file needs in order to declare and write a command.
+mod prelude {
+    pub use super::super::Shell;
+    pub use super::super::arguments::Arguments;
+    pub(in crate::shell) use super::super::declaration::handler;
+    pub use super::super::declaration::{Command, JSON, Kind, Parameter, Syntax, ToolForm};
+    pub use crate::policy::Tier;
+    pub use crate::protocol::{Code, Result};
+}

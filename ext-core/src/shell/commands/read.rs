@@ -1,0 +1,171 @@
+//! The commands that print what a page says.
+
+use serde_json::{Map, Value, json};
+
+use super::prelude::*;
+use crate::page::{Node, Role};
+use crate::shell::files::Files;
+use crate::shell::files::listing::text_of;
+use crate::view::line::{STATE_WORDS, kind};
+use crate::view::text::{clip, counted, one_line};
+use crate::view::{Table, links, markdown, prose, section};
+
+const CAT_TEXT_CHARS: usize = 500;
+const SCOPE: Parameter =
+    Parameter::optional("name", Kind::Path, "The element; a heading stands for its section.");
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("text", Tier::Read, "Print the text of the page or of an element.", handler!(text))
+        .takes(&[
+            SCOPE,
+            Parameter::limit("At most this many characters."),
+            Parameter::switch("links", &["--links"], "Write links as Markdown."),
+        ])
+        .example("text main -n 800"),
+    Command::new(
+        "outline",
+        Tier::Read,
+        "Print an overview with refs, the most useful lines first.",
+        handler!(outline),
+    )
+    .takes(&[SCOPE]),
+    Command::new("cat", Tier::Read, "Print all that is known of one element.", handler!(cat))
+        .takes(&[Parameter::required("name", Kind::Path, "The element."), JSON]),
+    Command::new("extract_links", Tier::Read, "List links with their URLs.", handler!(extract_links))
+        .takes(&[SCOPE, Parameter::limit("At most this many.").or("200")])
+        .example("extract_links see_also_heading"),
+    Command::new("extract_table", Tier::Read, "Print a table or grid.", handler!(extract_table))
+        .takes(&[
+            Parameter::optional("name", Kind::Path, "The table, or something that holds it."),
+            Parameter::option("format", &["--format"], Kind::Text, "markdown or csv.").or("markdown"),
+            Parameter::limit("At most this many rows."),
+        ])
+        .example("extract_table table_2 --format csv"),
+];
+
+async fn text(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let write = if arguments.has("links") { markdown } else { prose };
+    let text =
+        shell.look(arguments.text("name"), |files, at| Ok(write(files.tree, &section(files.tree, at.node))));
+    let text = text.await?;
+    let (total, limit) = (text.chars().count(), arguments.limit());
+    shell.print_all(text.chars().take(limit).collect::<String>().lines());
+    shell.remark(if total > limit {
+        format!("({limit} of {total} chars)")
+    } else {
+        format!("({total} chars)")
+    });
+    Ok(())
+}
+
+async fn outline(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let path = shell.page_path(arguments.text("name").as_deref()).await?;
+    let scope = shell.look_at(&path, |_, at| Ok(at.node.id)).await?;
+    let lines = shell.cx().own_tab(path.tab)?.model().outline(scope);
+    shell.print_foremost_first(&lines);
+    Ok(())
+}
+
+async fn cat(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let path = shell.page_path(arguments.text("name").as_deref()).await?;
+    let (element, mut fields) = shell.look_at(&path, |files, at| Ok(facts(files, at.cwd, at.node))).await?;
+    if let Some(element) = element {
+        let (selector, html) = shell.markup(path.tab, element).await?;
+        fields.extend([
+            ("DOM", "selector", selector.into()),
+            ("HTML", "html", clip(&html, CAT_TEXT_CHARS).into()),
+        ]);
+    }
+    fields.retain(|(.., value)| !value.is_null() && value != "" && *value != json!({}));
+    if arguments.has("json") {
+        shell.print(Value::from_iter(fields.into_iter().map(|(_, key, value)| (key, value))).to_string());
+        return Ok(());
+    }
+    for (title, _, value) in fields {
+        shell.print(format!("{title}: {}", value.as_str().map_or_else(|| value.to_string(), one_line)));
+    }
+    Ok(())
+}
+
+/// A title, a JSON key and a value.
+type Fact = (&'static str, &'static str, Value);
+
+fn facts<'t>(
+    files: &mut Files<'t>,
+    cwd: &'t Node,
+    node: &'t Node,
+) -> (Option<crate::page::NodeId>, Vec<Fact>) {
+    files.show(node);
+    let is_element = !matches!(node.role, Role::Text | Role::Document);
+    let states =
+        STATE_WORDS.iter().filter(|(state, ..)| node.states.contains(*state)).map(|(_, word, _)| *word);
+    let url = ["href", "src", "url"].iter().find_map(|key| node.attribute(key));
+    let others = node.attributes.iter().filter(|(_, value)| Some(value.as_str()) != url);
+    let attributes: Map<String, Value> =
+        others.map(|(key, value)| (key.clone(), value.as_str().into())).collect();
+    let facts = vec![
+        ("Path", "path", files.path(cwd, node).into()),
+        ("Ref", "ref", is_element.then(|| files.refs.of(files.tree, node).to_string()).into()),
+        ("Role", "role", kind(node).into()),
+        ("Type", "type", files.class(node).into()),
+        ("Name", "name", (node.role != Role::Text).then(|| clip(node.name.trim(), CAT_TEXT_CHARS)).into()),
+        ("Description", "description", node.description.as_str().into()),
+        ("Value", "value", node.value.clone().into()),
+        ("States", "states", states.collect::<Vec<_>>().join(" ").into()),
+        ("Children", "children", Some(files.children(node).len()).filter(|count| *count > 0).into()),
+        ("Tag", "tag", node.tag.as_str().into()),
+        ("URL", "url", url.into()),
+        ("Attributes", "attributes", attributes.into()),
+        ("Text", "text", clip(&text_of(files.tree, node, CAT_TEXT_CHARS), CAT_TEXT_CHARS).into()),
+    ];
+    (is_element.then_some(node.id), facts)
+}
+
+async fn extract_links(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let all = shell.look(arguments.text("name"), |files, at| {
+        let found = links(files.tree, &section(files.tree, at.node));
+        Ok(found
+            .iter()
+            .zip(1..)
+            .map(|(link, number)| format!("{number}. {}", link.markdown()))
+            .collect::<Vec<_>>())
+    });
+    let (all, limit) = (all.await?, arguments.limit());
+    shell.print_all(all.iter().take(limit));
+    match all.len() {
+        0 => shell.remark("(no links)"),
+        total if total > limit => shell.remark(format!("({limit} of {total})")),
+        _ => {}
+    }
+    Ok(())
+}
+
+async fn extract_table(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+    let as_csv = match arguments.given("format").to_lowercase().as_str() {
+        "csv" => true,
+        "markdown" | "md" => false,
+        other => {
+            return Err(
+                Code::InvalidRequest.error(format!("{other:.20}: no such format. Use markdown or csv."))
+            );
+        }
+    };
+    let read = shell.look(arguments.text("name"), |files, at| {
+        let tables: Vec<&Node> =
+            files.all_in(section(files.tree, at.node)).filter(|node| Table::is_table(node)).collect();
+        let missing =
+            || Code::TargetUnsuitable.error("There is no table there. Look with find --type table.");
+        let first = *tables.first().ok_or_else(missing)?;
+        let mut table = Table::read(files.tree, first);
+        let (rows, limit) = (table.row_count(), arguments.limit());
+        table.truncate(limit);
+        let cut = (rows > limit).then(|| format!("({limit} of {})", counted(rows, "row")));
+        let chosen = (tables.len() > 1 && first.id != at.node.id)
+            .then(|| format!("({}, the first of {} tables)", files.path(at.cwd, first), tables.len()));
+        Ok((if as_csv { table.csv() } else { table.markdown() }, cut.into_iter().chain(chosen)))
+    });
+    let (table, remarks) = read.await?;
+    shell.print(table);
+    remarks.for_each(|remark| shell.remark(remark));
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! What could finish the word that is being typed, for `tabwright sh` and the side panel.
+
+use serde::Serialize;
+
+use super::declaration::{Command, Kind, Syntax};
+use super::places::Place;
+use super::stored::Shelf;
+use super::{Shell, commands};
+use crate::protocol::Result;
+
+const MAX_CANDIDATES: usize = 200;
+
+#[derive(Serialize)]
+pub struct Completion {
+    /// The end of the line, which a candidate replaces.
+    word: String,
+    candidates: Vec<String>,
+}
+
+impl Shell<'_> {
+    pub(super) async fn complete(&mut self, line: &str) -> Completion {
+        let stage =
+            ["|", "&&", " : "].iter().fold(line, |rest, mark| rest.rsplit(mark).next().unwrap_or(rest));
+        let word = stage.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let before: Vec<&str> = stage.strip_suffix(word).unwrap_or_default().split_whitespace().collect();
+        // What cannot be listed has no candidates; running the line will say why.
+        let mut candidates = self.candidates(&before, word).await.unwrap_or_default();
+        let typed = word.to_lowercase();
+        candidates.retain(|candidate| candidate.to_lowercase().starts_with(&typed));
+        candidates.truncate(MAX_CANDIDATES);
+        Completion { word: word.to_owned(), candidates }
+    }
+
+    async fn candidates(&mut self, before: &[&str], word: &str) -> Result<Vec<String>> {
+        let wraps = |command: &Command| matches!(command.syntax, Syntax::Wrapper | Syntax::Loop);
+        let outer = before.iter().take_while(|name| commands::named(name).is_some_and(wraps)).count();
+        let before = before.get(outer..).unwrap_or_default();
+        let command = match before {
+            [] | ["help"] => return Ok(commands::all().map(|command| command.name.to_owned()).collect()),
+            ["script", "run" | "show" | "delete"] => return self.stored_names(Shelf::Scripts).await,
+            ["group", "attach" | "close"] => {
+                return Ok(self.known_lanes().into_iter().map(|lane| lane.id.clone()).collect());
+            }
+            ["close"] => return Ok(self.tabs().await?.iter().map(|tab| tab.id.to_string()).collect()),
+            [name, ..] => commands::find(name)?,
+        };
+        if word.starts_with('-') {
+            let flags = command.options().flat_map(|option| option.flags).chain(&["--help"]);
+            return Ok(flags.map(|flag| (*flag).to_owned()).collect());
+        }
+        if word.starts_with('@') && !word.contains('/') {
+            return Ok(self
+                .stored_names(Shelf::Bookmarks)
+                .await?
+                .iter()
+                .map(|name| format!("@{name}"))
+                .collect());
+        }
+        if !command.parameters.iter().any(|parameter| parameter.kind == Kind::Path) {
+            return Ok(Vec::new());
+        }
+        let directory = word.trim_end_matches(|letter| letter != '/');
+        Ok(self.entries_of(directory).await?.into_iter().map(|name| format!("{directory}{name}")).collect())
+    }
+
+    async fn entries_of(&mut self, directory: &str) -> Result<Vec<String>> {
+        let place = self.locate(directory).await?;
+        if let Place::Page(path) = &place {
+            let names = self.look_at(path, |files, at| {
+                Ok(files
+                    .children(at.node)
+                    .into_iter()
+                    .map(|node| files.name(node) + files.slash(node))
+                    .collect())
+            });
+            return names.await;
+        }
+        let tabs = self.tabs().await?;
+        let mut ids: Vec<i64> = match place {
+            Place::Windows => tabs.iter().map(|tab| tab.window).collect(),
+            Place::Window(window) => {
+                tabs.iter().filter(|tab| tab.window == window).map(|tab| tab.id).collect()
+            }
+            Place::Tabs => tabs.iter().map(|tab| tab.id).collect(),
+            _ => return Ok(vec!["tabs/".to_owned(), "windows/".to_owned()]),
+        };
+        ids.dedup();
+        Ok(ids.iter().map(|id| format!("{id}/")).collect())
+    }
+}

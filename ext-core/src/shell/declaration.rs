@@ -1,0 +1,168 @@
+//! A command is declared once. Its parsing, help, completion, tool and manual entry all come from here.
+
+use futures::future::LocalBoxFuture;
+
+use super::Shell;
+use super::arguments::Arguments;
+use crate::policy::Tier;
+use crate::protocol::Result;
+
+pub type Handler = for<'s> fn(&'s mut Shell<'_>, Arguments) -> LocalBoxFuture<'s, Result<()>>;
+
+/// Makes a [`Handler`] of an `async fn`.
+macro_rules! handler {
+    ($function:path) => {
+        |shell, arguments| Box::pin($function(shell, arguments))
+    };
+}
+pub(super) use handler;
+
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    /// The least that it needs. What it runs is checked again on its own.
+    pub tier: Tier,
+    pub summary: &'static str,
+    pub parameters: &'static [Parameter],
+    pub example: &'static str,
+    pub syntax: Syntax,
+    pub tool: ToolForm,
+    pub run: Handler,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Words,
+    /// Words, and it can follow a pipe.
+    Filter,
+    /// The rest of the line is JavaScript.
+    Code,
+    /// The rest of the line is a line to run, and this command's own options.
+    Wrapper,
+    /// The rest of the line is `source : template`.
+    Loop,
+    /// The rest of the line, if its first word is this; the command parses it.
+    RestAfter(&'static str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ToolForm {
+    None,
+    /// The tool takes the command's parameters.
+    Parameters,
+    /// As `Parameters`, and it prints JSON.
+    Json,
+    /// The tool takes all that follows the command's name, as one string of this name.
+    Line(&'static str),
+}
+
+impl Command {
+    pub const fn new(name: &'static str, tier: Tier, summary: &'static str, run: Handler) -> Self {
+        let (syntax, tool) = (Syntax::Words, ToolForm::Parameters);
+        Self { name, aliases: &[], tier, summary, parameters: &[], example: "", syntax, tool, run }
+    }
+
+    pub const fn takes(self, parameters: &'static [Parameter]) -> Self {
+        Self { parameters, ..self }
+    }
+
+    pub const fn example(self, example: &'static str) -> Self {
+        Self { example, ..self }
+    }
+
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub const fn syntax(self, syntax: Syntax) -> Self {
+        Self { syntax, ..self }
+    }
+
+    pub const fn tool(self, tool: ToolForm) -> Self {
+        Self { tool, ..self }
+    }
+
+    /// A wrapper may run anything, `eval` may be `js`, and `approve` lets a write go on.
+    pub fn only_reads(&self) -> bool {
+        matches!(self.tier, Tier::Read | Tier::Sensitive)
+            && matches!(self.syntax, Syntax::Words | Syntax::Filter)
+            && self.name != "approve"
+    }
+
+    pub fn option(&self, flag: &str) -> Option<&'static Parameter> {
+        self.parameters.iter().find(|parameter| parameter.flags.contains(&flag))
+    }
+
+    pub fn positionals(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.parameters.iter().filter(|parameter| parameter.flags.is_empty())
+    }
+
+    pub fn options(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.parameters.iter().filter(|parameter| !parameter.flags.is_empty())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Switch,
+    Text,
+    Path,
+    Count,
+    Number,
+    /// All the words that are left, joined by spaces.
+    Phrase,
+    /// All the words that are left.
+    List,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Parameter {
+    /// As a tool's argument.
+    pub name: &'static str,
+    /// None for a positional one.
+    pub flags: &'static [&'static str],
+    pub kind: Kind,
+    pub required: bool,
+    pub default: Option<&'static str>,
+    /// The command's tool does not take it.
+    pub is_for_lines_only: bool,
+    pub help: &'static str,
+}
+
+impl Parameter {
+    pub const fn optional(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self::option(name, &[], kind, help)
+    }
+
+    pub const fn required(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self { required: true, ..Self::optional(name, kind, help) }
+    }
+
+    pub const fn option(
+        name: &'static str,
+        flags: &'static [&'static str],
+        kind: Kind,
+        help: &'static str,
+    ) -> Self {
+        Self { name, flags, kind, required: false, default: None, is_for_lines_only: false, help }
+    }
+
+    pub const fn switch(name: &'static str, flags: &'static [&'static str], help: &'static str) -> Self {
+        Self::option(name, flags, Kind::Switch, help)
+    }
+
+    pub const fn limit(help: &'static str) -> Self {
+        Self::option("limit", &["-n", "--limit"], Kind::Count, help)
+    }
+
+    pub const fn for_lines_only(self) -> Self {
+        Self { is_for_lines_only: true, ..self }
+    }
+
+    pub const fn or(self, default: &'static str) -> Self {
+        Self { default: Some(default), ..self }
+    }
+}
+
+pub const JSON: Parameter = Parameter::switch("json", &["--json"], "Print JSON.");

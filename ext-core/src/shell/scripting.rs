@@ -1,0 +1,177 @@
+//! Runs the caller's JavaScript: in the page's own world, or sealed off for the read tier. It never runs
+//! in the extension's.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Shell;
+use crate::engine::tab::Look;
+use crate::engine::{Concern, Tab};
+use crate::policy::{Tier, risk::Risk};
+use crate::protocol::requests::TabId;
+use crate::protocol::{Code, Error, Result};
+use crate::view::text::quote;
+
+const TIMEOUT_MS: f64 = 30_000.0;
+const RESULT_CHARS: usize = 200_000;
+const OBJECTS: &str = "tabwright-shell";
+const SEALED_WORLD: &str = "tabwright read tier";
+
+const SHOW: &str = include_str!("scripts/show.js");
+const SEAL: &str = include_str!("scripts/seal.js");
+const CALL: &str = include_str!("scripts/call.js");
+const FUNCTIONS: &str = include_str!("scripts/functions.js");
+
+#[derive(Serialize, Deserialize)]
+pub struct PageFunction {
+    pub name: String,
+    arity: u32,
+    pub params: String,
+}
+
+/// See `Secrets` in `extension/src/probe/act/secrets.ts`.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Secrets {
+    filled: bool,
+    in_markup: bool,
+}
+
+/// The one function of a script file, as an expression.
+fn function(file: &str) -> String {
+    format!("({})", file.split_once("export ").map_or(file, |(_, function)| function))
+}
+
+/// Code that calls a page's function. The name and the values go in as JSON.
+pub fn calling(name: &str, values: &[Value]) -> String {
+    format!("{}({}, JSON.parse({}))", function(CALL), json!(name), json!(json!(values).to_string()))
+}
+
+impl Shell<'_> {
+    pub(super) async fn run_in_page(&self, tab: TabId, code: &str) -> Result<String> {
+        let cx = self.cx();
+        cx.switch_to(tab)?;
+        let running = async {
+            cx.page(Look::Quick).await?;
+            let reason = format!("{} runs a script, which can do whatever the page can", self.command);
+            cx.approve(vec![Concern { risk: Risk::Script, reason }]).await?;
+            let tab = cx.page(Look::Quick).await?;
+            tab.model().page.mark();
+            let mark = cx.mark(&tab, None);
+            cx.will_write();
+            let result = match evaluate_in_page(&tab, code).await {
+                Err(error) if error.code == Code::DialogOpen => {
+                    return Ok("(the script waits for a dialog)".to_owned());
+                }
+                // Its result went with the document.
+                Err(error) if error.code == Code::BrowserOperationFailed && mark.is_superseded() => {
+                    "(the page navigated before the script ended)".to_owned()
+                }
+                result => result?,
+            };
+            cx.settle(&mark).await.map(|()| result)
+        };
+        cx.guarded(self.command, Tier::Script, TIMEOUT_MS, running).await
+    }
+
+    pub(super) async fn run_sealed(&self, tab: TabId, code: &str) -> Result<String> {
+        let cx = self.cx();
+        cx.switch_to(tab)?;
+        let running = async {
+            let tab = cx.page(Look::Quick).await?;
+            let world = sealed_world(&tab).await?;
+            // In a block, `const` and `let` leave nothing behind, and so pass the check.
+            let wanted = json!({
+                "expression": format!("{{{code}\n}}"), "contextId": world, "throwOnSideEffect": true,
+                "objectGroup": OBJECTS, "silent": true, "timeout": TIMEOUT_MS,
+            });
+            let shown = shown(&tab, tab.send(None, "Runtime.evaluate", wanted).await?, true).await;
+            tab.check_origin().and(shown)
+        };
+        cx.guarded(self.command, Tier::ReadScript, TIMEOUT_MS, running).await
+    }
+
+    pub(super) async fn page_functions(&self, tab: TabId) -> Result<Vec<PageFunction>> {
+        let wanted = json!({"expression": function(FUNCTIONS) + "()", "returnByValue": true, "silent": true});
+        let mut answer =
+            self.reading(tab, async |tab| tab.send(None, "Runtime.evaluate", wanted).await).await?;
+        let listed = answer.pointer_mut("/result/value").map(Value::take).unwrap_or_default();
+        serde_json::from_value(listed)
+            .map_err(|_| Code::ScriptFailed.error("The page has replaced what lists its functions. Use js."))
+    }
+}
+
+async fn evaluate_in_page(tab: &Tab, code: &str) -> Result<String> {
+    // As in the console: `await` works at the top, and a name can be declared again.
+    let evaluate = |expression: String| {
+        let wanted = json!({
+            "expression": expression, "replMode": true, "awaitPromise": true,
+            "objectGroup": OBJECTS, "silent": true, "timeout": TIMEOUT_MS,
+        });
+        tab.send(None, "Runtime.evaluate", wanted)
+    };
+    // `{a: 1}` would be a block.
+    let is_object = code.starts_with('{') && code.ends_with('}') && !code.contains(';');
+    let mut answer = evaluate(if is_object { format!("({code})") } else { code.to_owned() }).await?;
+    // Code that does not compile has not run.
+    if answer["result"]["description"] == "SyntaxError: Illegal return statement" {
+        answer = evaluate(format!("(async () => {{{code}\n}})()")).await?;
+    }
+    if answer["result"]["subtype"] == "promise" && answer.get("exceptionDetails").is_none() {
+        answer = tab
+            .send(None, "Runtime.awaitPromise", json!({"promiseObjectId": answer["result"]["objectId"]}))
+            .await?;
+    }
+    shown(tab, answer, false).await
+}
+
+/// Prepares the read tier's world in the top frame, and returns its context.
+async fn sealed_world(tab: &Tab) -> Result<Value> {
+    let world = tab.world(tab.top_document()?)?;
+    let secrets: Secrets = tab.probe(world.document, "secrets", json!([])).await?;
+    if secrets.in_markup {
+        return Err(Code::PermissionDenied
+            .error("A secret field's value is in this page's markup, where a script could read it. Use text, find or cat."));
+    }
+    let wanted = json!({"frameId": world.frame, "worldName": SEALED_WORLD});
+    let context = tab.send(None, "Page.createIsolatedWorld", wanted).await?["executionContextId"].take();
+    let sealing =
+        json!({"expression": format!("{}({})", function(SEAL), secrets.filled), "contextId": context});
+    let answer = tab.send(None, "Runtime.evaluate", sealing).await?;
+    // The secrets were looked for in this document, and not in one that has replaced it.
+    tab.world(world.document)?;
+    thrown(&answer).map_or(Ok(context), Err)
+}
+
+/// A result as text. It is never fetched by value: that would run its getters outside the side-effect check.
+async fn shown(tab: &Tab, mut answer: Value, is_sealed: bool) -> Result<String> {
+    if let (Some(object), None) = (answer["result"].get("objectId"), thrown(&answer)) {
+        let writing =
+            format!("function () {{ 'use strict'; return {}(this, {RESULT_CHARS}); }}", function(SHOW));
+        let wanted = json!({
+            "objectId": object, "functionDeclaration": writing, "throwOnSideEffect": is_sealed, "silent": true,
+        });
+        answer = tab.send(None, "Runtime.callFunctionOn", wanted).await?;
+    }
+    drop(tab.command(None, "Runtime.releaseObjectGroup", json!({"objectGroup": OBJECTS})));
+    let result = &answer["result"];
+    let text = match result.get("value") {
+        Some(Value::String(text)) => text.clone(),
+        Some(other) => result["description"].as_str().map_or_else(|| other.to_string(), str::to_owned),
+        None => result["description"].as_str().unwrap_or("undefined").to_owned(),
+    };
+    thrown(&answer).map_or(Ok(text), Err)
+}
+
+fn thrown(answer: &Value) -> Option<Error> {
+    let exception = &answer.get("exceptionDetails")?["exception"];
+    let said =
+        exception["description"].as_str().map_or_else(|| exception["value"].to_string(), str::to_owned);
+    let said = said.split("\n    at ").next().unwrap_or_default();
+    Some(match said {
+        "EvalError: Possible side-effect in debug-evaluate" => Code::ScriptFailed.error(
+            "The code may have a side effect, which the read tier refuses. Only read, declare with const, or use js.",
+        ),
+        _ => Code::ScriptFailed.error(format!("The script threw {}.", quote(said, 500))),
+    })
+}

@@ -1,0 +1,88 @@
+//! Bookmarks and scripts, which last as long as the browser's profile.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Shell;
+use super::files::closest;
+use crate::protocol::{Code, Result};
+
+const FORMAT: u64 = 1;
+const MAX_ITEMS: usize = 200;
+const MAX_BYTES: usize = 16_384;
+const MAX_NAME_CHARS: usize = 64;
+
+#[derive(Clone, Copy, strum::Display)]
+pub enum Shelf {
+    #[strum(to_string = "bookmark")]
+    Bookmarks,
+    #[strum(to_string = "script")]
+    Scripts,
+}
+
+impl Shelf {
+    /// Each item has a key of its own, so two lanes that save at once lose nothing.
+    fn key(self, name: &str) -> String {
+        format!("shell.{self}.{name}")
+    }
+}
+
+impl Shell<'_> {
+    pub(super) async fn stored_names(&self, shelf: Shelf) -> Result<Vec<String>> {
+        let keys = self.chrome("storage.local.getKeys", json!([])).await?;
+        let keys = keys.as_array().into_iter().flatten().filter_map(Value::as_str);
+        let mut names: Vec<String> =
+            keys.filter_map(|key| Some(key.strip_prefix(&shelf.key(""))?.to_owned())).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    pub(super) async fn fetch<T: DeserializeOwned>(&self, shelf: Shelf, name: &str) -> Result<T> {
+        let key = shelf.key(name);
+        let found = self.chrome("storage.local.get", json!([key])).await?;
+        let Some(record) = found.get(&key) else { return Err(self.missing(shelf, name).await?) };
+        let value = T::deserialize(&record["value"]).ok().filter(|_| record["version"] == FORMAT);
+        value.ok_or_else(|| {
+            Code::VersionMismatch.error(format!(
+                "{name}: this {shelf} was saved by another version of tabwright. Update the extension, or save it again."
+            ))
+        })
+    }
+
+    pub(super) async fn store(&self, shelf: Shelf, name: &str, value: impl Serialize) -> Result<()> {
+        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
+        if !is_plain || !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+            let rule =
+                format!("a name is 1 to {MAX_NAME_CHARS} letters, digits, dots, dashes and underscores");
+            return Err(Code::InvalidRequest.error(format!("{name:.40}: {rule}.")));
+        }
+        let record = json!({"version": FORMAT, "value": value});
+        if record.to_string().len() > MAX_BYTES {
+            return Err(
+                Code::LimitExceeded.error(format!("A {shelf} holds at most {MAX_BYTES} bytes. Shorten it."))
+            );
+        }
+        if self.stored_names(shelf).await?.iter().filter(|other| *other != name).count() >= MAX_ITEMS {
+            return Err(
+                Code::LimitExceeded.error(format!("There are {MAX_ITEMS} {shelf}s already. Delete one."))
+            );
+        }
+        self.chrome("storage.local.set", json!([{ shelf.key(name): record }])).await.map(drop)
+    }
+
+    pub(super) async fn discard(&self, shelf: Shelf, name: &str) -> Result<()> {
+        if !self.stored_names(shelf).await?.iter().any(|stored| stored == name) {
+            return Err(self.missing(shelf, name).await?);
+        }
+        self.chrome("storage.local.remove", json!([shelf.key(name)])).await.map(drop)
+    }
+
+    async fn missing(&self, shelf: Shelf, name: &str) -> Result<crate::protocol::Error> {
+        let names = self.stored_names(shelf).await?.into_iter().map(|name| (name.to_lowercase(), name));
+        let alike = closest(name, names, 1).pop();
+        let advice = alike
+            .map_or_else(|| format!("Run {shelf} to list them."), |alike| format!("Did you mean {alike}?"));
+        Ok(Code::TargetNotFound.error(format!("{name:.64}: no such {shelf}. {advice}")))
+    }
+}
