@@ -12,5 +12,6 @@ pub mod page;
 pub mod policy;
 pub mod protocol;
 pub mod search;
+pub mod shell;
 pub mod tools;
 pub mod view;

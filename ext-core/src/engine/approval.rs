@@ -128,9 +128,9 @@ impl Cx {
         let token = browser.random_id(24);
         let instruction = match question.is_for_person {
             true => {
-                "Ask the person to answer in tabwright's popup, then call browser_run with only approvalToken."
+                "Ask the person to answer in tabwright's popup, then"
             }
-            false => "If the person wants this, call browser_run with only approvalToken.",
+            false => "If the person wants this,",
         };
         let expiry = jiff::Timestamp::from_second(((browser.now() + TOKEN_LIFE_MS) / 1000.0) as i64);
         let mut draft = Draft::new(self, false, "approval_required");
@@ -138,7 +138,7 @@ impl Cx {
         draft.set("approvalToken", token.as_str());
         draft.set("expiresAt", expiry.unwrap_or_default().to_string());
         draft.set("reasons", json!(question.concerns.iter().map(|it| &it.reason).collect::<Vec<_>>()));
-        draft.set("instruction", instruction);
+        draft.set("instruction", format!("{instruction} {}.", self.resumption.get()));
         if !self.so_far.borrow().is_empty() {
             draft.add_report(self.report());
         }

@@ -16,6 +16,7 @@ use crate::protocol::{Code, Error, Result};
 pub struct Request {
     pub engine: Rc<Engine>,
     pub responder: Rc<Responder>,
+    pub tool: String,
     pub default_session: Option<String>,
     pub notice: Option<String>,
 }
@@ -28,6 +29,8 @@ pub struct Cx {
     pub images: RefCell<Vec<Image>>,
     /// What a reply that pauses for approval says of the work so far.
     pub so_far: RefCell<Map<String, Value>>,
+    /// How that reply says that the call can be continued.
+    pub resumption: Cell<&'static str>,
     pub slots: Slots,
     pub(super) rules: RefCell<Rules>,
     /// A call that resumes this one with a token takes its place here.
@@ -58,6 +61,7 @@ impl Request {
             max_chars: Cell::new(DEFAULT_MAX_CHARS),
             images: RefCell::default(),
             so_far: RefCell::default(),
+            resumption: Cell::new("call browser_run with only approvalToken"),
             slots: Slots::default(),
             responder: RefCell::new(self.responder),
             progress: Progress::default(),

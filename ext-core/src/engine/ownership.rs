@@ -132,7 +132,9 @@ impl Engine {
         let usable = windows.as_array().into_iter().flatten().filter(|window| window["incognito"] != true);
         let beside =
             self.front.borrow().latest_of(usable.filter_map(|window| window["id"].as_i64()).collect());
-        let id = match beside {
+        let chosen = session.state.borrow().window;
+        let chosen = chosen.filter(|id| windows.as_array().into_iter().flatten().any(|window| window["id"] == *id));
+        let id = match chosen.or(beside) {
             Some(window) => {
                 wanted["windowId"] = window.into();
                 self.browser.api("tabs.create", json!([wanted])).await?["id"].as_i64()

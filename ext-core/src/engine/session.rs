@@ -24,6 +24,8 @@ pub struct SessionState {
     pub is_own: bool,
     pub name: Option<String>,
     pub group: Option<i64>,
+    /// Where its new tabs go, while that window is open.
+    pub window: Option<i64>,
     pub current: Option<TabId>,
 }
 
@@ -79,6 +81,7 @@ impl Engine {
             is_own: id == caller.own_session,
             name: None,
             group: None,
+            window: None,
             current: None,
         };
         let session = Session::new(id.to_owned(), state, self.browser.now())?;

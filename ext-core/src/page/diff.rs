@@ -31,7 +31,7 @@ impl Diff {
 }
 
 /// Each touched node as it was when the last diff was taken; `None` if it was not in the tree.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Journal {
     before: FxHashMap<NodeId, Option<Box<Node>>>,
 }

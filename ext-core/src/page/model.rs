@@ -13,6 +13,8 @@ use super::{CaptureError, Diff, Node, NodeId, Role, Tree};
 pub struct Page {
     tree: Tree,
     journal: Journal,
+    /// A second journal, kept from `mark` until the document is replaced.
+    marked: Option<Journal>,
     documents: FxHashMap<u32, Document>,
     top: Option<u32>,
     /// The document in each frame owner.
@@ -115,11 +117,21 @@ impl Page {
         std::mem::take(&mut self.journal).into_diff(&self.tree)
     }
 
+    pub fn mark(&mut self) {
+        self.marked = Some(Journal::default());
+    }
+
+    /// `None` if this document was never marked.
+    pub fn changes_since_mark(&self) -> Option<Diff> {
+        Some(self.marked.clone()?.into_diff(&self.tree))
+    }
+
     /// Brings the root, and the children of frame owners, in line with the documents at hand.
     fn join_documents(&mut self) {
         let root = self.top.filter(|top| self.documents.contains_key(top)).map(root_of);
         let before = self.tree.root().map(|node| node.id);
         if root != before {
+            self.marked = None;
             self.sweep(Vec::from_iter(before.map(|id| (id, None))));
         }
         let mut pass = Pass::default();
@@ -205,7 +217,9 @@ impl Page {
         if node.role == Role::Iframe {
             self.owners.insert(id);
         }
-        self.journal.note(id, self.tree.insert(node));
+        let before = self.tree.insert(node);
+        self.marked.iter_mut().for_each(|marked| marked.note(id, before.clone()));
+        self.journal.note(id, before);
     }
 
     /// Removes the subtrees that no other parent took in.
@@ -216,6 +230,7 @@ impl Page {
             {
                 released.extend(node.children.iter().map(|child| (*child, Some(id))));
                 self.owners.remove(&id);
+                self.marked.iter_mut().for_each(|marked| marked.note_removal(node.clone()));
                 self.journal.note_removal(node);
             }
         }

@@ -26,6 +26,9 @@ pub struct Step {
     pub fields: Option<Map<String, Value>>,
     pub scroll_x: Option<f64>,
     pub scroll_y: Option<f64>,
+    /// scroll: a distance in screens, which only the shell gives.
+    #[serde(skip)]
+    pub screens: Option<Point>,
     #[schemars(length(min = 2, max = 100))]
     pub path: Option<Vec<Point>>,
     pub condition: Option<Condition>,

@@ -66,7 +66,8 @@ impl Server {
                 let hints = ToolAnnotations::new().read_only(tool.read_only);
                 Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(hints)
             };
-            tools::definitions(&self.toolsets).into_iter().map(publish).collect()
+            let offered = tools::definitions(&self.toolsets).into_iter();
+            offered.filter(|tool| tools::is_usable(&tool.name, &self.settings.policy)).map(publish).collect()
         })
     }
 

@@ -49,9 +49,10 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     let in_pages = step.scroll_x.is_none() && step.scroll_y.is_none();
     let (across, down) =
         (step.scroll_x.unwrap_or(0.0), if in_pages { PAGE_SHARE } else { step.scroll_y.unwrap_or(0.0) });
+    let (across, down) = step.screens.map_or((across, down), |screens| (screens.x, screens.y));
     let is_vertical = down.abs() >= across.abs();
     let position = || tab.probe::<Position>(document, "scrollPosition", json!([local, is_vertical]));
-    let reveals = in_pages
+    let reveals = in_pages && step.screens.is_none()
         && located.is_some_and(|it| it.point.is_none() && !tab.has_state(it.node, States::SCROLLABLE));
 
     let before = position().await?;

@@ -72,6 +72,11 @@ impl Model {
         self.page.frame_owners().into_iter().find(|(other, _)| *other == owner)?.1
     }
 
+    /// Has the next capture of each document be a whole one.
+    pub fn distrust(&mut self) {
+        self.documents.clear();
+    }
+
     fn forget(&mut self, document: u32) {
         self.documents.remove(&document);
         self.page.remove_document(document);
