@@ -63,8 +63,13 @@ impl Bridge {
     fn start(&self, responder: Rc<Responder>, call: Call) {
         let Call { tool, arguments, default_session, notice, .. } = call;
         let max_chars = tools::max_chars(&arguments);
-        let request =
-            Request { engine: self.engine.clone(), responder: responder.clone(), tool: tool.clone(), default_session, notice };
+        let request = Request {
+            engine: self.engine.clone(),
+            responder: responder.clone(),
+            tool: tool.clone(),
+            default_session,
+            notice,
+        };
         self.engine.browser.spawn(async move {
             let refuse = |error: Error| responder.reply(tools::failure(&tool, &error, max_chars));
             tools::call(&tool, request, arguments).await.unwrap_or_else(refuse);

@@ -127,9 +127,7 @@ impl Cx {
         let Engine { browser, changed, .. } = &*self.engine;
         let token = browser.random_id(24);
         let instruction = match question.is_for_person {
-            true => {
-                "Ask the person to answer in tabwright's popup, then"
-            }
+            true => "Ask the person to answer in tabwright's popup, then",
             false => "If the person wants this,",
         };
         let expiry = jiff::Timestamp::from_second(((browser.now() + TOKEN_LIFE_MS) / 1000.0) as i64);

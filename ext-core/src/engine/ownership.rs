@@ -133,7 +133,8 @@ impl Engine {
         let beside =
             self.front.borrow().latest_of(usable.filter_map(|window| window["id"].as_i64()).collect());
         let chosen = session.state.borrow().window;
-        let chosen = chosen.filter(|id| windows.as_array().into_iter().flatten().any(|window| window["id"] == *id));
+        let chosen =
+            chosen.filter(|id| windows.as_array().into_iter().flatten().any(|window| window["id"] == *id));
         let id = match chosen.or(beside) {
             Some(window) => {
                 wanted["windowId"] = window.into();

@@ -52,7 +52,8 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     let (across, down) = step.screens.map_or((across, down), |screens| (screens.x, screens.y));
     let is_vertical = down.abs() >= across.abs();
     let position = || tab.probe::<Position>(document, "scrollPosition", json!([local, is_vertical]));
-    let reveals = in_pages && step.screens.is_none()
+    let reveals = in_pages
+        && step.screens.is_none()
         && located.is_some_and(|it| it.point.is_none() && !tab.has_state(it.node, States::SCROLLABLE));
 
     let before = position().await?;
