@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startBrowser, startRig, until, useRig } from "../support/index.mjs";
+import { Sandbox, startBrowser, startRig, until, useRig } from "../support/index.mjs";
 
 const FORM = `<title>Order</title><button onclick="report('order')">Order</button>`;
 const ORDER = { action: "click", target: { name: "Order" } };
@@ -127,4 +127,38 @@ test("with nowhere to store artifacts, a screenshot says so and other calls work
   const reply = await agent.observe("screenshot", { delivery: "artifact" });
   assert.equal(reply.error?.code, "ARTIFACT_STORE_FAILED", reply.text);
   assert.equal((await agent.observe("outline")).ok, true);
+});
+
+test("another extension's frame throws the debugger off; no key is typed twice, and the tab recovers", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const manifest = {
+    manifest_version: 3,
+    name: "Password manager",
+    version: "1",
+    content_scripts: [{ matches: ["http://*/*"], js: ["offer.js"] }],
+    web_accessible_resources: [{ resources: ["menu.html"], matches: ["http://*/*"] }],
+  };
+  const offer = () =>
+    addEventListener("focusin", () => {
+      const menu = Object.assign(document.createElement("iframe"), {
+        src: chrome.runtime.getURL("menu.html"),
+      });
+      document.body.append(menu);
+    });
+  await sandbox.write("manifest.json", JSON.stringify(manifest));
+  await sandbox.write("offer.js", `(${offer})()`);
+  await sandbox.write("menu.html", "Saved sign-ins");
+  const { agent, site, close } = await startRig({ flags: FLAGS, browser: { extensions: [sandbox.home] } });
+  t.after(close);
+
+  const value = "abcdefghijklmnopqrst";
+  const target = { name: "User" };
+  await agent.open(site.page(`<input aria-label="User" oninput="report('typed', value)">`));
+  const reply = await agent.run({ action: "type", target, value });
+  const typed = site.reports("typed").at(-1) ?? "";
+  assert.ok(value.startsWith(typed), typed);
+  if (reply.ok) assert.equal(typed, value);
+  else assert.match(reply.text, /DEBUGGER_DETACHED.*extension/);
+  await agent.must({ action: "fill", target, value: "ada" });
+  assert.equal(site.reports("typed").at(-1), "ada");
 });

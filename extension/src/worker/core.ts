@@ -17,28 +17,46 @@ export interface LinkHandle {
 
 const links = new Map<number, Link>();
 let lastLink = 0;
+let replaceCore: ((cause: unknown) => void) | undefined;
 let ready = instantiate();
+
+// An exhausted stack or heap ends the instance as a panic does, but without its hook.
+function replaceIfTrapped(error: unknown): void {
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) replaceCore?.(error);
+}
+self.addEventListener("error", ({ error }) => replaceIfTrapped(error));
+self.addEventListener("unhandledrejection", ({ reason }) => replaceIfTrapped(reason));
 
 async function instantiate(): Promise<Core> {
   const glue = freshGlue();
   await glue({ module_or_path: chrome.runtime.getURL("ext_core_bg.wasm") });
   let alive = true;
-  const never = new Promise<never>(() => {});
-  const core = new glue.Core({
-    call: (method, args) => (alive ? callBrowser(method, args) : never),
-    send: (link, chunk) => links.get(link)?.send(chunk),
-    sleep: (ms) => (alive ? new Promise((resolve) => setTimeout(resolve, ms)) : never),
-    panicked(message) {
+  const replace = (cause: unknown): void => {
+    if (!alive) return;
+    alive = false;
+    console.error(cause);
+    ready = instantiate();
+    const lost = [...links.values()];
+    links.clear();
+    for (const link of lost) link.close();
+  };
+  /** A dead instance starts nothing and is never woken again. */
+  const whileAlive = <T>(work: () => Promise<T>): Promise<T> =>
+    new Promise((resolve, reject) => {
       if (!alive) return;
-      alive = false;
-      console.error(message);
-      ready = instantiate();
-      const lost = [...links.values()];
-      links.clear();
-      for (const link of lost) link.close();
-    },
+      work().then(
+        (value) => alive && resolve(value),
+        (error) => alive && reject(error),
+      );
+    });
+  const core = new glue.Core({
+    call: (method, args) => whileAlive(() => callBrowser(method, args)),
+    send: (link, chunk) => links.get(link)?.send(chunk),
+    sleep: (ms) => whileAlive(() => new Promise((resolve) => setTimeout(resolve, ms))),
+    panicked: replace,
   });
   await core.start();
+  replaceCore = replace;
   return core;
 }
 
