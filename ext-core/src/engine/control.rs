@@ -10,6 +10,8 @@ use super::Engine;
 use super::grants::{Grant, SessionGrants, Span};
 use crate::protocol::{Code, Result};
 
+const BADGE_COLOUR: &str = "#bb2a2a";
+
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum Control {
@@ -43,7 +45,7 @@ impl Engine {
                 self.questions
                     .borrow()
                     .iter()
-                    .filter(|it| it.id == question)
+                    .filter(|it| it.id == question && it.answer.get().is_none())
                     .for_each(|it| it.answer.set(Some(span)));
                 self.changed.ring();
                 self.show_badge();
@@ -72,7 +74,11 @@ impl Engine {
     fn open_questions(&self) -> Vec<Value> {
         let questions = self.questions.borrow();
         let open = questions.iter().filter(|it| it.is_for_person && it.answer.get().is_none());
-        open.map(|it| json!({"id": it.id, "origin": it.origin, "concerns": it.concerns})).collect()
+        open.map(|it| {
+            let session = self.session(&it.session).map(|session| session.title()).unwrap_or_default();
+            json!({"id": it.id, "session": session, "origin": it.origin, "concerns": it.concerns})
+        })
+        .collect()
     }
 
     pub(super) fn show_badge(&self) {
@@ -81,6 +87,7 @@ impl Engine {
             0 => String::new(),
             count => count.to_string(),
         };
+        self.browser.fire("action.setBadgeBackgroundColor", json!([{"color": BADGE_COLOUR}]));
         self.browser.fire("action.setBadgeText", json!([{ "text": text }]));
     }
 
@@ -89,8 +96,7 @@ impl Engine {
         for session in self.sessions() {
             let tabs = self.list_tabs(&session, false).await?;
             let grants = session.slots.get::<SessionGrants>().borrow().0.clone();
-            sessions
-                .push(json!({"id": session.id, "title": session.title(), "tabs": tabs, "grants": grants}));
+            sessions.push(json!({"title": session.title(), "tabs": tabs, "grants": grants}));
         }
         let grants = self.lasting_grants().await?;
         Ok(json!({

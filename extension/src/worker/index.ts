@@ -2,6 +2,7 @@
 
 import { withCore } from "./core";
 import { connectNative } from "./native";
+import { servePages } from "./pages";
 import { startBridge } from "./websocket";
 
 const events: Record<string, { addListener(listener: (...args: unknown[]) => undefined): void }> = {
@@ -23,3 +24,4 @@ chrome.alarms.onAlarm.addListener(connectNative);
 void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 connectNative();
 startBridge();
+servePages();

@@ -1,0 +1,100 @@
+// The side panel: a terminal on the core's shell.
+
+import { byId } from "../shared/dom";
+import * as bridge from "./bridge-commands";
+import { Connection, type Reply } from "./connection";
+import { type Completion, Editor } from "./editor";
+import { Files } from "./files";
+import * as screen from "./screen";
+
+/** What `shell_complete` answers. */
+interface Situation extends Completion {
+  directory?: string;
+  lane?: string | null;
+}
+
+const field = byId<HTMLTextAreaElement>("line");
+const prompt = byId("prompt");
+const files = new Files(screen.offer);
+const connection = new Connection((request) => files.serve(request));
+const queue: string[] = [];
+let running: AbortController | undefined;
+
+const editor = new Editor(field, {
+  submit(text) {
+    const lines = text.split(/[\r\n]/).map((line) => line.trim());
+    const commands = lines.filter((line) => line && !line.startsWith("#"));
+    if (commands.length === 0 && !running) screen.echo(prompt.textContent, "");
+    for (const line of commands) {
+      if (bridge.withoutToken(line) === line) editor.remember(line);
+      queue.push(line);
+    }
+    if (!running) void runQueue();
+  },
+  interrupt(text) {
+    queue.length = 0;
+    if (running) screen.say("^C", "faint");
+    else screen.echo(prompt.textContent, `${bridge.withoutToken(text)}^C`);
+    running?.abort();
+  },
+  clear: screen.clear,
+  async complete(line) {
+    const { word, candidates } = await situation(line);
+    return { word, candidates: [...candidates, ...bridge.NAMES.filter((name) => name.startsWith(line))] };
+  },
+  list: (candidates) => screen.say(candidates.join("  ")),
+});
+
+async function situation(line: string): Promise<Situation> {
+  const { text, isError } = await connection.call("shell_complete", { line });
+  return isError ? { word: line, candidates: [] } : JSON.parse(text);
+}
+
+async function runQueue(): Promise<void> {
+  byId("log").ariaBusy = "true";
+  for (let line = queue.shift(); line !== undefined; line = queue.shift()) {
+    running = new AbortController();
+    screen.echo(prompt.textContent, bridge.withoutToken(line));
+    await run(line, running.signal).catch((error: Error) => screen.say(error.message, "bad"));
+  }
+  running = undefined;
+  byId("log").ariaBusy = "false";
+  screen.scrollToPrompt();
+}
+
+async function run(line: string, signal: AbortSignal): Promise<void> {
+  if (bridge.isBridgeCommand(line)) return screen.show(await bridge.runBridgeCommand(line));
+  const reply = withoutTrailer(await connection.call("domshell_execute", { command: line }, signal));
+  if (line === "clear") screen.clear();
+  else screen.show(reply);
+  if (line === "help") screen.say(bridge.HELP);
+  if (line === "history clear") editor.forget();
+  const { directory, lane } = await situation("");
+  byId("directory").textContent = directory ?? "~";
+  prompt.textContent = `dom@${lane ?? "shell"}:$`;
+}
+
+/** The lane is named for a model, which must pass it back. */
+function withoutTrailer(reply: Reply): Reply {
+  return { ...reply, text: reply.text.replace(/(^|\n)\[lane: .*\]$/, "") };
+}
+
+function takeFiles(event: Event, transfer: DataTransfer | null): void {
+  for (const file of transfer?.files ?? []) {
+    event.preventDefault();
+    files.give(file);
+    screen.say(`Ready for: upload TARGET ${JSON.stringify(file.name)}`, "faint");
+  }
+}
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => takeFiles(event, event.dataTransfer));
+document.addEventListener("paste", (event) => takeFiles(event, event.clipboardData));
+addEventListener("click", () => {
+  if (getSelection()?.isCollapsed) field.focus({ preventScroll: true });
+});
+// After text was selected and copied, typing goes on at the prompt.
+addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key.length === 1 && !ctrlKey && !metaKey) field.focus();
+});
+field.focus();

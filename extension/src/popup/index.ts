@@ -1,0 +1,73 @@
+// The popup: the connection, what waits for approval, the sessions, the grants, and Stop.
+
+import { byId, type Child } from "../shared/dom";
+import type { Connections, ControlAnswer, ControlRequest } from "../worker/pages";
+import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
+import type { State } from "./state";
+import { statusOf } from "./status";
+
+const REFRESH_MS = 400;
+
+const label = byId<HTMLInputElement>("label");
+const drawn = new Map<string, string>();
+
+/** Leaves a section alone while its data stands, so that focus and a half-made click survive. */
+function update<Data>(id: string, data: Data, draw: (data: Data, act: typeof send) => Child[]): void {
+  const key = JSON.stringify(data);
+  if (drawn.get(id) === key) return;
+  drawn.set(id, key);
+  byId(id).replaceChildren(...draw(data, send));
+}
+
+function render(state: State, connections: Connections): void {
+  const { profile, sessions } = state;
+  const grants = [
+    ...state.grants.map((grant) => ({ ...grant, span: "always" })),
+    ...sessions.flatMap(({ title, grants }) =>
+      grants.map((grant) => ({ ...grant, span: `session ${title}` })),
+    ),
+  ];
+  update("status", statusOf(state, connections), drawStatus);
+  update("questions", state.questions, drawQuestions);
+  update("sessions", sessions, drawSessions);
+  update("grants", grants, drawGrants);
+  update("about", `Profile ${profile.profileId} · version ${profile.extensionVersion}`, (text) => [text]);
+  byId("stop").hidden = state.stopped;
+  byId("resume").hidden = !state.stopped;
+  // What is being typed stays until the stored label changes.
+  if (label.defaultValue !== (profile.profileLabel ?? "")) {
+    label.defaultValue = profile.profileLabel ?? "";
+    label.value = label.defaultValue;
+  }
+}
+
+async function send(control: ControlRequest["control"]): Promise<void> {
+  const answer: ControlAnswer<State> = await chrome.runtime
+    .sendMessage({ control } satisfies ControlRequest)
+    .catch(() => ({
+      error: "The extension is restarting. If this lasts, reload it in chrome://extensions.",
+    }));
+  const problem = byId("problem");
+  if ("error" in answer) {
+    problem.textContent = answer.error;
+    problem.dataset.kind = control.kind;
+    return;
+  }
+  if (control.kind !== "state" || problem.dataset.kind === "state") problem.textContent = "";
+  render(answer.state, answer.connections);
+}
+
+async function refresh(): Promise<void> {
+  await send({ kind: "state" });
+  setTimeout(refresh, REFRESH_MS);
+}
+
+byId("stop").onclick = () => send({ kind: "stop" });
+// Resume takes the place of Stop, and a double click on Stop must not reach it.
+byId("resume").onclick = ({ detail }) => detail <= 1 && send({ kind: "resume" });
+label.onchange = () => send({ kind: "label", label: label.value });
+// The panel opens only within the click itself, so the window must be known beforehand.
+void chrome.windows.getCurrent().then(({ id }) => {
+  if (id !== undefined) byId("panel").onclick = () => chrome.sidePanel.open({ windowId: id }).then(close);
+});
+void refresh();

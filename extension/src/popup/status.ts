@@ -1,0 +1,40 @@
+// Says whether agents can reach this profile, and what to do when they cannot.
+
+import type { Connections } from "../worker/pages";
+import type { State } from "./state";
+
+export interface Status {
+  tone: "good" | "bad" | "changed";
+  headline: string;
+  detail: string;
+  /** A command that repairs it. */
+  fix?: string;
+}
+
+export function statusOf({ stopped, clients }: State, { native, bridge, panels }: Connections): Status {
+  if (stopped) {
+    return { tone: "changed", headline: "Stopped", detail: "Every call is refused until you press Resume." };
+  }
+  if (native.connected || bridge.connected) {
+    const count = Math.max(clients - panels, 0);
+    const agents = `${count || "No"} ${count > 1 ? "agents are" : "agent is"} connected.`;
+    const bridged = bridge.connected ? `The bridge is up on port ${bridge.port}.` : (bridge.problem ?? "");
+    return { tone: "good", headline: "Connected", detail: `${agents} ${bridged}`.trim() };
+  }
+  if (bridge.problem) return { tone: "bad", headline: "Not connected", detail: bridge.problem };
+  if (!native.problem) return { tone: "changed", headline: "Connecting", detail: "Starting the program." };
+  return { tone: "bad", headline: "Not connected", ...repairFor(native.problem) };
+}
+
+/** Chromium tells why a native port closed only in words, which it does not translate. */
+function repairFor(problem: string): Pick<Status, "detail" | "fix"> {
+  if (problem.includes("not found")) {
+    const detail = "The program is not registered with this browser, or has moved. In a terminal, run:";
+    return { detail, fix: "tabwright install" };
+  }
+  if (problem.includes("forbidden")) {
+    const detail = "The program is registered for another copy of this extension. In a terminal, run:";
+    return { detail, fix: `tabwright install --extension-id ${chrome.runtime.id}` };
+  }
+  return { detail: `${problem} If this lasts, run:`, fix: "tabwright install" };
+}

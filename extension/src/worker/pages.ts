@@ -1,0 +1,65 @@
+// Serves the side panel and the popup. The probe shares this extension's id, so senders go by their origin.
+
+import { openLink, withCore } from "./core";
+import { type NativeState, nativeState } from "./native";
+import { type BridgeState, bridgeState } from "./websocket";
+
+/** What the popup sends. ext-core/src/engine/control.rs has the requests. */
+export interface ControlRequest {
+  control: { kind: string; [field: string]: unknown };
+}
+
+export interface Connections {
+  native: NativeState;
+  bridge: BridgeState;
+  panels: number;
+}
+
+export type ControlAnswer<State> = { state: State; connections: Connections } | { error: string };
+
+let panels = 0;
+
+function isOwnPage(sender?: chrome.runtime.MessageSender): boolean {
+  return sender?.origin === location.origin;
+}
+
+export function servePages(): void {
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === "panel" && isOwnPage(port.sender)) linkPanel(port);
+    else port.disconnect();
+  });
+  chrome.runtime.onMessage.addListener((request: Partial<ControlRequest> | null, sender, respond) => {
+    if (!request?.control || !isOwnPage(sender)) return;
+    void control(request.control).then(respond);
+    return true;
+  });
+}
+
+function linkPanel(port: chrome.runtime.Port): void {
+  let isOpen = true;
+  const close = (): void => {
+    if (!isOpen) return;
+    isOpen = false;
+    panels--;
+    port.disconnect();
+    link.closed();
+  };
+  const link = openLink({
+    send(chunk) {
+      if (isOpen) port.postMessage(chunk);
+    },
+    close,
+  });
+  panels++;
+  port.onMessage.addListener(link.receive);
+  port.onDisconnect.addListener(close);
+}
+
+async function control(request: unknown): Promise<ControlAnswer<unknown>> {
+  try {
+    const state = await withCore((core) => core.control(request));
+    return { state, connections: { native: nativeState(), bridge: bridgeState(), panels } };
+  } catch (error) {
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
