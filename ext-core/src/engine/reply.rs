@@ -80,7 +80,7 @@ impl Draft {
     }
 
     pub fn add_report(&mut self, report: Report) {
-        let Report { happenings, dialog, busy, url, view } = report;
+        let Report { happenings, dialog, busy, url, http_status, view } = report;
         let lists: [(_, Value); 4] = [
             ("newTabs", happenings.new_tabs.into()),
             ("downloads", happenings.downloads.into()),
@@ -92,7 +92,8 @@ impl Draft {
         let has_dialog = dialog.is_some();
         let fields = (dialog.map(|it| ("dialog", it)).into_iter().chain(lists))
             .chain(busy.map(|it| ("busy", it.into())))
-            .chain(url.map(|it| ("url", it.into())));
+            .chain(url.map(|it| ("url", it.into())))
+.chain(http_status.map(|it| ("httpStatus", it.into())));
         fields.for_each(|(key, value)| self.set(key, value));
         match view {
             Some(View::Page { title, lines }) => {

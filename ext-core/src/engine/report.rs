@@ -62,6 +62,8 @@ pub struct Report {
     pub busy: Option<&'static str>,
     /// Set when it differs from what the last reply gave.
     pub url: Option<String>,
+    /// Of a new document, when it is an error.
+    pub http_status: Option<u64>,
     pub view: Option<View>,
 }
 
@@ -108,6 +110,7 @@ impl Cx {
         let (document_before, url_before) = model.reported.replace(now).unwrap_or_default();
         let is_new = document_before != model.top;
         report.url = (is_new || url_before != url).then(|| clip(&redact::url(&url), 300).into_owned());
+        report.http_status = tab.state.borrow().loading.status.filter(|status| is_new && *status >= 400);
         let diff = model.page.take_diff();
         report.view = match model.page.tree().root().map(|root| (root.id, clip(&root.name, 120).into_owned()))
         {
@@ -155,7 +158,7 @@ impl Tab {
         let is_busy = std::mem::take(&mut loading.is_busy);
         match loading.readiness {
             _ if is_navigating => Some("waiting for the next page"),
-            Readiness::Committed => Some("still loading"),
+            Readiness::Committed if !loading.shows_error_page => Some("still loading"),
             _ => is_busy.then_some("still updating"),
         }
     }

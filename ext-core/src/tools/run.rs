@@ -144,6 +144,7 @@ async fn reply(cx: &Cx, run: &Run, outcomes: Vec<Result<Performed>>) {
 /// By default: each failure, and the last result if it says more than that the step was done.
 fn add_results(draft: &mut Draft, run: &Run, outcomes: Vec<Result<Performed>>) {
     let (mode, count) = (run.return_mode.unwrap_or_default(), outcomes.len());
+    let last_failure = outcomes.iter().rposition(Result::is_err);
     let mut results = Vec::new();
     for (index, (step, outcome)) in run.steps.iter().zip(outcomes).enumerate() {
         let says_more = outcome.as_ref().map_or(true, |it| !it.output.is_empty() || it.settle.is_some());
@@ -164,7 +165,9 @@ fn add_results(draft: &mut Draft, run: &Run, outcomes: Vec<Result<Performed>>) {
                 }
                 settle.into_iter().for_each(|settle| result["settle"] = settle);
             }
-            Err(error) => result["error"] = Error { details: Box::default(), ..error }.to_json(),
+            // The last failure stands whole at the top of the reply.
+            Err(error) if Some(index) == last_failure => result["error"] = json!({"code": error.code}),
+            Err(error) => result["error"] = error.to_json(),
         }
         results.push(result);
     }

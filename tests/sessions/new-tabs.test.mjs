@@ -1,0 +1,52 @@
+// Tabs that a page opens join the session and are announced.
+
+import assert from "node:assert/strict";
+import { afterEach, test } from "node:test";
+import { until, useRig } from "../support/index.mjs";
+
+const rig = useRig({ flags: ["--approvals=off"] });
+const click = (name) => ({ action: "click", target: { name } });
+
+afterEach(() => rig.agent.finalize());
+
+test("a link, a form and window.open each give a background tab that the session can use", async () => {
+  const url = rig.site.page("<button onclick='report(`there`, location.search)'>There</button>");
+  await rig.agent.open(
+    rig.site.page(`<a href="${url}?link" target="_blank">Link</a>
+      <form action="${url}" target="_blank"><button name="form">Form</button></form>
+      <button onclick="window.open('${url}?script')">Script</button>`),
+  );
+  const { newTabs } = await rig.agent.must([click("Link"), click("Form"), click("Script")]);
+  for (const { tabId } of newTabs) await rig.agent.must(click("There"), { tab: { tabId } });
+  assert.deepEqual(rig.site.reports("there"), ["?link", "?form=", "?script"]);
+  await rig.agent.finalize();
+  assert.equal((await rig.browser.tabs()).length, 1);
+});
+
+test("a link from another site does not carry strict cookies", async () => {
+  const headers = { "set-cookie": "strict=1; SameSite=Strict" };
+  await rig.agent.open(rig.site.page("<p>Bank</p>", { host: "bank.localhost", headers }));
+  const transfer = rig.site.page("<p>Transfer</p>", { host: "bank.localhost", path: "/transfer" });
+  await rig.agent.open(rig.site.page(`<a href="${transfer}" target="_blank">Prize</a>`));
+  await rig.agent.must(click("Prize"));
+  const request = await until(() => rig.site.requests.find(({ path }) => path === "/transfer"));
+  assert.equal(request.headers.cookie, undefined);
+});
+
+for (const features of ["", "width=400,height=500"]) {
+  test(`a pop-up reports to its opener and closes (features "${features}")`, async () => {
+    const popup = rig.site.page(
+      "<button onclick='opener.postMessage(`granted`, `*`); window.close()'>Grant</button>",
+      { host: "id.localhost" },
+    );
+    const { tabId } = await rig.agent.open(
+      rig.site.page(`<p id="out"></p><button onclick="child = open('${popup}', '_blank', '${features}')">Start</button>
+        <script>onmessage = ({ data, origin, source }) => out.textContent = [data, origin, source === child]</script>`),
+    );
+    const [opened] = (await rig.agent.must(click("Start"))).newTabs;
+    await rig.agent.must(click("Grant"), { tab: { tabId: opened.tabId } });
+    await until(() => rig.browser.evaluate(tabId, "child.closed"));
+    assert.equal(await rig.browser.evaluate(tabId, "out.textContent"), `granted,${new URL(popup).origin},true`);
+    assert.equal((await rig.agent.observe("outline")).tabId, tabId);
+  });
+}
