@@ -28,10 +28,10 @@ test("back, forward and reload move through history, within a document too", asy
 test("waitUntil load waits for pictures, and the default does not", async () => {
   const held = [];
   const picture = rig.site.route("/slow.png", (_, response) => held.push(response));
-  const url = rig.site.page(`<h1>Gallery</h1><img src="${picture}">`);
-  const { tabId } = await rig.agent.open(url);
+  const gallery = (visit) => rig.site.page(`<h1>Gallery</h1><img src="${picture}?${visit}">`);
+  const { tabId } = await rig.agent.open(gallery(1));
   assert.equal(await rig.browser.evaluate(tabId, "document.readyState"), "interactive");
-  const loading = rig.agent.must({ action: "navigate", url: `${url}?again`, waitUntil: "load" });
+  const loading = rig.agent.must({ action: "navigate", url: gallery(2), waitUntil: "load" });
   await until(() => held.length === 2);
   held[1].end();
   await loading;

@@ -15,6 +15,7 @@ function busyPage() {
     <button onclick="window.open('${other}')">Open</button>
     <button onclick="window.open('${other}', 'named')">Named</button>
     <button onclick="window.open('${other}', '_blank', 'width=400,height=300')">Pop-up</button>
+    <button onclick="window.open('${other}?oauth', 'id', 'width=400,height=300')">Identify</button>
     <button onclick="confirm('Sure?')">Confirm</button> <button onclick="window.focus()">Beg</button>
     <button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>
     <label>File <input type="file"></label> <label>Day <input type="date" onclick="this.showPicker()"></label>
@@ -43,7 +44,7 @@ test("the person types on while the agent clicks, opens tabs, meets dialogs and 
   const tasks = [
     [{ action: "navigate", url }, click("Plain"), { action: "fill", target: { name: "Note" }, value: "mine" }],
     [click("Blank"), click("Open"), click("Away", { button: "middle" })],
-    [click("Named")],
+    [click("Named"), click("Pop-up")],
     [click("Confirm"), answer("accept")],
     [click("Beg")],
     [click("File"), click("Size")],
@@ -68,7 +69,7 @@ test("the person types on while the agent clicks, opens tabs, meets dialogs and 
 test("a real pop-up gives the focus back, and show brings a tab forward", async () => {
   const window = await rig.display.focusedWindow();
   const { tabId } = await rig.agent.open(busyPage().url);
-  assert.equal((await rig.agent.must(click("Pop-up"))).newTabs.length, 1);
+  assert.equal((await rig.agent.must(click("Identify"))).newTabs.length, 1);
   await until(async () => (await rig.display.focusedWindow().catch(() => "")) === window);
   await rig.agent.must({ action: "show" });
   assert.equal((await rig.browser.tabs()).find(({ id }) => id === tabId).active, true);

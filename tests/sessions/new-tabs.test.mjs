@@ -33,14 +33,15 @@ test("a link from another site does not carry strict cookies", async () => {
   assert.equal(request.headers.cookie, undefined);
 });
 
-for (const features of ["", "width=400,height=500"]) {
-  test(`a pop-up reports to its opener and closes (features "${features}")`, async () => {
+// An address that looks like a sign-in gets a real pop-up, and any other a background tab.
+for (const path of ["/helper", "/oauth/authorize"]) {
+  test(`a pop-up reports to its opener and closes (${path})`, async () => {
     const popup = rig.site.page(
       "<button onclick='opener.postMessage(`granted`, `*`); window.close()'>Grant</button>",
-      { host: "id.localhost" },
+      { host: "id.localhost", path },
     );
     const { tabId } = await rig.agent.open(
-      rig.site.page(`<p id="out"></p><button onclick="child = open('${popup}', '_blank', '${features}')">Start</button>
+      rig.site.page(`<p id="out"></p><button onclick="child = open('${popup}', '_blank', 'width=400')">Start</button>
         <script>onmessage = ({ data, origin, source }) => out.textContent = [data, origin, source === child]</script>`),
     );
     const [opened] = (await rig.agent.must(click("Start"))).newTabs;

@@ -66,8 +66,8 @@ export function watchWindows(agent: Agent, hasStandInOpener: boolean): Windows {
       const url = webUrl(args[0]);
       const [target, features] = [String(args[1] || "_blank"), String(args[2] ?? "")];
       const alone = WITHOUT_OPENER.test(features);
-      const isPopup = real || features !== "" || SIGN_IN.test(url ?? "");
-      if (!url || !mayOpen() || target !== "_blank" || (isPopup && !alone)) {
+      const isReal = real || SIGN_IN.test(url ?? "");
+      if (!url || !mayOpen() || !opensNewTab(target) || (isReal && !alone)) {
         return Reflect.apply(open, self, args);
       }
       const handle = alone ? null : ++lastHandle;

@@ -1,8 +1,17 @@
 // The probe: runs in the extension's isolated world of each frame that a session works in.
 // A frame may be injected more than once, so the modules load only the first time.
 
-if (!Object.hasOwn(globalThis, "tabwright")) {
-  void import("./api").then((api) => Object.defineProperty(globalThis, "tabwright", { value: api }));
+import { BINDING } from "../hooks/messages";
+
+function announce(): void {
+  Reflect.get(globalThis, BINDING)?.("");
 }
 
-export {};
+if (Object.hasOwn(globalThis, "tabwright")) {
+  announce();
+} else {
+  void import("./api").then((api) => {
+    Object.defineProperty(globalThis, "tabwright", { value: api });
+    announce();
+  });
+}

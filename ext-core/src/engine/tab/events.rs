@@ -20,6 +20,7 @@ impl Tab {
             "Runtime.executionContextCreated" => {
                 state.frames.add_context(session, &event["context"], &self.installation.extension_id);
             }
+            "Runtime.bindingCalled" => state.frames.on_binding_call(session, &event["executionContextId"]),
             "Runtime.executionContextDestroyed" => {
                 state.frames.drop_worlds(|world| event["executionContextUniqueId"] == world.unique_context);
             }

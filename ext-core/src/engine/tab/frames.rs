@@ -32,6 +32,8 @@ pub struct Frame {
     /// The probe has been offered to this document, which may have refused it.
     pub was_injected: bool,
     pub navigation: Option<Navigation>,
+    /// Chromium may make the world before the probe is in it.
+    empty_world: Option<World>,
     page_context: Option<(Option<String>, i64)>,
 }
 
@@ -120,16 +122,29 @@ impl Frames {
             frame.page_context = Some((session, id));
             frame.was_injected = false;
         } else if origin == Some(extension) {
-            self.last_document += 1;
-            let document = *self.documents.entry(unique.to_owned()).or_insert(self.last_document);
-            let (frame_id, unique_context) = (frame_id.to_owned(), unique.to_owned());
-            self.entry(frame).world =
-                Some(World { document, frame: frame_id, session, context: id, unique_context });
+            let known = self.documents.get(unique).copied();
+            let (document, frame_id, unique_context) = (known.unwrap_or(0), frame_id.to_owned(), unique.to_owned());
+            let world = Some(World { document, frame: frame_id, session, context: id, unique_context });
+            let frame = self.entry(frame);
+            (frame.world, frame.empty_world) = if known.is_some() { (world, None) } else { (None, world) };
+        }
+    }
+
+    /// The probe calls the binding once it is in place.
+    pub fn on_binding_call(&mut self, session: Option<&str>, context: &Value) {
+        let is_caller = |world: &mut World| world.session.as_deref() == session && *context == world.context;
+        for frame in self.by_id.values_mut() {
+            if let Some(world) = frame.empty_world.take_if(is_caller) {
+                self.last_document += 1;
+                self.documents.insert(world.unique_context.clone(), self.last_document);
+                frame.world = Some(World { document: self.last_document, ..world });
+            }
         }
     }
 
     pub fn drop_worlds(&mut self, is_lost: impl Fn(&World) -> bool) {
         for frame in self.by_id.values_mut() {
+            frame.empty_world.take_if(|world| is_lost(world));
             if let Some(world) = frame.world.take_if(|world| is_lost(world)) {
                 self.documents.remove(&world.unique_context);
                 frame.was_injected = false;

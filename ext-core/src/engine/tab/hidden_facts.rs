@@ -13,24 +13,22 @@ const MAX_CUSTOM_ELEMENTS: usize = 60;
 const CLICKS: &[&str] = &["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
 
 impl Tab {
-    /// Says whether the probe learnt anything.
-    pub(super) async fn learn_hidden_facts(&self, world: &World, look: Look) -> Result<bool> {
-        let is_due = {
-            let model = self.model();
-            let tree = model.page.tree();
-            let searched_at = model.documents.get(&world.document).and_then(|captured| captured.searched_at);
-            let (is_small, is_changed) =
-                (tree.node_count() <= SMALL_PAGE_NODES, searched_at != Some(tree.version()));
-            if look == Look::Thorough { is_small || is_changed } else { is_small && is_changed }
-        };
-        if !is_due {
-            return Ok(false);
+    pub(super) fn should_learn_hidden_facts(&self, world: &World, look: Look) -> bool {
+        let model = self.model();
+        let tree = model.page.tree();
+        let searched_at = model.documents.get(&world.document).and_then(|captured| captured.searched_at);
+        let is_small = tree.node_count() <= SMALL_PAGE_NODES;
+        match look {
+            Look::Quick => false,
+            Look::AfterAction => is_small && searched_at.is_none_or(|(_, size)| size != tree.node_count()),
+            Look::Thorough => is_small || searched_at.is_none_or(|(version, _)| version != tree.version()),
         }
+    }
+
+    /// Says whether the probe learnt anything.
+    pub(super) async fn learn_hidden_facts(&self, world: &World) -> Result<bool> {
         let learnt = futures::try_join!(self.learn_listeners(world), self.learn_internals(world));
         self.release_objects(world);
-        let mut model = self.model();
-        let version = model.page.tree().version();
-        model.documents.entry(world.document).and_modify(|captured| captured.searched_at = Some(version));
         match learnt {
             Ok((listeners, internals)) => Ok(listeners || internals),
             // The document left, which the next capture finds out.

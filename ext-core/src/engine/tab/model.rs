@@ -44,8 +44,8 @@ pub(super) struct Captured {
     pub owner: Option<NodeId>,
     /// The backend nodes whose listeners the probe knows of.
     pub listening: FxHashSet<i64>,
-    /// The tree's version at the last search for them.
-    pub searched_at: Option<u64>,
+    /// The tree's version and size at the last search for them.
+    pub searched_at: Option<(u64, usize)>,
 }
 
 impl Model {
@@ -220,8 +220,14 @@ impl Tab {
         if !self.capture_once(world).await? && !self.capture_once(world).await? {
             return Err(Code::BrowserOperationFailed.error("The page could not be captured. Reload it."));
         }
-        if look != Look::Quick && self.learn_hidden_facts(world, look).await? {
-            self.capture_once(world).await?;
+        if self.should_learn_hidden_facts(world, look) {
+            if self.learn_hidden_facts(world).await? {
+                self.capture_once(world).await?;
+            }
+            let mut model = self.model();
+            let size = model.page.tree().node_count();
+            let searched_at = Some((model.page.tree().version(), size));
+            model.documents.entry(world.document).and_modify(|captured| captured.searched_at = searched_at);
         }
         Ok(())
     }
