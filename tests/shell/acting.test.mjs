@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useShell } from "./shell.mjs";
+import { assertHolds, useShell } from "./shell.mjs";
 
 const { rig, run, fail, open } = useShell();
 const reports = (name) => rig.site.reports(name);
@@ -15,7 +15,7 @@ test("click sends trusted input and prints what changed, which diff repeats", as
     await run("diff"),
     `+ main/receipt_link (link)\n- cancel_link (link)\n~ main/done_chk (checkbox) "" → "checked"`,
   );
-  assert.partialDeepStrictEqual(JSON.parse(await run("diff --json")), {
+  assertHolds(JSON.parse(await run("diff --json")), {
     changes: 3,
     added: [{ name: "receipt_link", role: "link" }],
     removed: [{ name: "cancel_link" }],
@@ -101,7 +101,7 @@ test("open, navigate, back, forward, reload and close move a background tab", as
   await run("reload");
   assert.equal(reports("load").length, 2);
   await run("back");
-  assert.partialDeepStrictEqual(await found(), { title: "One", active: false });
+  assertHolds(await found(), { title: "One", active: false });
   await run("forward");
   assert.equal((await found()).url, second);
   assert.match(await run("close && pwd"), /\n~$/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { lines, useShell } from "./shell.mjs";
+import { assertHolds, lines, useShell } from "./shell.mjs";
 
 const { rig, run, fail, open } = useShell();
 
@@ -26,7 +26,7 @@ test("ls lists, filters and pages a directory", async () => {
   assert.match(await run("ls main --text --textlen=10"), /paragraph\/ "Green tea…"/);
   const { children, total, offset } = JSON.parse(await run("ls main/order --json --type input"));
   assert.deepEqual([total, offset], [1, 0]);
-  assert.partialDeepStrictEqual(children, [{ name: "email_input", role: "textbox", value: "ada@example.test" }]);
+  assertHolds(children, [{ name: "email_input", role: "textbox", value: "ada@example.test" }]);
 });
 
 test("cd and pwd walk the tree, and absolute paths work from anywhere", async () => {

@@ -31,3 +31,10 @@ export function useShell(flags = WRITER) {
 }
 
 export const lines = (text) => text.split("\n");
+
+/** As `deepEqual`, but an object may have more fields than are expected. */
+export function assertHolds(actual, expected) {
+  if (typeof expected !== "object") return assert.equal(actual, expected);
+  assert.equal(actual.length, expected.length);
+  for (const key of Object.keys(expected)) assertHolds(actual[key], expected[key]);
+}
