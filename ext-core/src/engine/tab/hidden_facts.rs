@@ -38,7 +38,12 @@ impl Tab {
     }
 
     async fn learn_listeners(&self, world: &World) -> Result<bool> {
-        let wanted = json!({"objectId": self.object(world, "document").await?, "depth": -1, "pierce": true});
+        // Asked of the document as the probe's world has it, the search crashes the renderer of some pages.
+        let (session, ours) = (world.session.as_deref(), self.object(world, "document").await?);
+        let described = self.send(session, "DOM.describeNode", json!({ "objectId": ours })).await?;
+        let wanted = json!({"backendNodeId": described["node"]["backendNodeId"], "objectGroup": "tabwright"});
+        let document = self.send(session, "DOM.resolveNode", wanted).await?;
+        let wanted = json!({"objectId": document["object"]["objectId"], "depth": -1, "pierce": true});
         let found = self.send(world.session.as_deref(), "DOMDebugger.getEventListeners", wanted).await?;
         let clicks = (found["listeners"].as_array().into_iter().flatten())
             .filter(|listener| CLICKS.iter().any(|kind| listener["type"] == *kind))
