@@ -7,6 +7,10 @@ const reports = (name) => rig.site.reports(name);
 const buttons = (...names) =>
   names.map((name) => `<button onclick="report('click', this.textContent)">${name}</button>`).join("");
 
+async function lastPage(page) {
+  return page.includes("run `more`") ? lastPage(await run("more")) : page;
+}
+
 test("an error stops its && chain and no later line", async () => {
   await open(buttons("A", "B"));
   const output = await run("\ufeff# a comment\r\nclick nothing && click a_btn\r\n\r\n  CLICK b_btn\r\n");
@@ -97,7 +101,7 @@ test("scripts and bookmarks outlast a connection and the worker", async () => {
   await rig.browser.stopWorker();
   const other = await rig.connect(WRITER);
   assert.equal(await shellOf(() => other).run("script list && bookmark"), `press\n@spot  ~/tabs/${tab}/main`);
-  await run(`cd ~ && script run press @spot/b_c_btn "it's"`);
+  await run(`script run press @spot/b_c_btn "it's"`);
   assert.deepEqual([reports("click"), reports("args")], [["B c"], [["press", "it's", 2]]]);
   assert.match(await run("script show press"), /^click \$1\njs /);
   assert.match(await fail("cd @spit"), /Did you mean spot/);
@@ -118,7 +122,7 @@ test("limits on nesting, loops and time refuse before any harm", async () => {
   assert.match(await fail("watch click 1_btn --interval 60"), /more than 120 s/);
   assert.deepEqual(reports("click"), []);
   assert.match(await fail(["script save loop script run loop", "script run loop"]), /nest at most 5 deep/);
-  assert.match(await fail("for ls -n 50 : for ls -n 50 : env | head -0"), /at most 2000 commands|run `more`/);
+  assert.match(await fail("for ls -n 50 : for ls -n 50 : pwd | head -0").then(lastPage), /at most 2000 commands/);
   await run("script delete loop");
 });
 

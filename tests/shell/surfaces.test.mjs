@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "../support/index.mjs";
+import { BINARY, until } from "../support/index.mjs";
 import { shellOf, useShell, WRITER } from "./shell.mjs";
 
 const { rig, run, fail, open } = useShell();
@@ -47,7 +47,7 @@ test("window_id puts a lane's tabs in that window", async () => {
   assert.equal((await rig.browser.tabs()).find(({ url }) => url === initial_url).windowId, window_id);
   await run("group close", { group_id });
   await rig.browser.inWorker((id) => chrome.windows.remove(id), window_id);
-  assert.match(await fail("pwd", { group_id: "new", window_id }), /no normal window/);
+  assert.match(await fail("pwd", { group_id: "new", window_id: 1 }), /no normal window/);
 });
 
 test("the person's tab is entered only by here or the shared lane, and is never closed with a lane", async () => {
@@ -77,7 +77,7 @@ test("group new, detach, attach, list and close switch a connection between lane
 });
 
 test("granular tools take values, which never become syntax", async () => {
-  const agent = await rig.connect(["--granular", "--allow-write"]);
+  const agent = await rig.connect([...WRITER, "--granular"]);
   const call = async (name, args) => {
     const reply = await agent.call(`domshell_${name}`, args);
     assert.equal(reply.isError, false, reply.text);
@@ -138,13 +138,24 @@ test("a line that needs approval pauses, and resumes without running earlier lin
   await agent.close();
 });
 
-test("completion offers commands, options and paths", async () => {
-  const session = ["--launch=never", "--session=completing"];
-  await rig.sandbox.run(["sh", ...session, "-c", `open ${rig.site.page(BUTTON)}`]);
-  const complete = async (line) =>
-    JSON.parse((await rig.sandbox.run(["call", ...session, "shell_complete", JSON.stringify({ line })])).stdout);
-  assert.deepEqual(await complete("ls | un"), { word: "un", candidates: ["uniq"] });
-  assert.deepEqual((await complete("find --tex")).candidates, ["--text", "--textlen"]);
-  assert.deepEqual((await complete("watch click main/G")).candidates, ["main/go_btn"]);
-  assert.deepEqual((await complete("cd ~/t")).candidates, ["~/tabs/"]);
+test("Tab at the prompt completes commands, options and paths", async () => {
+  const command = `"$BINARY" sh --launch=never`;
+  const child = rig.sandbox.spawn("script", ["-qec", command, "/dev/null"], { env: { BINARY, TERM: "xterm" } });
+  let screen = "";
+  child.stdout.on("data", (data) => {
+    screen += data;
+  });
+  const enter = async (keys, expected) => {
+    screen = "";
+    child.stdin.write(keys);
+    const answered = () => screen.includes(expected) && screen.split(expected).at(-1).includes("tabwright$ ");
+    await until(answered, expected);
+  };
+  await until(() => screen.includes("tabwright$ "), "the prompt");
+  await enter(`ope\t ${rig.site.page(BUTTON)}\r`, "Opened tab");
+  await enter("fill ma\tN\t Ada\r", "Filled");
+  await enter("watch click main/g\t --ti\t 1\r", "Clicked");
+  assert.deepEqual(rig.site.reports("name"), ["Ada"]);
+  child.stdin.write("exit\r");
+  await child.ended;
 });

@@ -33,8 +33,9 @@ impl Shell<'_> {
     pub(super) fn print_error(&mut self, error: &Error) {
         // The engine names the step of browser_run.
         self.print(error.message.replace("with handleDialog:", "with dialog"));
-        let candidates = error.details.get("candidates").and_then(Value::as_array).into_iter().flatten();
-        self.print_all(candidates.filter_map(Value::as_str).map(|candidate| format!("  {candidate}")));
+        let listed = |key| error.details.get(key).and_then(Value::as_array).into_iter().flatten();
+        self.print_all(listed("candidates").map(|candidate| format!("  {}", text(candidate))));
+        self.print_all(listed("options").map(|option| format!("  {option}")));
     }
 
     pub(super) fn note_refusal(&mut self, error: &Error) {
@@ -69,6 +70,7 @@ impl Shell<'_> {
         if self.is_step() || self.cx().bound_tab().is_none_or(|bound| bound.id != tab) {
             return;
         }
+        self.leave_former_document(tab);
         let title = self.cx().bound_tab().map(|tab| tab.title()).unwrap_or_default();
         let report = if self.ends_call { self.cx().report() } else { self.cx().report_without_outline() };
         let Report { happenings, dialog, busy, url, view } = report;
@@ -113,7 +115,7 @@ pub(super) fn happening_lines(happenings: Happenings) -> Vec<String> {
     let new_tabs =
         new_tabs.into_iter().map(|tab| format!("New tab: ~/tabs/{} {}", tab["tabId"], text(&tab["url"])));
     let downloads = downloads.into_iter().map(|download| format!("Download: {download}"));
-    let page_errors = page_errors.into_iter().map(|error| format!("Page error: {}", quote(&error, 300)));
+    let page_errors = page_errors.into_iter().map(|error| format!("Page error: {error}"));
     new_tabs
         .chain(downloads)
         .chain(page_errors)

@@ -227,6 +227,17 @@ impl Shell<'_> {
         Ok(())
     }
 
+    /// After the caller's own navigation, the working directory is the new page's root.
+    pub(super) fn leave_former_document(&mut self, tab: TabId) {
+        let root = self.cx().own_tab(tab).ok().and_then(|tab| tab.read(|tree, _| Some(tree.root()?.id)));
+        if let Place::Page(cwd) = &mut self.state.cwd
+            && cwd.tab == tab
+            && cwd.document != root
+        {
+            cwd.base.clear();
+        }
+    }
+
     pub(super) async fn page_path(&mut self, path: Option<&str>) -> Result<PagePath> {
         match self.locate(path.unwrap_or(".")).await? {
             Place::Page(path) => Ok(path),

@@ -17,7 +17,7 @@ impl Link<'_> {
 }
 
 pub fn links<'t>(tree: &'t Tree, roots: &[&'t Node]) -> Vec<Link<'t>> {
-    let nodes = roots.iter().flat_map(|root| tree.subtree(root));
+    let nodes = roots.iter().flat_map(|root| tree.subtree(root)).filter(|node| !is_permalink(tree, node));
     nodes.filter_map(|node| Some(Link { url: address(node)?, text: one_line(&node.name) })).collect()
 }
 
@@ -25,6 +25,17 @@ pub fn links<'t>(tree: &'t Tree, roots: &[&'t Node]) -> Vec<Link<'t>> {
 pub fn address(node: &Node) -> Option<&str> {
     let href = node.attribute("href").filter(|_| node.role == Role::Link)?;
     (!href.is_empty() && !href.starts_with("javascript:") && !href.starts_with("data:")).then_some(href)
+}
+
+/// A link in a heading to that same heading.
+pub fn is_permalink(tree: &Tree, node: &Node) -> bool {
+    let Some((page, fragment)) = address(node).and_then(|url| url.split_once('#')) else { return false };
+    let own_page = tree.root().and_then(|root| root.attribute("url")?.split('#').next());
+    own_page == Some(page)
+        && tree
+            .ancestors(node)
+            .take(2)
+            .any(|it| it.role == Role::Heading && it.attribute("id") == Some(fragment))
 }
 
 /// A URL as Markdown can hold it. Balanced parentheses, as in many article names, may stay.

@@ -1,6 +1,6 @@
 //! A page's content as Markdown, without refs.
 
-use super::links::{address, destination};
+use super::links::{address, destination, is_permalink};
 use super::table::Table;
 use super::text::one_line;
 use super::walk::{Step, Walk, breaks_line, heading_level};
@@ -255,6 +255,7 @@ impl<'t> Writer<'t> {
             Role::Heading if self.in_blocks() => {
                 Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " ")
             }
+            Role::Link if is_permalink(self.tree, node) => None,
             Role::Link if self.marks_links && address(node).is_some() && within != Some(Role::Link) => {
                 Some("[".to_owned())
             }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Shape};
+use super::links::is_permalink;
 use super::text::same_words;
 use super::walk::heading_level;
 use crate::page::{Role, States, Tree};
@@ -11,7 +12,11 @@ use crate::page::{Role, States, Tree};
 const SHORT_LIST: usize = 10;
 
 pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
-    retain(&mut entries, |entries, index| entries.get(index).is_some_and(|entry| !is_blank_passage(entry)));
+    retain(&mut entries, |entries, index| {
+        entries.get(index).is_some_and(|entry| {
+            !is_blank_passage(entry) && !(entry.shape == Shape::Control && is_permalink(tree, entry.node))
+        })
+    });
     retain(&mut entries, |entries, index| !repeats_a_neighbour(entries, index));
 
     // From the innermost outwards, so that a wrapper is judged by what is left inside it.

@@ -231,3 +231,15 @@ fn text_added_to_a_long_passage_is_shown() {
     let log = |end| format!(r#"<p key="1">{} {end}</p>"#, "step ".repeat(100));
     assert!(changes_between(&log(""), &log("finished")).contains("step finished"));
 }
+
+#[test]
+fn a_heading_that_links_to_itself_is_only_a_heading() {
+    let tree = page(
+        r##"<heading id="a"><link href="https://site.test/page#a">Intro</link></heading>
+            <heading id="b"><link href="https://site.test/other#b">Post</link></heading>"##,
+    );
+    let root = tree.root().unwrap();
+    assert_eq!(markdown(&tree, &[root]), "## Intro\n\n## [Post](https://site.test/other#b)");
+    assert_eq!(links(&tree, &[root]).len(), 1);
+    assert_eq!(outline(&tree, root, &|_| true, &mut Refs::default()).len(), 3);
+}
