@@ -16,6 +16,21 @@ function evictFrom(node: Node, observer: MutationObserver): void {
   }
 }
 
+/**
+ * Attaching again gives the page its focus back, which would bring the menu back, and Chromium detaches as
+ * soon as its frame starts to load. So the field that already had the focus is not told.
+ */
+function muteReturningFocus(): void {
+  let returning = false;
+  const listen = (event: FocusEvent): void => {
+    if (event.target === window) returning = document.activeElement !== document.body;
+    else if (returning) event.stopImmediatePropagation();
+    if (event.type === "focusin") returning = false;
+  };
+  addEventListener("focus", listen, true);
+  addEventListener("focusin", listen, true);
+}
+
 if (!Object.hasOwn(globalThis, "tabwrightEvicts")) {
   Object.defineProperty(globalThis, "tabwrightEvicts", { value: true });
   const observer: MutationObserver = new MutationObserver((records) => {
@@ -25,6 +40,7 @@ if (!Object.hasOwn(globalThis, "tabwrightEvicts")) {
   });
   observer.observe(document, OPTIONS);
   evictFrom(document, observer);
+  muteReturningFocus();
 }
 
 export {};

@@ -70,14 +70,19 @@ impl Tab {
     async fn open_debugger(&self) -> Result<()> {
         let attach = || self.browser.api("debugger.attach", json!([{"tabId": self.id}, "1.3"]));
         let is_foreign_frame = |error: &Error| error.message.contains("different extension");
-        let outcome = match attach().await {
-            // In a tab of the person's, the other extension's frame is theirs to keep.
-            Err(error) if is_foreign_frame(&error) && self.holding.created => {
-                self.state.borrow_mut().evicts_extension_frames = true;
-                self.browser.within(CHILDREN_MS, self.inject(true)).await;
-                attach().await
+        let evict_and_attach = || async {
+            self.state.borrow_mut().evicts_extension_frames = true;
+            self.browser.within(CHILDREN_MS, self.inject(true)).await;
+            attach().await
+        };
+        // In a tab of the person's, the other extension's frame is theirs to keep.
+        let outcome = if self.holding.created && self.state.borrow().evicts_extension_frames {
+            evict_and_attach().await
+        } else {
+            match attach().await {
+                Err(error) if is_foreign_frame(&error) && self.holding.created => evict_and_attach().await,
+                outcome => outcome,
             }
-            outcome => outcome,
         };
         outcome.map(drop).map_err(|error| {
             let advice = match is_foreign_frame(&error) {
@@ -191,6 +196,8 @@ impl Tab {
     }
 
     pub(in crate::engine) fn mark_thrown_off(&self) {
+        // A frame that is still loading lets the debugger attach again, and then throws it off again.
+        self.state.borrow_mut().evicts_extension_frames |= self.holding.created;
         self.lose_attachment(Link::ThrownOff);
     }
 
