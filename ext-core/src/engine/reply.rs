@@ -89,11 +89,10 @@ impl Draft {
         ];
         let lists =
             lists.into_iter().filter(|(_, list)| list.as_array().is_some_and(|list| !list.is_empty()));
-        let has_dialog = dialog.is_some();
         let fields = (dialog.map(|it| ("dialog", it)).into_iter().chain(lists))
             .chain(busy.map(|it| ("busy", it.into())))
             .chain(url.map(|it| ("url", it.into())))
-.chain(http_status.map(|it| ("httpStatus", it.into())));
+            .chain(http_status.map(|it| ("httpStatus", it.into())));
         fields.for_each(|(key, value)| self.set(key, value));
         match view {
             Some(View::Page { title, lines }) => {
@@ -105,9 +104,8 @@ impl Draft {
             Some(View::Changes(lines)) if !lines.is_empty() => {
                 self.sections.push(Section::new(&["changes"], Content::Lines(lines)));
             }
-            // Behind a dialog, the page cannot be read.
-            Some(View::Changes(_)) if !has_dialog => self.set("unchanged", true),
-            _ => {}
+            Some(View::Changes(_)) => self.set("unchanged", true),
+            None => {}
         }
     }
 }

@@ -118,8 +118,10 @@ impl Cx {
                 Some(View::Page { title, lines: model.outline(root) })
             }
             Some(_) if !is_new => {
-                let Model { page, refs, .. } = &mut *model;
-                Some(View::Changes(changes(&diff, page.tree(), refs)))
+                let Model { page, refs, is_fresh, .. } = &mut *model;
+                let lines = changes(&diff, page.tree(), refs);
+                // Only a look after the input can tell that nothing changed.
+                (*is_fresh || !lines.is_empty()).then_some(View::Changes(lines))
             }
             _ => None,
         };

@@ -46,6 +46,7 @@ impl Mark {
 impl Cx {
     pub fn mark(&self, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
         tab.note_input();
+        tab.model().is_fresh = false;
         self.progress.steady.set(Some((tab.id, tab.commits())));
         if let Some(failure) = tab.update(|state| state.loading.failure.take()) {
             self.note(failure.message);

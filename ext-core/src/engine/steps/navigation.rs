@@ -16,7 +16,7 @@ use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
 /// A page that is busy for longer is left without being asked.
-const QUESTION_MS: f64 = 500.0;
+const QUESTION_MS: f64 = 2000.0;
 const ERROR_PAGE_MS: f64 = 300.0;
 
 pub const NAVIGATE: Operation = Operation {
@@ -74,7 +74,7 @@ async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
     let here = tab.url();
     let stays = url.split_once('#').is_some_and(|(page, _)| here.split('#').next() == Some(page));
     if !stays {
-        ask_to_leave(&tab, step).await?;
+        make_way(&tab, step).await?;
     }
     let (mark, moves) = depart(cx, &tab);
     let going = tab.send(None, "Page.navigate", json!({ "url": url }));
@@ -100,7 +100,7 @@ async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
 async fn reload(cx: &Cx, step: &Step) -> Result<Output> {
     let tab = cx.tab().await?;
     tab.check_origin()?;
-    ask_to_leave(&tab, step).await?;
+    make_way(&tab, step).await?;
     let (mark, moves) = depart(cx, &tab);
     tab.send(None, "Page.reload", json!({"ignoreCache": step.bypass_cache.unwrap_or(false)})).await?;
     arrive(cx, step, &mark, moves).await
@@ -118,26 +118,27 @@ async fn travel(cx: &Cx, step: &Step, distance: i64) -> Result<Output> {
     })?;
     // A page that comes back from the cache makes no request that could be stopped.
     cx.rules().origins.check(entry["url"].as_str().unwrap_or_default())?;
-    ask_to_leave(&tab, step).await?;
+    make_way(&tab, step).await?;
     let (mark, moves) = depart(cx, &tab);
     tab.send(None, "Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})).await?;
     arrive(cx, step, &mark, moves).await
 }
 
+async fn make_way(tab: &Rc<Tab>, step: &Step) -> Result<()> {
+    if tab.is_navigating() {
+        tab.command(None, "Page.stopLoading", json!({})).await?;
+    }
+    tab.revive().await;
+    ask_to_leave(tab, step).await
+}
+
 /// Fails, with a dialog held open, if the page says that it has unsaved work.
 pub(super) async fn ask_to_leave(tab: &Rc<Tab>, step: &Step) -> Result<()> {
-    if tab.is_navigating() {
-        drop(tab.command(None, "Page.stopLoading", json!({})));
-    }
-    let was_stuck = tab.revive();
-    let Some(top) = tab.top_world().filter(|_| !was_stuck && tab.dialog().is_none()) else {
-        return tab.obstruction().map_or(Ok(()), Err);
-    };
-    let asked = tab.probe::<i8>(top.document, "tellHooks", json!([{"kind": "mayLeave"}]));
-    match tab.within(QUESTION_MS, asked).await {
-        Some(Ok(-1)) => tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone())))),
-        Some(_) => {}
-        None => drop(tab.command(None, "Runtime.terminateExecution", json!({}))),
+    if let Some(top) = tab.top_world() {
+        let asked = tab.probe::<i8>(top.document, "tellHooks", json!([{"kind": "mayLeave"}]));
+        if tab.within(QUESTION_MS, asked).await == Some(Ok(-1)) {
+            tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone()))));
+        }
     }
     tab.obstruction().map_or(Ok(()), Err)
 }
@@ -172,6 +173,7 @@ async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output>
 
 /// A navigation that is left pending would hold back every later command.
 fn give_up(tab: &Tab) -> Result<Output> {
+    tab.note_unresponsive();
     drop(tab.command(None, "Page.stopLoading", json!({})));
     Err(Code::Timeout
         .error("The site did not answer in time, so loading was stopped. Try a larger timeoutMs."))

@@ -123,7 +123,8 @@ impl Frames {
             frame.was_injected = false;
         } else if origin == Some(extension) {
             let known = self.documents.get(unique).copied();
-            let (document, frame_id, unique_context) = (known.unwrap_or(0), frame_id.to_owned(), unique.to_owned());
+            let (document, frame_id, unique_context) =
+                (known.unwrap_or(0), frame_id.to_owned(), unique.to_owned());
             let world = Some(World { document, frame: frame_id, session, context: id, unique_context });
             let frame = self.entry(frame);
             (frame.world, frame.empty_world) = if known.is_some() { (world, None) } else { (None, world) };

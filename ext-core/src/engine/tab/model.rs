@@ -35,6 +35,8 @@ pub struct Model {
     pub top: Option<u32>,
     /// The top document and the URL that the last reply spoke of.
     pub(in crate::engine) reported: Option<(Option<u32>, String)>,
+    /// No input has gone to the page since it was captured.
+    pub(in crate::engine) is_fresh: bool,
     pub(super) documents: FxHashMap<u32, Captured>,
     refusal: Option<String>,
 }
@@ -51,7 +53,7 @@ pub(super) struct Captured {
 impl Model {
     pub(super) fn new(refs: Refs) -> Self {
         let (page, index, documents) = Default::default();
-        Self { page, refs, index, top: None, reported: None, documents, refusal: None }
+        Self { page, refs, index, top: None, reported: None, is_fresh: false, documents, refusal: None }
     }
 
     /// Those that are part of the tree, the top one first.
@@ -129,6 +131,7 @@ impl Tab {
                 break;
             }
         }
+        self.model().is_fresh = outcome.is_ok();
         outcome.and_then(|()| self.check_origin())
     }
 
