@@ -73,7 +73,7 @@ impl Shell<'_> {
         self.leave_former_document(tab);
         let title = self.cx().bound_tab().map(|tab| tab.title()).unwrap_or_default();
         let report = if self.ends_call { self.cx().report() } else { self.cx().report_without_outline() };
-        let Report { happenings, dialog, busy, url, view } = report;
+        let Report { happenings, dialog, busy, url, http_status, view } = report;
         if let Some(dialog) = &dialog {
             let (kind, message) = (text(&dialog["type"]), quote(text(&dialog["message"]), 300));
             self.print(format!("Dialog: {kind} {message}. Answer with dialog accept or dialog dismiss."));
@@ -82,6 +82,7 @@ impl Shell<'_> {
         if let Some(url) = &url {
             self.print(format!("Title: {}\nURL: {url}", quote(&title, 120)));
         }
+        self.print_all(http_status.map(|status| format!("HTTP status: {status}")));
         self.print_all(busy.map(|activity| format!("(the page is {activity})")));
         let (lines, command) = match view {
             Some(View::Page { lines, .. }) => (lines, "outline"),

@@ -127,6 +127,7 @@ async fn travel(cx: &Cx, step: &Step, distance: i64) -> Result<Output> {
 async fn make_way(tab: &Rc<Tab>, step: &Step) -> Result<()> {
     if tab.is_navigating() {
         tab.command(None, "Page.stopLoading", json!({})).await?;
+        tab.update(|state| state.frames.cancel_navigations());
     }
     tab.revive().await;
     ask_to_leave(tab, step).await
@@ -174,6 +175,7 @@ async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output>
 /// A navigation that is left pending would hold back every later command.
 fn give_up(tab: &Tab) -> Result<Output> {
     tab.note_unresponsive();
+    tab.update(|state| state.frames.cancel_navigations());
     drop(tab.command(None, "Page.stopLoading", json!({})));
     Err(Code::Timeout
         .error("The site did not answer in time, so loading was stopped. Try a larger timeoutMs."))
