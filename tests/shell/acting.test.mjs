@@ -31,15 +31,28 @@ test("click takes a button and a double click, and hover moves the pointer", asy
 });
 
 test("a covered element is not reported as clicked", async () => {
-  await open(`<button onclick="report('click')">Go</button><div id=sheet style="position:fixed;inset:0"></div>`);
+  await open(
+    `<button onclick="report('click')">Go</button><div id=sheet style="position:fixed;inset:0"></div>`,
+  );
   assert.match(await fail("click go_btn"), /^click: .*sheet/);
   assert.deepEqual(reports("click"), []);
 });
 
 test("focus, type and key reach the field", async () => {
-  const tab = await open(`<textarea aria-label=Note onkeydown="event.altKey && report('key', event.key)"></textarea>`);
-  await run(["focus note_input", "type it's -5 検索", "key Backspace", "type $'\\n$HOME'", "key j --modifiers alt"]);
-  assert.equal(await rig.browser.evaluate(tab, () => document.querySelector("textarea").value), "it's -5 検\n$HOME");
+  const tab = await open(
+    `<textarea aria-label=Note onkeydown="event.altKey && report('key', event.key)"></textarea>`,
+  );
+  await run([
+    "focus note_input",
+    "type it's -5 検索",
+    "key Backspace",
+    "type $'\\n$HOME'",
+    "key j --modifiers alt",
+  ]);
+  assert.equal(
+    await rig.browser.evaluate(tab, () => document.querySelector("textarea").value),
+    "it's -5 検\n$HOME",
+  );
   assert.deepEqual(reports("key").at(-1), "j");
   assert.equal((await rig.browser.tabs()).find(({ id }) => id === tab).active, false);
   await run("key Escape --activate");
@@ -66,10 +79,14 @@ test("select takes a value or a label", async () => {
 });
 
 test("scroll moves by viewports, to an element, and in the region around the working directory", async () => {
-  const tab = await open(`<section aria-label=Log style="height:100px;overflow:auto"><p style="height:900px">Log</section>
+  const tab =
+    await open(`<section aria-label=Log style="height:100px;overflow:auto"><p style="height:900px">Log</section>
     <div style="height:9000px"></div><button>End</button>`);
   const position = () =>
-    rig.browser.evaluate(tab, () => [Math.round(scrollY / innerHeight), document.querySelector("section").scrollTop]);
+    rig.browser.evaluate(tab, () => [
+      Math.round(scrollY / innerHeight),
+      document.querySelector("section").scrollTop,
+    ]);
   assert.match(await run("scroll down 2"), /Position: \d+\/\d+px \(\d+%\)/);
   assert.deepEqual(await position(), [2, 0]);
   await run("scroll up && cd log && scroll down");
@@ -85,7 +102,9 @@ test("drag, upload and dialog do what the tools do", async () => {
     <section aria-label=Done ondragover="event.preventDefault()" ondrop="report('drop', event.dataTransfer.getData('text'))">Drop</section>
     <input type=file aria-label=Photo onchange="this.files[0].text().then((text) => report('file', text))">
     <button onclick="report('answer', prompt('Name?'))">Ask</button>`);
-  await run(["drag card_btn done &&", `upload photo_btn '${await rig.sandbox.write("a b.txt", "hello")}'`].join(" "));
+  await run(
+    ["drag card_btn done &&", `upload photo_btn '${await rig.sandbox.write("a b.txt", "hello")}'`].join(" "),
+  );
   assert.deepEqual([reports("drop"), await rig.site.reported("file")], [["card"], ["hello"]]);
   assert.match(await run("click ask_btn"), /Name\?/);
   await run(["dialog accept Ada Lovelace", "click ask_btn", "dialog dismiss"]);
@@ -96,7 +115,10 @@ test("open, navigate, back, forward, reload and close move a background tab", as
   const tab = await open("<title>One</title><main><h1>First</h1></main>");
   const found = async () => (await rig.browser.tabs()).find(({ id }) => id === tab);
   const second = rig.site.page("<title>Two</title><h1>Second</h1><script>report('load')</script>");
-  assert.match(await run(`cd main && goto ${second.replace("http://", "")}`), /Title: "Two"[^]*heading "Second"/);
+  assert.match(
+    await run(`cd main && goto ${second.replace("http://", "")}`),
+    /Title: "Two"[^]*heading "Second"/,
+  );
   assert.equal(await run("pwd"), `~/tabs/${tab}`);
   await run("reload");
   assert.equal(reports("load").length, 2);
@@ -168,7 +190,9 @@ test("js and call run in the page's world, and functions lists what can be calle
   assert.match(await run("js document.querySelector('p').textContent = 'Bye'"), /^Bye\n~ "Bye"/);
   assert.match(await fail("js missing.x"), /ReferenceError: missing is not defined/);
   assert.equal(await run("functions add"), "add(a, b)");
-  assert.deepEqual(JSON.parse(await run("functions add --json")), [{ name: "add", arity: 2, params: "a, b" }]);
+  assert.deepEqual(JSON.parse(await run("functions add --json")), [
+    { name: "add", arity: 2, params: "a, b" },
+  ]);
   assert.equal(await run("call add 1 2"), '{"sum":3}');
   await run(`call add '{"a":[1]}' "x');report('args','broke out');//"`);
   assert.deepEqual(reports("args").slice(1), [[{ a: [1] }, "x');report('args','broke out');//"]]);

@@ -57,7 +57,12 @@ test("history lists lines and !N runs one again", async () => {
 
 test("a secret that a line typed is in no echo and no history", async () => {
   const tab = await open("<input type=password aria-label=Password><input aria-label=Name>");
-  const typing = ["focus password_input", "type hunter2", "for pwd : submit password hunter22", "submit name Ada"];
+  const typing = [
+    "focus password_input",
+    "type hunter2",
+    "for pwd : submit password hunter22",
+    "submit name Ada",
+  ];
   const output = await run([...typing, "cat password_input", "diff", "history"]);
   assert.equal(await rig.browser.evaluate(tab, () => document.querySelector("input").value), "hunter22");
   assert.doesNotMatch(output, /hunter/);
@@ -67,7 +72,10 @@ test("a secret that a line typed is in no echo and no history", async () => {
 test("for runs a line for each path, and page text stays text", async () => {
   const nasty = `x" && click a_btn '); report('broke'); ('`;
   await open(`${buttons("A", "B", "C")}<p>${nasty}</p>`);
-  assert.match(await run(`for "find --type button -n 2" : click {}`), /^> click a_btn\n✓[^]*> click b_btn\n✓/);
+  assert.match(
+    await run(`for "find --type button -n 2" : click {}`),
+    /^> click a_btn\n✓[^]*> click b_btn\n✓/,
+  );
   await run("for text paragraph : js report('item', ['{}', {}])");
   await run("for text paragraph : call report item {}");
   assert.deepEqual(reports("item"), [[nasty, nasty], nasty]);
@@ -76,12 +84,17 @@ test("for runs a line for each path, and page text stays text", async () => {
 });
 
 test("for follows links, and each visits the lane's tabs and comes back", async () => {
-  const links = ["Red", "Blue"].map((name) => `<a href="${rig.site.page(`<title>${name} page</title>`)}">${name}</a>`);
+  const links = ["Red", "Blue"].map(
+    (name) => `<a href="${rig.site.page(`<title>${name} page</title>`)}">${name}</a>`,
+  );
   await rig.browser.openTab(rig.site.page("<title>The person's page</title>"));
   await open(`<title>Index</title>${links.join("")}`);
   await run("for extract_links : open {}");
   const before = await run("pwd");
-  assert.match(await run("each --pattern 'D PAGE' js report('in', document.title)"), /^--- "Red page" \(\d+\) ---/);
+  assert.match(
+    await run("each --pattern 'D PAGE' js report('in', document.title)"),
+    /^--- "Red page" \(\d+\) ---/,
+  );
   await run("each js report('in', document.title) --limit 2");
   assert.deepEqual(reports("in"), ["Red page", "Index", "Red page"]);
   assert.equal(await run("pwd"), before);
@@ -110,7 +123,9 @@ test("scripts and bookmarks outlast a connection and the worker", async () => {
 });
 
 test("a script of a later format is refused and left as it is", async () => {
-  await rig.browser.inWorker(() => chrome.storage.local.set({ "shell.script.new": { version: 2, value: ["pwd"] } }));
+  await rig.browser.inWorker(() =>
+    chrome.storage.local.set({ "shell.script.new": { version: 2, value: ["pwd"] } }),
+  );
   assert.match(await fail("script run new"), /another version/);
   await run("script delete new");
 });
@@ -122,7 +137,10 @@ test("limits on nesting, loops and time refuse before any harm", async () => {
   assert.match(await fail("watch click 1_btn --interval 60"), /more than 120 s/);
   assert.deepEqual(reports("click"), []);
   assert.match(await fail(["script save loop script run loop", "script run loop"]), /nest at most 5 deep/);
-  assert.match(await fail("for ls -n 50 : for ls -n 50 : pwd | head -0").then(lastPage), /at most 2000 commands/);
+  assert.match(
+    await fail("for ls -n 50 : for ls -n 50 : pwd | head -0").then(lastPage),
+    /at most 2000 commands/,
+  );
   await run("script delete loop");
 });
 

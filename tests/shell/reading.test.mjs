@@ -21,7 +21,10 @@ test("ls lists, filters and pages a directory", async () => {
   assert.equal(await run("ls main --type heading --offset 1 -n 1"), "order_heading\n(1 of 3)");
   assert.equal(await run("ls main --count"), "6");
   assert.equal(await run("ls --after order_heading --before see_also_heading"), "order/");
-  assert.match(await run("ls -l main/order"), /^\[x\] textbox +email_input value="ada@example.test" required$/m);
+  assert.match(
+    await run("ls -l main/order"),
+    /^\[x\] textbox +email_input value="ada@example.test" required$/m,
+  );
   assert.match(await run("ls navigation --meta"), /sale_link href=http:\S+\/sale id=sale <a> n\d+$/);
   assert.match(await run("ls main --text --textlen=10"), /paragraph\/ "Green tea…"/);
   const { children, total, offset } = JSON.parse(await run("ls main/order --json --type input"));
@@ -71,7 +74,10 @@ test("tree, read, outline and cat describe elements", async () => {
   await open(SHOP);
   assert.deepEqual(lines(await run("tree 1")), ["./", "├─[d] navigation/", "└─[d] main/"]);
   assert.match(await run("tree"), /^│ └─\[x\] sale_link$/m);
-  assert.match(await run("read order"), /^order \[form\]\n.*\n {2}email_input \[textbox\] value="ada@example.test"/);
+  assert.match(
+    await run("read order"),
+    /^order \[form\]\n.*\n {2}email_input \[textbox\] value="ada@example.test"/,
+  );
   const ref = (await run("outline navigation")).match(/(n\d+) link "Sale"/)[1];
   const about = await run(`cat ${ref}`);
   assert.match(about, /^Path: navigation\/sale_link$/m);
@@ -85,7 +91,10 @@ test("text and extract_links read a page or a section", async () => {
   assert.equal(await run("text paragraph"), "Green tea is steamed. See the guide.\n(36 chars)");
   assert.equal(await run("text paragraph -n 5"), "Green\n(5 of 36 chars)");
   assert.ok((await run("text paragraph --links")).includes(`[the guide](${rig.site.url("/guide")})`));
-  assert.equal(await run("extract_links see_also_heading -n 1"), `1. [Coffee](${rig.site.url("/coffee")})\n(1 of 2)`);
+  assert.equal(
+    await run("extract_links see_also_heading -n 1"),
+    `1. [Coffee](${rig.site.url("/coffee")})\n(1 of 2)`,
+  );
 });
 
 test("extract_table handles spans and grids, and its CSV holds no formula", async () => {
@@ -114,7 +123,10 @@ test("a wrong command, option or path gets a suggestion", async () => {
   assert.match(await fail("clik sale_link"), /Did you mean click\?/);
   assert.match(await fail("sl"), /Did you mean ls\?/);
   assert.match(await fail("find --tpye link"), /Did you mean --type\?/);
-  assert.match(await fail("cat sail_link"), /^cat: sail_link: no such element. Did you mean navigation\/sale_link/);
+  assert.match(
+    await fail("cat sail_link"),
+    /^cat: sail_link: no such element. Did you mean navigation\/sale_link/,
+  );
   assert.match(await fail("ls -n many"), /-n takes a whole number/);
 });
 
@@ -122,7 +134,10 @@ test("a directory that leaves the page sends the shell back to the tab's root", 
   const tab = await open(SHOP);
   await run("cd main/order");
   await rig.browser.evaluate(tab, () => document.querySelector("form").remove());
-  assert.equal(await run("ls"), `(~/tabs/${tab}/main/order is gone; now in ~/tabs/${tab})\nnavigation/\nmain/`);
+  assert.equal(
+    await run("ls"),
+    `(~/tabs/${tab}/main/order is gone; now in ~/tabs/${tab})\nnavigation/\nmain/`,
+  );
 });
 
 test("refresh finds what changed without a signal, and debug shows the model", async () => {

@@ -21,7 +21,9 @@ test("the description of domshell_execute names every command within a client's 
 test("a new lane has its own group and state, and outlives its connection", async () => {
   const first = await rig.connect(WRITER);
   const initial_url = rig.site.page(`<title>Lane</title>${BUTTON}`);
-  const group_id = laneOf(await first.shell("cd main\nexport A=1", { group_id: "new", initial_url, group_name: "tea" }));
+  const group_id = laneOf(
+    await first.shell("cd main\nexport A=1", { group_id: "new", initial_url, group_name: "tea" }),
+  );
   await first.close();
   await until(async () => (await rig.browser.groups()).some(({ title }) => title === "🐚 tea"), "the group");
   assert.equal(await run("pwd && env | grep A=1"), "~\n(no matches)");
@@ -140,7 +142,9 @@ test("a line that needs approval pauses, and resumes without running earlier lin
 
 test("Tab at the prompt completes commands, options and paths", async () => {
   const command = `"$BINARY" sh --launch=never`;
-  const child = rig.sandbox.spawn("script", ["-qec", command, "/dev/null"], { env: { BINARY, TERM: "xterm" } });
+  const child = rig.sandbox.spawn("script", ["-qec", command, "/dev/null"], {
+    env: { BINARY, TERM: "xterm" },
+  });
   let screen = "";
   child.stdout.on("data", (data) => {
     screen += data;

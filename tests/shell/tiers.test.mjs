@@ -14,7 +14,9 @@ async function enter(html, options, shell = run) {
 }
 
 test("a read-only server refuses a write in every wrapper, and says so even if a later line works", async () => {
-  await enter(`<button onclick="report('click')">Go</button><input aria-label=Name oninput="report('click')">`);
+  await enter(
+    `<button onclick="report('click')">Go</button><input aria-label=Name oninput="report('click')">`,
+  );
   await run("script save go click go_btn");
   const tabs = (await rig.browser.tabs()).length;
   for (const line of [
@@ -96,7 +98,10 @@ test("whoami needs its own flag, and masks the cookie unless told otherwise", as
   };
   assert.match(await (await as("--allow-write")).fail("whoami"), /--allow-sensitive/);
   const sensitive = await as("--allow-sensitive");
-  assert.match(await sensitive.run("whoami"), /Status: Authenticated\nVia: session_id=\[REDACTED\]\n.*\nCookies: 1/);
+  assert.match(
+    await sensitive.run("whoami"),
+    /Status: Authenticated\nVia: session_id=\[REDACTED\]\n.*\nCookies: 1/,
+  );
   await enter("<h1>Shop</h1>", { host: "guest.localhost" }, sensitive.run);
   assert.match(await sensitive.run("whoami"), /Status: Guest\nCookies: 0/);
   assert.match(await (await as("--allow-all", "--expose-cookies")).run("whoami"), /session_id="s3cret"/);

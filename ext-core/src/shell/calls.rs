@@ -100,7 +100,7 @@ async fn answer(request: Request, lane: &LaneChoice, work: Work<'_>, names_lane:
         cx.max_chars.get().saturating_sub(trailer.as_deref().map_or(0, |trailer| utf16_len(trailer) + 1));
     let (text, unread) = pager::fit(&blocks, room);
     if !unread.is_empty() {
-        shell.state.unread = unread;
+        shell.state.unread = unread.into();
     }
     let parts: Vec<String> = Some(text).filter(|text| !text.is_empty()).into_iter().chain(trailer).collect();
     // Some clients refuse an empty text block.

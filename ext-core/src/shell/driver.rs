@@ -34,6 +34,10 @@ impl TabInfo {
     }
 }
 
+/// Whether the shell has acted in a tab, so that `diff` has something to compare with.
+#[derive(Default)]
+pub struct HasActed(pub bool);
+
 pub fn step(action: &str) -> Step {
     Step { action: action.to_owned(), ..Step::default() }
 }
@@ -173,7 +177,9 @@ impl Shell<'_> {
 
     /// From here `diff` counts changes.
     pub(super) fn mark(&self, tab: TabId) -> Result<()> {
-        self.cx().own_tab(tab)?.model().page.mark();
+        let tab = self.cx().own_tab(tab)?;
+        tab.model().page.mark();
+        tab.slots.get::<HasActed>().replace(HasActed(true));
         Ok(())
     }
 
@@ -192,6 +198,7 @@ impl Shell<'_> {
             cx.new_tab().await
         };
         let tab = cx.guarded("new-tab", Tier::Write, DEFAULT_TIMEOUT_MS, opening).await?.id;
+        self.mark(tab)?;
         if let Err(error) = self.perform(tab, navigation).await {
             // The navigation's failure is the one to tell.
             let _ = self.perform(tab, step("close")).await;

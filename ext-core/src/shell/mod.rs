@@ -18,6 +18,7 @@ mod stored;
 mod syntax;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
 pub use calls::{STEP, complete, execute, resolve_path, run_command};
 pub use commands::all as commands;
@@ -39,7 +40,7 @@ struct State {
     followed: Option<TabId>,
     variables: BTreeMap<String, String>,
     history: VecDeque<(usize, String)>,
-    unread: Vec<Block>,
+    unread: Rc<Vec<Block>>,
 }
 
 impl Default for State {
@@ -47,7 +48,7 @@ impl Default for State {
         let variables = [("SHELL", "tabwright"), ("TERM", "dumb"), ("PS1", "tabwright$ ")];
         let variables =
             variables.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        Self { cwd: Place::Home, followed: None, variables, history: VecDeque::new(), unread: Vec::new() }
+        Self { cwd: Place::Home, followed: None, variables, history: VecDeque::new(), unread: Rc::default() }
     }
 }
 

@@ -303,7 +303,8 @@ impl Shell<'_> {
             }
             let (cwd, start) = (home.enter(files), path.start(files)?);
             let node = match files.follow(start, &path.steps, cwd) {
-                Ok(node) if !suits(node) => {
+                // As when `search` is both the landmark's name and part of its field's.
+                Ok(node) if !node.is_interactive() => {
                     files.loosely(written, cwd, suits).and_then(Result::ok).unwrap_or(node)
                 }
                 Err(error) => files.loosely(written, cwd, suits).unwrap_or(Err(error))?,

@@ -56,7 +56,6 @@ impl Shell<'_> {
             let reason = format!("{} runs a script, which can do whatever the page can", self.command);
             cx.approve(vec![Concern { risk: Risk::Script, reason }]).await?;
             let tab = cx.page(Look::Quick).await?;
-            tab.model().page.mark();
             let mark = cx.mark(&tab, None);
             cx.will_write();
             let result = match evaluate_in_page(&tab, code).await {

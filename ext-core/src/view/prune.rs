@@ -10,6 +10,8 @@ use crate::page::{Role, States, Tree};
 
 /// A list with more items than this keeps its line, whose ref expands it.
 const SHORT_LIST: usize = 10;
+/// A shorter link is repeated in its item's text, which then reads as a whole.
+const LONG_LINK_BYTES: usize = 40;
 
 pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
     retain(&mut entries, |entries, index| {
@@ -31,17 +33,26 @@ pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
                 &entry.label,
                 &children.iter().map(|child| child.label.as_str()).collect::<String>(),
             );
+        let remainder = beyond_leading_link(entry, &children);
         *keep = !is_plain_wrapper(tree, entry, &children, says_nothing_more);
         if let Some(siblings) = entry.container.and_then(|container| inside.get_mut(container)) {
             siblings.extend(if *keep { vec![index] } else { held });
         }
-        if let Some(entry) = entries.get_mut(index).filter(|_| says_nothing_more) {
-            entry.label.clear();
+        let shorter = if says_nothing_more { Some(String::new()) } else { remainder };
+        if let Some((entry, label)) = entries.get_mut(index).zip(shorter) {
+            entry.label = label;
         }
     }
     retain(&mut entries, |_, index| kept.get(index) == Some(&true));
     link_headings(&mut entries);
     entries
+}
+
+/// What a search result or the like says after its title, which has a line of its own.
+fn beyond_leading_link(entry: &Entry, children: &[&Entry]) -> Option<String> {
+    let is_title = |first: &&&Entry| first.node.role == Role::Link && first.label.len() >= LONG_LINK_BYTES;
+    let title = children.first().filter(is_title).filter(|_| entry.node.role == Role::ListItem)?;
+    Some(format!("…{}", entry.label.strip_prefix(&title.label)?))
 }
 
 fn is_blank_passage(entry: &Entry) -> bool {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::list::TYPE;
 use super::prelude::*;
 use crate::page::{Diff, Node, Role, Tree};
-use crate::shell::driver::files_of;
+use crate::shell::driver::{HasActed, files_of};
 use crate::shell::files::listing::{Extras, Filter};
 use crate::shell::files::{Files, base_name, is_listed};
 use crate::view::line::{STATE_WORDS, kind};
@@ -32,7 +32,8 @@ pub const COMMANDS: &[Command] = &[
 
 async fn diff(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let comparing = shell.reading(shell.tab()?, async |tab| {
-        let diff = tab.model().page.changes_since_mark();
+        let has_acted = tab.slots.get::<HasActed>().borrow().0;
+        let diff = if has_acted { tab.model().page.changes_since_mark() } else { Some(Diff::default()) };
         files_of(tab, |files| Ok(compared(files, diff)))
     });
     let [added, removed, changed] = comparing.await?;
@@ -57,7 +58,7 @@ async fn diff(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         }
     }
     if total == 0 {
-        shell.remark("(no changes)");
+        shell.remark("(no changes since an action)");
     }
     Ok(())
 }

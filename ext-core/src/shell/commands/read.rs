@@ -114,7 +114,7 @@ fn facts<'t>(
         ("States", "states", states.collect::<Vec<_>>().join(" ").into()),
         ("Children", "children", Some(files.children(node).len()).filter(|count| *count > 0).into()),
         ("Tag", "tag", node.tag.as_str().into()),
-        ("URL", "url", url.into()),
+        ("URL", "url", url.map(crate::policy::redact::url).into()),
         ("Attributes", "attributes", attributes.into()),
         ("Text", "text", clip(&text_of(files.tree, node, CAT_TEXT_CHARS), CAT_TEXT_CHARS).into()),
     ];

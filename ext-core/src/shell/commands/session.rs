@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::prelude::*;
-use crate::policy::redact::REDACTED;
+use crate::policy::redact::{self, REDACTED};
 use crate::shell::places::Place;
 use crate::shell::stored::Shelf;
 use crate::shell::{manual, syntax};
@@ -158,7 +158,7 @@ async fn whoami(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
             && !name.contains("csrf")
             && !name.contains("xsrf")
     };
-    shell.print(format!("URL: {}", crate::policy::redact::url(&url)));
+    shell.print(format!("URL: {}", redact::url(&url)));
     let proof = cookies.iter().find(means_signed_in);
     shell.print(format!("Status: {}", if proof.is_some() { "Authenticated" } else { "Guest" }));
     if let Some(cookie) = proof {
@@ -195,7 +195,11 @@ async fn debug(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
                 format!("Frames: {}", below().filter(|node| node.role == crate::page::Role::Iframe).count()),
             ],
             "raw" => below().map(raw).collect(),
-            "node" => vec![format!("{:?}", at.node)],
+            "node" => {
+                let mut node = at.node.clone();
+                node.attributes.iter_mut().for_each(|(_, value)| *value = redact::url(value).into_owned());
+                vec![format!("{node:?}")]
+            }
             _ => return Err(Code::InvalidRequest.error(format!("{what:.20}: use stats, raw or node."))),
         })
     });
@@ -211,6 +215,6 @@ async fn help(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 }
 
 async fn clear(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
-    shell.state.unread.clear();
+    shell.state.unread = Default::default();
     Ok(())
 }
