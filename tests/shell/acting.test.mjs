@@ -117,7 +117,7 @@ test("open, navigate, back, forward, reload and close move a background tab", as
   const second = rig.site.page("<title>Two</title><h1>Second</h1><script>report('load')</script>");
   assert.match(
     await run(`cd main && goto ${second.replace("http://", "")}`),
-    /Title: "Two"[^]*heading "Second"/,
+    /Title: "Two"[\s\S]*heading "Second"/,
   );
   assert.equal(await run("pwd"), `~/tabs/${tab}`);
   await run("reload");

@@ -74,7 +74,7 @@ test("for runs a line for each path, and page text stays text", async () => {
   await open(`${buttons("A", "B", "C")}<p>${nasty}</p>`);
   assert.match(
     await run(`for "find --type button -n 2" : click {}`),
-    /^> click a_btn\n✓[^]*> click b_btn\n✓/,
+    /^> click a_btn\n✓[\s\S]*> click b_btn\n✓/,
   );
   await run("for text paragraph : js report('item', ['{}', {}])");
   await run("for text paragraph : call report item {}");

@@ -145,7 +145,7 @@ test("refresh finds what changed without a signal, and debug shows the model", a
   await rig.browser.evaluate(tab, () => {
     document.querySelector("#host").attachShadow({ mode: "closed" }).innerHTML = "<button>Late</button>";
   });
-  assert.match(await run("refresh && ls"), /^✓ Refreshed\n[^]*\ngo_btn\nlate_btn$/);
+  assert.match(await run("refresh && ls"), /^✓ Refreshed\n[\s\S]*\ngo_btn\nlate_btn$/);
   assert.match(await run("debug stats"), /^Interactive: 2$/m);
   assert.match(await run("debug raw go_btn"), /^ *button <button> "Go"\n *text <> "Go"$/);
   assert.match(await run("debug node go_btn"), /role: Button/);

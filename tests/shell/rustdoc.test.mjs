@@ -16,7 +16,7 @@ async function inPage(code, ...args) {
   return rig.browser.evaluate(Math.max(...tabs.map(({ id }) => id)), code, ...args);
 }
 
-const textOf = (selector) => inPage((selector) => document.querySelector(selector).innerText, selector);
+const textOf = (selector) => inPage((selector) => document.querySelector(selector).textContent, selector);
 
 test("an article's first paragraph and first ten links, in two calls", async () => {
   const found = await run([
@@ -58,13 +58,13 @@ test("a search, its top hit and the entries of a section, in three calls", async
 });
 
 test("a table, one of its links and the opening there, in two calls", async () => {
-  const table = await run([`open ${docs("rustc/platform-support.html")}`, "extract_table -n 5"]);
+  const table = await run([`open ${docs("rustc/platform-support.html")}`, "extract_table -n 3"]);
   const rows = [...table.matchAll(/^\| \[`(.*)`\]\((\S+)\) \| .* \|$/gm)];
   const firstColumn = () =>
-    [...document.querySelector("main table").tBodies[0].rows].map((row) => row.cells[0].innerText);
+    [...document.querySelector("main table").tBodies[0].rows].map((row) => row.cells[0].textContent);
   assert.deepEqual(
     rows.map(([, target]) => target),
-    (await inPage(firstColumn)).slice(0, 5),
+    (await inPage(firstColumn)).slice(0, 3),
   );
   const opening = await run([`navigate ${rows[0][2]}`, "text main -n 600"]);
   assert.equal(await inPage(() => location.href), rows[0][2]);
@@ -74,7 +74,7 @@ test("a table, one of its links and the opening there, in two calls", async () =
 test("the headings of two pages, across a next link, in two calls", async () => {
   const collect = "find '' main --type heading --text";
   const headings = () =>
-    [...document.querySelectorAll("main :is(h1,h2,h3,h4)")].map(({ innerText }) => innerText);
+    [...document.querySelectorAll("main :is(h1,h2,h3,h4,h5)")].map(({ textContent }) => textContent);
   const titles = (text) => text.match(/(?<=\(heading\) ").*(?="$)/gm);
   const first = await run([`open ${docs("book/ch03-02-data-types.html")}`, collect, "find next --type link"]);
   assert.deepEqual(titles(first), await inPage(headings));

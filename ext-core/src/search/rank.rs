@@ -239,10 +239,9 @@ impl<'q> Wanted<'q> {
             0.95
         } else if !squashed.is_empty() && unmarked(&folded) == unmarked(&self.folded) {
             0.85
-        } else if !squashed.is_empty() && squashed == self.squashed {
-            0.78
-        } else if has_role
-            && self.bare.iter().any(|bare| !bare.is_empty() && (*bare == squashed || *bare == folded))
+        } else if (!squashed.is_empty() && squashed == self.squashed)
+            || (has_role
+                && self.bare.iter().any(|bare| !bare.is_empty() && (*bare == squashed || *bare == folded)))
         {
             0.78
         } else {

@@ -34,7 +34,7 @@ impl Shell<'_> {
     async fn candidates(&mut self, before: &[&str], word: &str) -> Result<Vec<String>> {
         let wraps = |command: &Command| matches!(command.syntax, Syntax::Wrapper | Syntax::Loop);
         let outer = before.iter().take_while(|name| commands::named(name).is_some_and(wraps)).count();
-        let before = before.get(outer..).unwrap_or_default();
+        let (wrappers, before) = before.split_at(outer);
         let command = match before {
             [] | ["help"] => return Ok(commands::all().map(|command| command.name.to_owned()).collect()),
             ["script", "run" | "show" | "delete"] => return self.stored_names(Shelf::Scripts).await,
@@ -45,7 +45,12 @@ impl Shell<'_> {
             [name, ..] => commands::find(name)?,
         };
         if word.starts_with('-') {
-            let flags = command.options().flat_map(|option| option.flags).chain(&["--help"]);
+            let wrappers = wrappers.iter().filter_map(|name| commands::named(name));
+            let flags = wrappers
+                .chain([command])
+                .flat_map(Command::options)
+                .flat_map(|option| option.flags)
+                .chain(&["--help"]);
             return Ok(flags.map(|flag| (*flag).to_owned()).collect());
         }
         if word.starts_with('@') && !word.contains('/') {

@@ -165,7 +165,7 @@ impl<'t> Builder<'t> {
         if let Some((shape, label)) = shown {
             container = Some(self.push(node, shape, label, container));
         }
-        let says_its_text = !matches!(shape, None | Some(Shape::Container)) && !(is_link && flows);
+        let says_its_text = !(matches!(shape, None | Some(Shape::Container)) || (is_link && flows));
         self.open.push(Open {
             node,
             first_entry,

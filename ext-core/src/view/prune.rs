@@ -14,11 +14,10 @@ const SHORT_LIST: usize = 10;
 const LONG_LINK_BYTES: usize = 40;
 
 pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
-    retain(&mut entries, |entries, index| {
-        entries.get(index).is_some_and(|entry| {
-            !is_blank_passage(entry) && !(entry.shape == Shape::Control && is_permalink(tree, entry.node))
-        })
-    });
+    let is_idle = |entry: &Entry| {
+        is_blank_passage(entry) || (entry.shape == Shape::Control && is_permalink(tree, entry.node))
+    };
+    retain(&mut entries, |entries, index| !entries.get(index).is_some_and(is_idle));
     retain(&mut entries, |entries, index| !repeats_a_neighbour(entries, index));
 
     // From the innermost outwards, so that a wrapper is judged by what is left inside it.
