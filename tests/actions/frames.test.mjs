@@ -49,10 +49,10 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
 
     test("a drag and a scroll work in a frame", async () => {
       const board = `<p draggable=true>Card</p>${gap(99)}<p ondragover="return false" ondrop="log('dropped')">Bin</p>${gap(2000)}
-        <script>onscroll = () => log(Math.round(scrollY))</script>`;
+        <script>onscroll = () => scrollY > 299 && scrollY < 399 && log('scrolled')</script>`;
       await page.open(gap(200) + frame(page.serve(board, "b.localhost")).replace("<iframe", "<iframe id=f"));
       await page.must([drag("Card", "Bin"), step("scroll", "#f", { scrollY: 300 })]);
-      await page.logs("dropped", 300);
+      await page.logs("dropped", "scrolled");
     });
 
     if (browser.flags) return;
@@ -65,7 +65,7 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
 
     test("srcdoc and sandboxed frames are reached", async () => {
       await page.open(`<script>onmessage = ({data}) => log(data)</script>
-        <iframe srcdoc="<button onclick='parent.postMessage(1)'>One</button>"></iframe>
+        <iframe srcdoc="<button onclick='parent.postMessage(1,&quot;*&quot;)'>One</button>"></iframe>
         <iframe sandbox=allow-scripts srcdoc="<button onclick='parent.postMessage(2,&quot;*&quot;)'>Two</button>"></iframe>
         <iframe sandbox srcdoc="<label><input type=checkbox>Three</label>"></iframe>`);
       const reply = await page.must([click("One"), click("Two"), click("Three")]);

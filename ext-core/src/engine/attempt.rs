@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::tab::Readiness;
-use super::target::{Located, Want};
+use super::target::{Located, Want, hidden};
 use super::{Concern, Cx, Tab};
 use crate::page::{Node, NodeId, States};
 use crate::policy::risk::{Control, Risk};
@@ -46,8 +46,6 @@ pub struct Aimed {
     pub node: NodeId,
     /// In the top frame.
     pub point: Point,
-    /// In the element's frame.
-    pub inner_point: Point,
     /// Of what lies at the point, which may be a control inside the element.
     pub intent: Option<Intent>,
 }
@@ -63,6 +61,7 @@ pub struct Intent {
     posts: bool,
     in_search: bool,
     takes_text: bool,
+    pub toggle: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +73,7 @@ enum Aim {
     Hidden,
     Offscreen,
     Disabled,
+    Untouchable,
     Moving,
 }
 
@@ -195,14 +195,14 @@ impl Tab {
     /// Scrolls the element into view, and finds a point at which nothing in any frame covers it.
     pub(super) async fn aim(self: &Rc<Self>, located: Located, reach: Reach) -> Result<Aimed> {
         let node = located.node;
-        if let Some((point, inner_point)) = located.point {
+        if let Some((point, _)) = located.point {
             let intent = self.intent(node).await?;
             let control = intent.as_ref().map(|intent| NodeId { local: intent.control, ..node });
             if let Some(control) = control.filter(|id| reach.enabled && self.has_state(*id, States::DISABLED))
             {
                 return Err(self.obstacle(control, node.document, Aim::Disabled));
             }
-            return Ok(Aimed { tab: self.clone(), node, point, inner_point, intent });
+            return Ok(Aimed { tab: self.clone(), node, point, intent });
         }
         let owners = self.model().owners(node.document);
         let mut obstacle = self.obstacle(node, node.document, Aim::Offscreen);
@@ -210,12 +210,11 @@ impl Tab {
             let Reach { enabled, typing, still } = reach;
             let options =
                 json!({"enabled": enabled, "typing": typing, "still": still, "alignment": alignment});
-            let (inner_point, intent) =
+            let (mut point, intent) =
                 match self.probe(node.document, "aim", json!([node.local, options])).await? {
                     Aim::Ready { point, intent } => (point, intent),
                     other => return Err(self.obstacle(node, node.document, other)),
                 };
-            let mut point = inner_point;
             for owner in &owners {
                 match self.probe(owner.document, "through", json!([owner.local, point])).await? {
                     Aim::Ready { point: outer, .. } => point = outer,
@@ -225,7 +224,7 @@ impl Tab {
                     }
                 }
             }
-            return Ok(Aimed { tab: self.clone(), node, point, inner_point, intent });
+            return Ok(Aimed { tab: self.clone(), node, point, intent });
         }
         Err(obstacle)
     }
@@ -251,12 +250,16 @@ impl Tab {
                     let layers: Vec<&Node> = layers.take_while(|layer| !is_around(layer)).collect();
                     layers.iter().find(|layer| layer.role.is_dialog()).or(layers.last()).map(|layer| layer.id)
                 });
+                let is_control = self.read(|tree, _| cover.and_then(|it| tree.get(it)).is_some_and(|it| it.role.is_control()));
+                let advice = if is_control { "Use that instead, or get it out of the way" } else { "Close or dismiss that first" };
                 let cover = cover
                     .map_or(format!("the element {}", quote(&markup, 60)), |cover| self.words_for(cover));
                 Code::TargetCovered
-                    .error(format!("{words} is covered by {cover}. Close or dismiss that first."))
+                    .error(format!("{words} is covered by {cover}. {advice}."))
             }
-            Aim::Hidden => self.hidden(&words),
+            Aim::Hidden => hidden(&words),
+            Aim::Untouchable => Code::TargetDisabled
+                .error(format!("{words} ignores the pointer, as disabled things do. Do first what enables it.")),
             Aim::Disabled => {
                 Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it."))
             }

@@ -128,7 +128,7 @@ impl Tab {
         let mut hasher = rustc_hash::FxHasher::default();
         self.read(|tree, _| {
             for node in tree.iter() {
-                (node.id, node.role, &node.name, &node.value, node.states - States::FOCUSED)
+                (node.children.len(), node.role, &node.name, &node.value, node.states - States::FOCUSED)
                     .hash(&mut hasher);
             }
         });

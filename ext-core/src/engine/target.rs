@@ -145,12 +145,13 @@ impl Cx {
             }
             Lookup::Unknown => return Err(self.unknown_ref(wanted)),
             Lookup::Stale { shown, node, is_in_tree, candidates } => {
-                let is_in_page = !is_in_tree && tab.rect_of(node).await.is_ok_and(|rect| rect.is_some());
+                let rect = if is_in_tree { None } else { tab.rect_of(node).await.ok().flatten() };
                 let words = format!("{wanted} {} {}", shown.role, quote(&shown.label, 80));
-                match is_in_page {
-                    true if want.may_be_hidden => return Ok(node),
-                    true => return Err(tab.hidden(&words)),
-                    false => (words, is_in_tree.then_some(node), candidates),
+                match rect {
+                    Some(_) if want.may_be_hidden => return Ok(node),
+                    Some(rect) if rect.width > 0.0 => return Err(tab.hidden(&words)),
+                    Some(_) => return Err(hidden(&words)),
+                    None => (words, is_in_tree.then_some(node), candidates),
                 }
             }
         };
@@ -169,6 +170,10 @@ impl Cx {
             ),
         })
     }
+}
+
+pub(super) fn hidden(words: &str) -> Error {
+    Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first."))
 }
 
 /// Some models fill every field, with empty text for those that they do not mean.
@@ -204,9 +209,7 @@ impl Tab {
                 "{words} is out of reach while {} is open. Deal with that first.",
                 self.words_for(modal)
             )),
-            None => {
-                Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first."))
-            }
+            None => hidden(words),
         }
     }
 
@@ -281,7 +284,7 @@ impl Tab {
         }
         match (shown.is_empty() && !hidden.is_empty(), may_be_hidden) {
             (true, true) => Ok(hidden),
-            (true, false) => Err(self.hidden(&format!("What matches {}", quote(selector, 80)))),
+            (true, false) => Err(hidden(&format!("What matches {}", quote(selector, 80)))),
             (false, _) => Ok(shown),
         }
     }

@@ -15,23 +15,30 @@ pub struct Identity {
     /// The texts of the row, card or dialog that it belongs to or, with none, the nearest texts.
     around: Vec<String>,
     /// Whether `around` says what the element acts on, as it does for a row's "Delete".
-    of_item: bool,
+    pub(super) of_item: bool,
+    /// Whether `around` begins with a heading, in which a number names a record and counts nothing.
+    is_headed: bool,
 }
 
 impl Identity {
     pub fn of(tree: &Tree, node: &Node) -> Self {
         let label = label(tree, node);
-        let mut around = Vec::new();
+        let (mut around, mut is_headed) = (Vec::new(), false);
         let is_limit = |outer: &Node| outer.role.is_landmark() || outer.role == Role::Document;
         for outer in tree.ancestors(node).take(MAX_LEVELS) {
             let is_item = matches!(outer.role, Role::Row | Role::ListItem) || repeats(tree, outer, node);
             if is_item {
-                let around = pieces(tree, outer, node, ITEM_PIECES);
+                let mut around = pieces(tree, outer, node, ITEM_PIECES);
+                if around.is_empty() {
+                    around.extend(first_name(tree, outer, node));
+                }
                 if !around.is_empty() {
-                    return Self { role: node.role, label, around, of_item: true };
+                    return Self { role: node.role, label, around, of_item: true, is_headed: false };
                 }
             } else if around.is_empty() {
                 around = pieces(tree, outer, node, OTHER_PIECES);
+                let mut first = tree.subtree(outer).take(MAX_VISITED).take_while(|it| it.role != Role::Text);
+                is_headed = first.any(|it| it.role == Role::Heading);
             }
             if is_limit(outer) || outer.role.is_dialog() {
                 break;
@@ -40,7 +47,7 @@ impl Identity {
         let dialog = tree.ancestors(node).find(|outer| outer.role.is_dialog());
         let dialog = dialog.filter(|_| !node.states.contains(States::EDITABLE));
         let around = dialog.map_or(around, |dialog| pieces(tree, dialog, node, OTHER_PIECES));
-        Self { role: node.role, label, around, of_item: dialog.is_some() }
+        Self { role: node.role, label, around, of_item: dialog.is_some(), is_headed }
     }
 
     /// Whether the node that had this identity is still the same thing to a reader.
@@ -50,7 +57,8 @@ impl Identity {
 
     /// Whether another node is this element, rendered again.
     pub fn passes_to(&self, other: &Self) -> bool {
-        let near = |it: &Self| it.around.first().map(|piece| without_numbers(piece));
+        let plain = |piece: &String| if self.is_headed || piece.contains('#') { piece.clone() } else { without_numbers(piece) };
+        let near = |it: &Self| it.around.first().map(plain);
         self.holds(other) && (self.of_item || (!other.of_item && near(self) == near(other)))
     }
 
@@ -66,6 +74,14 @@ impl Identity {
             std::iter::once(&it.label).chain(around).map(|text| without_numbers(text)).collect()
         };
         self.role == other.role && plain(self) == plain(other)
+    }
+
+    /// As a row is whose price has moved. The words that are left must then tell it from its peers.
+    pub fn is_same_but_for_readings(&self, other: &Self) -> bool {
+        let names = |it: &Self| -> Vec<String> { it.around.iter().filter(|it| !is_reading(it)).cloned().collect() };
+        (self.role, &self.label) == (other.role, &other.label)
+            && !self.around.first().is_none_or(|first| is_reading(first))
+            && names(self) == names(other)
     }
 
     /// A row may gain words, as when it shows its tools under the pointer.
@@ -104,6 +120,20 @@ fn repeats(tree: &Tree, outer: &Node, node: &Node) -> bool {
     })
 }
 
+/// For an item with no text of its own, such as a row of buttons or a picture's card.
+fn first_name(tree: &Tree, outer: &Node, skipped: &Node) -> Option<String> {
+    let before = tree.subtree(outer).take(MAX_VISITED).take_while(|it| it.id != skipped.id);
+    let mut named = before.filter(|it| it.role != Role::Text && !it.name.trim().is_empty());
+    let first = named.find(|it| !tree.ancestors(skipped).take(MAX_LEVELS).any(|above| above.id == it.id))?;
+    Some(first.name.trim().chars().take(PIECE_CHARS).collect())
+}
+
+/// Such as `$18.20`, `-0.4%` or `00:12`.
+fn is_reading(text: &str) -> bool {
+    let has_sign = text.contains(['$', '€', '£', '¥', '%']) || text.matches(['.', ':']).count() == 1;
+    has_sign && text.contains(char::is_numeric) && !text.contains(|it: char| it.is_alphabetic() || it == '#')
+}
+
 fn pieces(tree: &Tree, outer: &Node, skipped: &Node, count: usize) -> Vec<String> {
     let mut found = Vec::new();
     let mut stack = vec![outer];
@@ -126,5 +156,5 @@ fn pieces(tree: &Tree, outer: &Node, skipped: &Node, count: usize) -> Vec<String
 /// Such as `3 min ago` or `12:04:59`, which change while the item stays.
 fn tells_time(text: &str) -> bool {
     let is_clock = text.matches(':').count() == 2 && text.chars().all(|it| it == ':' || it.is_ascii_digit());
-    is_clock || (text.len() < 24 && text.ends_with(" ago"))
+    is_clock || (text.len() < 24 && text.ends_with(" ago")) || text.eq_ignore_ascii_case("just now")
 }

@@ -1,6 +1,6 @@
 //! Refs: the short names by which a caller points at elements. A ref is never given to another element.
 
-use std::{cell::Cell, fmt, rc::Rc};
+use std::{cell::Cell, fmt, ops::RangeInclusive, rc::Rc};
 
 use rustc_hash::FxHashMap;
 
@@ -37,6 +37,10 @@ struct Binding {
     shown: Identity,
     /// The caller acted on it and it has no look-alike, so a number in or beside it may move on.
     counts: bool,
+    /// When the caller acted on it, another element was just like it.
+    has_twin: bool,
+    /// The tree's versions at which it was first and last shown.
+    seen: RangeInclusive<u64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -75,12 +79,14 @@ impl Refs {
             && binding.fits(&now)
         {
             binding.shown = now;
+            binding.seen = *binding.seen.start()..=tree.version();
             return given;
         }
         self.sweep(tree);
         self.counter.set(self.counter.get() + 1);
         let new = Ref(self.counter.get());
-        self.bindings.insert(new, Binding { node: node.id, shown: now, counts: false });
+        let seen = tree.version()..=tree.version();
+        self.bindings.insert(new, Binding { node: node.id, shown: now, counts: false, has_twin: false, seen });
         self.by_node.insert(node.id, new);
         new
     }
@@ -95,19 +101,29 @@ impl Refs {
     }
 
     pub fn look_up(&mut self, tree: &Tree, wanted: Ref) -> Lookup {
-        let Some(binding) = self.bindings.get_mut(&wanted) else { return Lookup::Unknown };
+        let Some(binding) = self.bindings.get(&wanted) else { return Lookup::Unknown };
         let now = tree.get(binding.node);
         if now.is_some_and(|node| binding.fits(&Identity::of(tree, node))) {
             return Lookup::Same(binding.node);
         }
         let alike = look_alikes(tree, binding.node, &binding.shown);
-        let mut heirs = alike.iter().filter(|(_, other)| {
-            binding.shown.passes_to(other) || (binding.counts && binding.shown.is_same_but_for_numbers(other))
-        });
-        if let (Some((heir, _)), None) = (heirs.next(), heirs.next()) {
-            binding.node = *heir;
-            self.by_node.entry(*heir).or_insert(wanted);
-            return Lookup::Rebound(*heir);
+        let only = |suits: &dyn Fn(&Identity) -> bool| {
+            let mut found = alike.iter().filter(|(_, other)| suits(other));
+            found.next().filter(|_| found.next().is_none()).map(|(id, _)| *id)
+        };
+        let shown = &binding.shown;
+        let heir = only(&|other| shown.passes_to(other) || (binding.counts && shown.is_same_but_for_numbers(other)));
+        let repriced = || only(&|other| shown.of_item && alike.len() > 1 && shown.is_same_but_for_readings(other));
+        let heir = heir.filter(|_| !self.had_peer(binding, Identity::holds));
+        let same = || repriced().filter(|it| *it == binding.node && !self.had_peer(binding, Identity::is_same_but_for_readings));
+        match heir.or_else(same) {
+            Some(node) if node == binding.node => return Lookup::Same(node),
+            Some(node) => {
+                self.bindings.entry(wanted).and_modify(|binding| binding.node = node);
+                self.by_node.entry(node).or_insert(wanted);
+                return Lookup::Rebound(node);
+            }
+            None => {}
         }
         let candidates = alike.iter().map(|(id, _)| *id).take(MAX_CANDIDATES).collect();
         Lookup::Stale {
@@ -118,15 +134,30 @@ impl Refs {
         }
     }
 
+    /// Whether another element was so alike at the time that nothing tells which of them is left.
+    fn had_peer(&self, binding: &Binding, is_alike: fn(&Identity, &Identity) -> bool) -> bool {
+        let overlaps = |other: &Binding| other.seen.start() <= binding.seen.end() && binding.seen.start() <= other.seen.end();
+        let is_peer = |other: &Binding| {
+            other.node != binding.node
+                && other.node.document == binding.node.document
+                && overlaps(other)
+                && is_alike(&binding.shown, &other.shown)
+                && (binding.shown.of_item || binding.shown.passes_to(&other.shown))
+        };
+        binding.has_twin || self.bindings.values().any(is_peer)
+    }
+
     /// To be called just before the caller acts on `node`.
     pub fn note_action(&mut self, tree: &Tree, node: NodeId) {
         let Some(binding) = self.last_given(node).and_then(|given| self.bindings.get_mut(&given)) else {
             return;
         };
-        if !binding.counts && binding.shown.has_numbers() {
-            let alike = look_alikes(tree, node, &binding.shown);
-            binding.counts =
-                !alike.iter().any(|(id, other)| *id != node && binding.shown.is_same_but_for_numbers(other));
+        if !binding.counts && (binding.shown.has_numbers() || binding.shown.of_item) {
+            let mut others = look_alikes(tree, node, &binding.shown);
+            others.retain(|(id, _)| *id != node);
+            binding.has_twin = others.iter().any(|(_, other)| binding.shown == *other);
+            binding.counts = binding.shown.has_numbers()
+                && !others.iter().any(|(_, other)| binding.shown.is_same_but_for_numbers(other));
         }
     }
 

@@ -149,6 +149,10 @@ impl Chord {
             last =
                 Key::of(if is_shifted { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
         }
+        if let ([Key { modifier: SHIFT, .. }], false) = (held.as_slice(), last.is_shifted) {
+            let shifted = (' '..='~').map(Key::of).find(|key| key.is_shifted && key.code == last.code);
+            last = shifted.unwrap_or(last);
+        }
         Ok(Self { held, last, is_mac })
     }
 
@@ -230,8 +234,15 @@ impl Chord {
     }
 }
 
-pub fn insert(text: &str) -> Event {
+fn insert(text: &str) -> Event {
     ("Input.insertText", json!({ "text": text }))
+}
+
+/// The whole text in one edit. Older pages look at a field only when a key comes up, so one does.
+pub fn pasting(text: &str) -> Vec<Event> {
+    let last = text.chars().next_back().filter(char::is_ascii_alphanumeric);
+    let unknown = || ("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": "Unidentified"}));
+    vec![insert(text), last.and_then(|letter| typing(letter).pop()).unwrap_or_else(unknown)]
 }
 
 /// A key event holds one UTF-16 unit, so an emoji arrives as it would from an input method.

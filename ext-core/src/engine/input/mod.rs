@@ -5,21 +5,23 @@ pub mod mouse;
 
 use futures::FutureExt;
 use futures::future::{join_all, try_join_all};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Cx, Tab};
 use crate::page::NodeId;
-use crate::protocol::step::Point;
 use crate::protocol::{Code, Result};
 
 /// A method of CDP's `Input` domain, with its parameters.
 pub type Event = (&'static str, Value);
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Gesture {
-    Click(Point),
-    Hover(Point),
+    Click,
+    /// A click whose press the page has already had.
+    Release,
+    Hover,
     Keys,
 }
 
@@ -31,14 +33,18 @@ enum Verdict {
     Unseen,
 }
 
+/// See `Delivery` in `extension/src/probe/act/guard.ts`.
 #[derive(Debug, Clone, Copy, Deserialize)]
 pub struct Delivery {
     verdict: Verdict,
-    /// A whole click came of the press and the release.
     pub clicked: bool,
+    pub slipped: bool,
+    pub edited: bool,
 }
 
 impl Delivery {
+    const WHOLE: Self = Self { verdict: Verdict::Reached, clicked: true, slipped: false, edited: true };
+
     pub fn was_seen(&self) -> bool {
         self.verdict == Verdict::Reached
     }
@@ -53,15 +59,10 @@ impl Cx {
         gesture: Gesture,
         events: Vec<Event>,
     ) -> Result<Delivery> {
-        let (kind, point) = match gesture {
-            Gesture::Click(point) => ("click", Some(point)),
-            Gesture::Hover(point) => ("hover", Some(point)),
-            Gesture::Keys => ("keys", None),
-        };
         let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
         let arm_outer =
-            outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([kind, null, null])));
-        try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([kind, node.local, point]))]))
+            outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([gesture, null])));
+        try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([gesture, node.local]))]))
             .await?;
         tab.read(|tree, refs| refs.note_action(tree, node));
 
@@ -91,13 +92,13 @@ impl Cx {
         let closed_tab = tab.is_gone() && early_verdict == Some(Verdict::Reached);
         match answers.into_iter().next() {
             Some(Ok(delivery)) => Ok(Delivery { clicked: delivery.clicked || had_effect, ..delivery }),
-            _ if had_effect || closed_tab => Ok(Delivery { verdict: Verdict::Reached, clicked: true }),
+            _ if had_effect || closed_tab => Ok(Delivery::WHOLE),
             _ if early_verdict == Some(Verdict::Reached) && tab.closes_soon().await => {
-                Ok(Delivery { verdict: Verdict::Reached, clicked: true })
+                Ok(Delivery::WHOLE)
             }
             Some(Err(error)) => Err(error),
             None => {
-                sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), clicked: true })
+                sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), ..Delivery::WHOLE })
             }
         }
     }

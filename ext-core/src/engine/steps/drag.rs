@@ -7,8 +7,10 @@ use super::{Effect, Operation};
 use crate::engine::attempt::{Aimed, Reach};
 use crate::engine::input::{Gesture, mouse};
 use crate::engine::reply::Output;
+use crate::engine::tab::Rect;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
+use crate::page::NodeId;
 use crate::policy::Tier;
 use crate::protocol::step::{Button, Point, Step, Target};
 use crate::protocol::{Code, Result};
@@ -51,18 +53,22 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
         let start = tab.aim(located, Reach::CLICK).await?;
         // A drag that ends where it began is a click.
         cx.ask_about(&tab, start.node, start.intent.as_ref(), CLICKING).await?;
-        let before = (tab.fingerprint(), tab.rect_of(start.node).await?);
+        let goal = goal.map(|(_, goal)| goal);
+        let before = (tab.fingerprint(), place(&tab, start.node, goal).await?);
+        took_drop(&tab, goal).await?;
         tab.update(|state| state.drag = None);
         tab.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
         let mark = cx.mark(&tab, Some(start.node.document));
         let events = vec![mouse::move_to(start.point, None), mouse::press(start.point, button, 1)];
-        cx.deliver(&tab, start.node, Gesture::Click(start.inner_point), events).await?;
-        Ok((mark, start, goal.map(|(_, goal)| goal), before))
+        cx.deliver(&tab, start.node, Gesture::Click, events).await?;
+        Ok((mark, start, goal, before))
     };
-    let (mark, start, goal, before) = cx.patiently(step, attempt).await?;
+    let (mark, start, goal, (page_before, place_before)) = cx.patiently(step, attempt).await?;
     let tab = &mark.tab;
     let mut held = Held { cx, tab, button, at: start.point, data: None, is_down: true };
     let carried = async {
+        // Some lists begin a drag only after a long press, whose timer this waits for.
+        tab.probe::<bool>(start.node.document, "settle", json!([])).await?;
         match goal {
             Some(goal) => held.carry_to(&start, goal).await?,
             None => {
@@ -74,17 +80,38 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
         held.let_go().await
     };
     carried.await.or_else(|error| if error.code == Code::DialogOpen { Ok(()) } else { Err(error) })?;
+    let is_html5 = held.data.is_some();
     drop(held);
     cx.settle(&mark).await?;
     // A path may draw on a canvas, which leaves no trace in the page.
-    let must_change = goal.is_some() && !mark.is_superseded() && !mark.caused_requests();
-    if must_change && before == (tab.fingerprint(), tab.rect_of(start.node).await?) {
-        let words = tab.words_for(start.node);
-        return Err(Code::NoEffect
-            .error(format!("{words} was dragged, but nothing changed. It may have a handle to drag it by."))
-            .uncertain());
+    if mark.is_superseded() || goal.is_none() || place(tab, start.node, goal).await? != place_before {
+        return Ok(Output::default());
     }
-    Ok(Output::default())
+    let (words, has_changed) = (tab.words_for(start.node), tab.fingerprint() != page_before || mark.caused_requests());
+    let is_canvas = tab.read(|tree, _| tree.get(start.node).is_some_and(|it| it.tag == "canvas"));
+    let problem = match is_html5 {
+        true if !took_drop(tab, goal).await? => "nothing there takes the drop. Choose another place",
+        false if !has_changed && !is_canvas => "nothing changed. It may have a handle to drag it by",
+        _ => {
+            cx.note(format!("{words} was dragged and let go, and is still where it was."));
+            return Ok(Output::default());
+        }
+    };
+    Err(Code::NoEffect.error(format!("{words} was dragged, but {problem}.")).uncertain())
+}
+
+/// Where the element lies as seen from the goal, which scrolling does not change; and its size.
+async fn place(tab: &Tab, node: NodeId, goal: Option<Located>) -> Result<Option<[i64; 4]>> {
+    let Some(goal) = goal else { return Ok(None) };
+    let (own, other) = futures::try_join!(tab.rect_of(node), tab.rect_of(goal.node))?;
+    let other = if goal.point.is_some() { Some(Rect::default()) } else { other };
+    Ok(own.zip(other).map(|(it, other)| [it.x - other.x, it.y - other.y, it.width, it.height].map(|it| it.round() as i64)))
+}
+
+/// Since the last call.
+async fn took_drop(tab: &Tab, goal: Option<Located>) -> Result<bool> {
+    let Some(goal) = goal else { return Ok(false) };
+    tab.probe(goal.node.document, "tookDrop", json!([])).await
 }
 
 /// The pressed button. However the step ends, the page is not left in mid-drag.
@@ -116,7 +143,9 @@ impl Held<'_> {
             self.move_to(between(from, end, f64::from(turn) / f64::from(MOVES))).await?;
         }
         // A sortable list wants the pointer past the middle, and its own animation over.
-        self.move_to(between(from, end, 1.0 + 2.0 / distance)).await?;
+        if goal.point.is_none() {
+            self.move_to(between(from, end, 1.0 + 2.0 / (end.x - from.x).hypot(end.y - from.y).max(1.0))).await?;
+        }
         self.tab.probe::<bool>(start.node.document, "settle", json!([])).await?;
         self.move_to(self.at).await
     }

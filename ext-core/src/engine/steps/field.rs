@@ -32,6 +32,10 @@ pub struct Field {
     pub readonly: bool,
     pub secret: bool,
     pub value: String,
+    #[serde(default)]
+    pub parts: Vec<u32>,
+    #[serde(default)]
+    joined: String,
 }
 
 pub fn is_field(node: &Node) -> bool {
@@ -52,11 +56,16 @@ impl Field {
     pub async fn of(tab: &Tab, node: NodeId) -> Result<Self> {
         let own = Self::ask(tab, "fieldOf", node).await?.ok_or_else(|| tab.left_page(node))?;
         let inner = tab.read(|tree, _| {
-            let wrapper = tree.get(node).filter(|it| own.kind == Kind::None && !is_page(it))?;
-            let mut fields = tree.subtree(wrapper).filter(|it| it.states.contains(States::EDITABLE));
-            fields.next().filter(|_| fields.next().is_none()).map(|field| field.id)
+            let is_own = |it: &Node| is_field(it) && it.role != Role::Combobox;
+            let wrapper = tree.get(node).filter(|it| own.kind == Kind::None && !is_own(it) && !is_page(it))?;
+            let only = |suits: fn(&Node) -> bool| {
+                let mut fields = tree.subtree(wrapper).skip(1).filter(|it| suits(it));
+                fields.next().filter(|_| fields.next().is_none()).map(|field| field.id)
+            };
+            let others = || only(|it| it.role == Role::Combobox).or_else(|| only(is_field));
+            only(|it| it.states.contains(States::EDITABLE)).or_else(|| others().filter(|_| !is_field(wrapper)))
         });
-        match inner.filter(|inner| inner.document == node.document) {
+        match inner.filter(|_| own.parts.is_empty()) {
             Some(inner) => Ok(Self::read(tab, inner).await?.unwrap_or(own)),
             None => Ok(own),
         }
@@ -76,6 +85,10 @@ impl Field {
         async move { Ok(asked.await?.map(|field| Self { node: NodeId { local: field.local, ..node }, ..field })) }
     }
 
+    pub fn takes_lines(&self) -> bool {
+        self.kind == Kind::Rich || self.input_type == "textarea"
+    }
+
     pub fn refuse_if_readonly(&self, tab: &Tab) -> Result<()> {
         match self.readonly {
             true => Err(Code::TargetDisabled.error(format!(
@@ -93,9 +106,11 @@ impl Field {
         self.value == wanted || (self.kind == Kind::Rich && spaceless(&self.value) == spaceless(wanted))
     }
 
-    pub fn is_part_of(&self, wanted: &str) -> bool {
+    /// An editor draws the lines around its caret, which is at the end of what was entered.
+    pub fn is_end_of(&self, wanted: &str) -> bool {
         let whole = essence(wanted);
-        self.value.lines().all(|line| whole.contains(&essence(line)))
+        let lines = || self.value.lines().map(essence).filter(|line| !line.is_empty());
+        lines().all(|line| whole.contains(&line)) && lines().next_back().is_some_and(|last| whole.ends_with(&last))
     }
 
     /// As `4242 4242` holds `42424242`. A decimal point that came or went makes another number.
@@ -110,28 +125,39 @@ impl Field {
                 && points(&self.value) == points(wanted)
                 && is_negative(&self.value) == is_negative(wanted)
         };
-        is_same_number() || (!wanted.is_empty() && essence(&self.value) == essence(wanted) && keeps_signs())
+        let (held, plain) = (essence(&self.value), essence(wanted));
+        let has_country_code = self.value.starts_with('+')
+            && plain.len() >= 7
+            && held.strip_suffix(&plain).is_some_and(|code| code.len() <= 3 && !plain.starts_with(code));
+        is_same_number() || (!wanted.is_empty() && (held == plain || has_country_code) && keeps_signs())
     }
 
     /// Whether `text` was added to what the field held before.
     pub fn gained(&self, before: &Self, text: &str) -> bool {
-        let count = |field: &Self| field.value.replace('\u{a0}', " ").matches(text).count();
-        let is_blank_in_editor = self.kind == Kind::Rich && text.trim().is_empty();
-        let masked = !essence(text).is_empty() && essence(&self.value).contains(&essence(text));
-        count(self) > count(before)
-            || is_blank_in_editor
-            || (self.value != before.value && masked)
+        let grew = |read: &dyn Fn(&Self) -> String, text: &str| {
+            !text.is_empty() && read(self).matches(text).count() > read(before).matches(text).count()
+        };
+        grew(&|it| it.value.replace('\u{a0}', " "), text)
+            || grew(&|it| essence(&it.value), &essence(text))
+            || self.spreads(before, text)
+            || (self.kind == Kind::Rich && text.trim().is_empty())
             || matches!(self.kind, Kind::Picked | Kind::Select if self.value != before.value)
+    }
+
+    /// Whether `text` went on from this part to the next ones.
+    pub fn spreads(&self, before: &Self, text: &str) -> bool {
+        self.joined != before.joined && essence(&self.joined).contains(&essence(text))
     }
 }
 
-fn essence(text: &str) -> String {
+pub fn essence(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Of text such as `$1,200.50`.
 fn number(text: &str) -> Option<String> {
-    let plain = text.trim().trim_start_matches(['$', '€', '£', '¥']).trim_start();
+    let is_unit = |it: char| it.is_whitespace() || "$€£¥₹%".contains(it);
+    let plain = text.trim_matches(is_unit);
     let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
     let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
     let digits = format!("{}.{}", whole.replace(',', ""), fraction.trim_end_matches('0'));
@@ -164,6 +190,7 @@ mod tests {
         assert!(
             takes("(555) 010-2000", "5550102000") && takes("$1,200.00", "1200") && takes("AB1 2CD", "ab12cd")
         );
+        assert!(takes("+1 (555) 010-2000", "5550102000") && takes("15 %", "15"));
         assert!(!takes("12.00", "1200") && !takes("5", "-5") && !takes("ab", "a@b") && !takes("abc", "abcd"));
     }
 }

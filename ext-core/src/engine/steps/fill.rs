@@ -1,12 +1,12 @@
-//! fill, replaceText and fillForm: give a field of any kind its value, and read it back.
+//! fill and replaceText: give a field of any kind its value, and read it back.
 
 use std::rc::Rc;
 
 use serde_json::{Value, json};
 
 use super::field::{Field, Kind, is_field, mismatch};
-use super::keyboard::{TYPING, give_focus};
-use super::{Effect, Operation, needs_target_and_value, pointer, required, select, target, value};
+use super::keyboard::{Caret, TYPING, give_focus};
+use super::{Effect, Operation, needs_target_and_value, pointer, select, stepwise, target, value};
 use crate::engine::attempt::Reach;
 use crate::engine::input::Gesture;
 use crate::engine::input::keys::{self, Chord};
@@ -14,15 +14,17 @@ use crate::engine::reply::Output;
 use crate::engine::settle::Mark;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, Ref, Role, States};
+use crate::page::refs::Lookup;
+use crate::page::{NodeId, Role, States};
 use crate::policy::Tier;
 use crate::protocol::step::{Step, Target};
 use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
+use crate::view::text::{quote, same_words};
 
-const MAX_FIELDS: usize = 100;
+/// A field that ignores inserted text gets up to this many keys instead.
+const MAX_KEYS: usize = 200;
 /// An editor draws only the lines in view of a longer text.
-const DRAWN_CHARS: usize = 300;
+const DRAWN_LINES: usize = 3;
 
 pub const FILL: Operation = Operation {
     name: "fill",
@@ -31,88 +33,91 @@ pub const FILL: Operation = Operation {
     effect: Effect::Stays,
     prepare: needs_target_and_value,
     run: |cx, step| {
-        Box::pin(async { fill(cx, step, target(step)?, value(step)?).await.map(|()| Output::default()) })
+        Box::pin(async { fill(cx, step, target(step)?, value(step)?).await.map(|_| Output::default()) })
     },
 };
 
 pub const REPLACE_TEXT: Operation = Operation { name: "replaceText", help: "", ..FILL };
-
-pub const FILL_FORM: Operation = Operation {
-    name: "fillForm",
-    help: "fields",
-    prepare: |step| form_fields(step).map(|_| None),
-    run: |cx, step| Box::pin(fill_form(cx, step)),
-    ..FILL
-};
 
 /// What is left to do once the field is known.
 enum Rest {
     Nothing,
     Toggle(NodeId),
     Select,
-    ReadBack { mark: Mark, field: Field, at_once: Option<Box<Field>> },
+    ReadBack(Box<Entered>),
 }
 
-fn form_fields(step: &Step) -> Result<Vec<(&str, String)>> {
-    let fields = required(step, &step.fields, "fields")?;
-    if !(1..=MAX_FIELDS).contains(&fields.len()) {
-        return Err(Code::InvalidRequest.error(format!("fillForm takes from 1 to {MAX_FIELDS} fields.")));
-    }
-    let text = |key: &str, value: &Value| match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(Code::InvalidRequest.error(format!("The value for {} must be text.", quote(key, 60)))),
-    };
-    fields.iter().map(|(key, value)| Ok((key.as_str(), text(key, value)?))).collect()
+struct Entered {
+    mark: Mark,
+    /// It holds the value that was entered.
+    field: Field,
+    at_once: Option<Field>,
 }
 
-async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
-    for (done, (key, value)) in form_fields(step)?.into_iter().enumerate() {
-        let tab = cx.page(crate::engine::tab::Look::Quick).await?;
-        let is_field_here = |id: &NodeId| tab.read(|tree, _| tree.get(*id).is_some_and(is_field));
-        let matches = tab.by_selector(key, None, true).await;
-        let has_syntax = key.starts_with(['#', '.']) || key.contains(['[', '>']);
-        let (text, mut target) = (Some(key.to_owned()), Target::default());
-        match matches {
-            _ if Ref::parse(key).is_some() => target.node_id = text,
-            Ok(matches) if has_syntax || matches.iter().any(is_field_here) => target.selector = text,
-            _ => target.name = text,
-        }
-        let filled = fill(cx, step, &target, &value).await;
-        filled.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
-    }
-    Ok(Output::default())
-}
-
-pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> Result<()> {
-    let value = &value.replace("\r\n", "\n");
+/// Returns the field.
+pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> Result<NodeId> {
+    let value = &value.replace("\r\n", "\n").replace('\r', "\n");
     let attempt = async || {
-        let (tab, located) = cx.locate_to_act(target, Want::suiting(is_field)).await?;
+        let (tab, located) = match cx.locate_to_act(target, Want::suiting(is_field)).await {
+            Err(error) if error.code == Code::AmbiguousTarget => {
+                let radio = radio_of(&*cx.chosen_tab()?, target, value).await?.ok_or(error)?;
+                return Ok((radio, Rest::Toggle(radio)));
+            }
+            outcome => outcome?,
+        };
         let field = Field::of(&tab, located.node).await?;
-        let role = tab.read(|tree, _| tree.get(field.node).map(|node| node.role)).unwrap_or_default();
-        match (field.kind, role) {
-            (Kind::Select, _) | (Kind::None, Role::Combobox | Role::Listbox | Role::RadioGroup) => {
-                Ok(Rest::Select)
+        let node = field.node;
+        let (role, has_radios) = tab.read(|tree, _| {
+            let has_radios = |it| tree.subtree(it).skip(1).take(200).any(|inner| inner.role == Role::Radio);
+            tree.get(node).map(|it| (it.role, has_radios(it))).unwrap_or_default()
+        });
+        let is_section = field.kind == Kind::Rich && role == Role::SpinButton;
+        let parts = stepwise::split(&field, value).or_else(|| is_section.then(|| vec![(node, value.clone())]));
+        let rest = match (field.kind, role, parts) {
+            (.., Some(parts)) => stepwise::type_parts(cx, &tab, &parts).await.map(|()| Rest::Nothing)?,
+            (Kind::Select, ..) | (Kind::None, Role::Combobox | Role::Listbox, _) => Rest::Select,
+            (Kind::None, Role::Group | Role::RadioGroup, _) if has_radios => Rest::Select,
+            (Kind::Toggle, ..) | (Kind::None, Role::Checkbox | Role::Switch | Role::Radio, _) => {
+                let is_on = field.value == "true" || tab.has_state(node, States::CHECKED);
+                match switch_position(value)? {
+                    wanted if wanted == is_on => Rest::Nothing,
+                    false if role == Role::Radio || field.input_type == "radio" => {
+                        return Err(Code::TargetUnsuitable.error("A radio button is cleared by choosing another."));
+                    }
+                    _ if tab.read(|tree, _| tree.get(node).is_some()) => Rest::Toggle(node),
+                    _ => Rest::Toggle(located.node),
+                }
             }
-            (Kind::Toggle, _) | (Kind::None, Role::Checkbox | Role::Switch | Role::Radio) => {
-                let is_on = field.value == "true" || tab.has_state(field.node, States::CHECKED);
-                Ok(if is_on == switch_position(value)? { Rest::Nothing } else { Rest::Toggle(located.node) })
+            (Kind::None, Role::Slider | Role::SpinButton, _) => {
+                stepwise::slide(cx, &tab, located, &field, value).await.map(|()| Rest::Nothing)?
             }
-            (Kind::None, _) => Err(not_a_field(&tab, located.node)),
-            _ => enter(cx, &tab, located, field, value).await,
-        }
+            (Kind::None, ..) => return Err(not_a_field(&tab, located.node)),
+            _ => Rest::ReadBack(Box::new(enter(cx, &tab, located, field, value).await?)),
+        };
+        Ok((node, rest))
     };
-    match cx.patiently(step, attempt).await? {
-        Rest::Nothing => Ok(()),
-        Rest::Select => select::select_in(cx, step, target, value).await,
-        Rest::Toggle(node) => {
-            pointer::click_on(cx, step, &cx.chosen_tab()?.target_for(node, target), 1).await
+    let (node, rest) = cx.patiently(step, attempt).await?;
+    match rest {
+        Rest::Nothing => {}
+        Rest::Select => select::select_in(cx, step, target, value).await?,
+        Rest::Toggle(toggle) => {
+            pointer::click_on(cx, step, &cx.chosen_tab()?.target_for(toggle, target), 1).await?;
         }
-        Rest::ReadBack { mark, field, at_once } => {
-            cx.settle(&mark).await?;
-            read_back(cx, &mark, &field, at_once.map(|it| *it), value).await
-        }
+        Rest::ReadBack(entered) => read_back(cx, *entered, value).await?,
     }
+    Ok(node)
+}
+
+/// Of a selector that matches a group of radio buttons, the one with that label or value.
+async fn radio_of(tab: &Tab, target: &Target, value: &str) -> Result<Option<NodeId>> {
+    let Some(selector) = &target.selector else { return Ok(None) };
+    let radios = tab.by_selector(selector, Some("radio"), false).await?;
+    let Some(first) = radios.first() else { return Ok(None) };
+    let locals: Vec<u32> = radios.iter().filter(|it| it.document == first.document).map(|it| it.local).collect();
+    let values: Vec<Option<String>> = tab.probe(first.document, "optionValues", json!([locals])).await?;
+    let is_named = |id: NodeId| tab.read(|tree, _| tree.get(id).is_some_and(|it| same_words(&it.name, value)));
+    let mut found = radios.iter().zip(values).filter(|(id, own)| own.as_deref() == Some(value) || is_named(**id));
+    Ok(found.next().filter(|_| found.next().is_none()).map(|(id, _)| *id))
 }
 
 fn switch_position(value: &str) -> Result<bool> {
@@ -139,28 +144,46 @@ pub(super) fn not_a_field(tab: &Tab, node: NodeId) -> Error {
     tab.with_candidates(error, &fields)
 }
 
-async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value: &str) -> Result<Rest> {
+async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value: &str) -> Result<Entered> {
     let node = field.node;
-    field.refuse_if_readonly(tab)?;
     if field.secret {
         tab.aim(located, Reach::TYPE).await?;
         cx.ask_about(tab, node, tab.intent(node).await?.as_ref(), TYPING).await?;
     }
     let mark = cx.mark(tab, Some(node.document));
+    let read = async || tab.unless_navigating(Field::read(tab, node)).await.ok().flatten();
     if field.kind == Kind::Picked {
+        field.refuse_if_readonly(tab)?;
         tab.aim(located, Reach::TYPE).await?;
         field.value = set_picked(cx, tab, &field, value).await?;
-    } else {
-        give_focus(tab, located, &field, Some("all")).await?;
-        let chord = |key| Chord::parse(key, tab.is_mac()).map(|chord| chord.events());
-        // An editor keeps a selection of its own, which only the real key sets.
-        let mut events = if field.kind == Kind::Rich { chord("Mod+A")? } else { Vec::new() };
-        events.extend(if value.is_empty() { chord("Backspace")? } else { vec![keys::insert(value)] });
-        cx.deliver(tab, node, Gesture::Keys, events).await?;
-        field.value = value.to_owned();
+        return Ok(Entered { at_once: read().await, mark, field });
     }
-    let at_once = tab.unless_navigating(Field::read(tab, node)).await.ok().flatten().map(Box::new);
-    Ok(Rest::ReadBack { mark, field, at_once })
+    give_focus(cx, tab, located, &field, Caret::All).await?;
+    if field.readonly {
+        // Sign-in forms keep a field read-only until it has the focus, to fend off autofill.
+        read().await.as_ref().unwrap_or(&field).refuse_if_readonly(tab)?;
+    }
+    // A line break inserted in a one-line field can send its form.
+    let value = if field.takes_lines() { value } else { &value.trim_matches('\n').replace('\n', " ") };
+    let chord = |key| Chord::parse(key, tab.is_mac()).map(|chord| chord.events());
+    // An editor keeps a selection of its own, which only the real key sets.
+    if field.kind == Kind::Rich {
+        cx.deliver(tab, node, Gesture::Keys, chord("Mod+A")?).await?;
+        tab.probe::<()>(node.document, "nextFrame", json!([])).await?;
+    }
+    let events = if value.is_empty() { chord("Backspace")? } else { keys::pasting(value) };
+    let delivery = cx.deliver(tab, node, Gesture::Keys, events).await?;
+    let mut at_once = read().await;
+    let is_ignored = field.kind == Kind::Text
+        && !delivery.edited
+        && at_once.as_ref().is_some_and(|it| it.value == field.value && it.value != value);
+    if is_ignored && value.chars().count() <= MAX_KEYS && !value.contains(['\n', '\t']) {
+        let typed = value.chars().flat_map(keys::typing).collect();
+        cx.deliver(tab, node, Gesture::Keys, [chord("Mod+A")?, chord("Backspace")?, typed].concat()).await?;
+        at_once = read().await;
+    }
+    field.value = value.to_owned();
+    Ok(Entered { mark, field, at_once })
 }
 
 /// Returns the value as the input spells it.
@@ -186,9 +209,11 @@ async fn set_picked(cx: &Cx, tab: &Tab, field: &Field, value: &str) -> Result<St
     )))
 }
 
-/// `wanted` holds the value that was entered. A field that went away is judged by what it held at once.
-async fn read_back(cx: &Cx, mark: &Mark, wanted: &Field, at_once: Option<Field>, given: &str) -> Result<()> {
+/// A field that went away is judged by what it held at once.
+async fn read_back(cx: &Cx, Entered { mark, field: wanted, at_once }: Entered, given: &str) -> Result<()> {
     let (tab, node) = (&mark.tab, wanted.node);
+    let shown = tab.read(|tree, refs| tree.get(node).map(|it| refs.of(tree, it)));
+    cx.settle(&mark).await?;
     let settled = match mark.is_superseded() {
         true if at_once.is_none() => {
             cx.note("The page moved on before the value could be read back.");
@@ -196,8 +221,11 @@ async fn read_back(cx: &Cx, mark: &Mark, wanted: &Field, at_once: Option<Field>,
         }
         true => None,
         false => match Field::read(tab, node).await? {
-            // A framework may have replaced the field, and kept the focus in it.
-            None => Some(Field::of(tab, tab.focused().await?).await?).filter(|it| it.holds(given)),
+            // A framework may have replaced the field.
+            None => match shown.map(|shown| tab.read(|tree, refs| refs.look_up(tree, shown))) {
+                Some(Lookup::Rebound(heir)) => Field::read(tab, heir).await?,
+                _ => Some(Field::of(tab, tab.focused().await?).await?).filter(|it| it.holds(given)),
+            },
             held => held,
         },
     };
@@ -210,7 +238,7 @@ async fn read_back(cx: &Cx, mark: &Mark, wanted: &Field, at_once: Option<Field>,
         Some(held) if held.holds_formatted(given) && held.input_type != "password" => {
             "was formatted".to_owned()
         }
-        Some(held) if held.kind == Kind::Rich && held.value.len() > DRAWN_CHARS && held.is_part_of(given) => {
+        Some(held) if held.kind == Kind::Rich && given.lines().count() > DRAWN_LINES && held.is_end_of(given) => {
             "was read back only as far as the editor draws it".to_owned()
         }
         _ => return Err(mismatch(tab, node, held.as_ref())),

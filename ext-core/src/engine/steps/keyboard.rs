@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::field::{Field, Kind, is_field, is_page, mismatch};
@@ -15,7 +16,7 @@ use crate::engine::settle::Mark;
 use crate::engine::tab::Look;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Concern, Cx, Tab};
-use crate::page::{Node, Role};
+use crate::page::{Node, Role, States};
 use crate::policy::Tier;
 use crate::policy::risk::{self, Risk};
 use crate::protocol::step::{Step, Target};
@@ -68,25 +69,49 @@ async fn focus(cx: &Cx, step: &Step) -> Result<Output> {
     let attempt = async || {
         let (tab, located) = cx.locate_to_act(target(step)?, Want::suiting(Node::is_interactive)).await?;
         let mark = cx.mark(&tab, Some(located.node.document));
-        give_focus(&tab, located, &Field::of(&tab, located.node).await?, None).await.map(|()| mark)
+        give_focus(cx, &tab, located, &Field::of(&tab, located.node).await?, Caret::Kept).await.map(|()| mark)
     };
     cx.settle(&cx.patiently(step, attempt).await?).await.map(|()| Output::default())
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Caret {
+    Kept,
+    All,
+    End,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Focus {
+    Had,
+    Took,
+    Refused,
+    Detached,
+}
+
 /// `field` is what the element is, labels or holds.
-pub(super) async fn give_focus(
-    tab: &Rc<Tab>,
-    located: Located,
-    field: &Field,
-    caret: Option<&str>,
-) -> Result<()> {
+pub(super) async fn give_focus(cx: &Cx, tab: &Rc<Tab>, located: Located, field: &Field, caret: Caret) -> Result<()> {
     let node = field.node;
     // A script could focus what a person could not reach.
     tab.aim(located, Reach::TYPE).await?;
     match tab.probe(node.document, "focusOn", json!([node.local, caret])).await? {
-        true => Ok(()),
-        false => Err(Code::TargetUnsuitable
-            .error(format!("{} does not take the focus. Click it.", tab.words_for(node)))),
+        // An editor may not have drawn its last line.
+        Focus::Took if caret == Caret::End && field.kind == Kind::Rich && field.parts.is_empty() => {
+            let key = if tab.is_mac() { "Meta+ArrowDown" } else { "Control+End" };
+            cx.deliver(tab, node, Gesture::Keys, Chord::parse(key, tab.is_mac())?.events()).await.map(drop)
+        }
+        Focus::Had | Focus::Took => Ok(()),
+        Focus::Detached => Err(tab.left_page(node)),
+        Focus::Refused => {
+            cx.page(Look::Quick).await?;
+            let (words, other) = (tab.words_for(node), tab.focused().await?);
+            Err(Code::TargetUnsuitable.error(match tab.has_state(other, States::EDITABLE) {
+                true => format!("{words} does not keep the focus, which is in {}. Use that, or click first.", tab.words_for(other)),
+                false => format!("{words} does not take the focus. Click it."),
+            }))
+        }
     }
 }
 
@@ -111,7 +136,8 @@ async fn send_keys(
             let want = Want::suiting(if is_text { is_field } else { Node::is_interactive });
             let (_, located) = cx.locate_to_act(target, want).await?;
             if !tab.read(|tree, _| tree.get(located.node).is_some_and(is_page)) {
-                give_focus(&tab, located, &Field::of(&tab, located.node).await?, is_text.then_some("end"))
+                let caret = if is_text { Caret::End } else { Caret::Kept };
+                give_focus(cx, &tab, located, &Field::of(&tab, located.node).await?, caret)
                     .await?;
             }
         }
@@ -143,7 +169,7 @@ async fn press(cx: &Cx, step: &Step) -> Result<Output> {
         .map(|()| Output::default())
 }
 
-async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&Target>) -> Result<()> {
+pub(super) async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&Target>) -> Result<()> {
     let chord = Chord::parse(key, false)?;
     let act = match chord.text() {
         _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
@@ -197,17 +223,22 @@ async fn type_run(cx: &Cx, step: &Step, text: &str, target: Option<&Target>) -> 
     if mark.is_superseded() || before.kind == Kind::None {
         return Ok(());
     }
-    let after = Field::read(tab, node).await?;
-    if after.as_ref().is_some_and(|after| after.gained(&before, text)) {
-        return Ok(());
-    }
     let focused = tab.focused().await?;
-    if focused == node || Field::of(tab, focused).await?.value.is_empty() {
-        return Err(mismatch(tab, node, after.as_ref()));
+    let after = match Field::read(tab, node).await? {
+        // A framework may have replaced the field, and kept the focus in it.
+        None => Field::read(tab, focused).await?.filter(|it| it.kind == before.kind),
+        after => after,
+    };
+    match after {
+        // With no target, the text may have replaced a selection that said the same.
+        Some(after) if after.gained(&before, text) || (target.is_none() && after.holds(text)) => Ok(()),
+        None if !before.parts.is_empty() => Ok(()),
+        after => {
+            let mut error = mismatch(tab, node, after.as_ref()).uncertain();
+            if focused != node {
+                error.message += &format!(" The focus moved to {} meanwhile.", tab.words_for(focused));
+            }
+            Err(error)
+        }
     }
-    cx.note(format!(
-        "The page moved the focus to {} during typing. Check where the text went.",
-        tab.words_for(focused)
-    ));
-    Ok(())
 }

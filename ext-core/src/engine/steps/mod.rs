@@ -3,14 +3,17 @@
 mod checks;
 mod clipboard;
 mod drag;
+mod drawn_list;
 mod field;
 mod fill;
+mod form;
 mod keyboard;
 mod navigation;
 mod pointer;
 pub mod screenshot;
 mod scroll;
 mod select;
+mod stepwise;
 mod tabs;
 mod upload;
 
@@ -39,7 +42,7 @@ pub const ALL: &[Operation] = &[
     keyboard::FOCUS,
     fill::FILL,
     fill::REPLACE_TEXT,
-    fill::FILL_FORM,
+    form::FILL_FORM,
     keyboard::TYPE,
     keyboard::PRESS,
     select::SELECT,

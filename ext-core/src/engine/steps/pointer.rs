@@ -1,16 +1,23 @@
 //! click, doubleClick and hover.
 
+use std::rc::Rc;
+
+use serde_json::json;
+
 use super::{Effect, Operation, needs_target, select, target};
 use crate::engine::attempt::{Act, Reach};
 use crate::engine::input::{Gesture, mouse};
 use crate::engine::reply::Output;
-use crate::engine::tab::Look;
-use crate::engine::target::Want;
+use crate::engine::settle::Mark;
+use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
-use crate::page::{Node, NodeId, Role, States};
+use crate::page::{Node, NodeId};
 use crate::policy::{Tier, risk};
 use crate::protocol::step::{Button, Step, Target};
-use crate::protocol::{Code, Result};
+use crate::protocol::{Code, Error, Result};
+
+/// What moves for longer does so for ever, and a person would click it on the move.
+const STILLNESS_MS: f64 = 500.0;
 
 pub const CLICK: Operation = Operation {
     name: "click",
@@ -35,20 +42,34 @@ async fn click(cx: &Cx, step: &Step, count: u8) -> Result<Output> {
 
 pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -> Result<()> {
     let button = step.button.unwrap_or_default();
-    let want = Want::suiting(Node::is_interactive);
+    let started = cx.clock();
     let attempt = async || {
-        let (tab, located) = cx.locate_to_act(target, want).await?;
+        let (tab, located) = match cx.locate_to_act(target, Want::suiting(Node::is_interactive)).await {
+            Err(error) if error.code == Code::TargetHidden => {
+                // The error stands, whatever comes of this.
+                let _ = hover_around(cx, target).await;
+                return Err(error);
+            }
+            outcome => outcome?,
+        };
         if let Some((list, label)) = select::native_option(&tab, located.node) {
             return select::choose_native(cx, &tab, list, &label).await.map(|()| None);
         }
-        let aimed = tab.aim(located, Reach::CLICK).await?;
-        cx.ask_about(&tab, aimed.node, aimed.intent.as_ref(), CLICKING).await?;
-        let control =
-            NodeId { local: aimed.intent.as_ref().map_or(aimed.node.local, |it| it.control), ..aimed.node };
-        let toggle = toggle_state(&tab, control).filter(|_| count == 1 && button == Button::Left);
-        let mark = cx.mark(&tab, Some(aimed.node.document));
-        let events = mouse::clicks(aimed.point, button, count);
-        let delivery = cx.deliver(&tab, aimed.node, Gesture::Click(aimed.inner_point), events).await?;
+        let aimed = tab.aim(located, Reach { still: cx.clock() - started < STILLNESS_MS, ..Reach::CLICK }).await?;
+        let node = aimed.node;
+        cx.ask_about(&tab, node, aimed.intent.as_ref(), CLICKING).await?;
+        let control = NodeId { local: aimed.intent.as_ref().map_or(node.local, |it| it.control), ..node };
+        let toggle = aimed.intent.and_then(|it| it.toggle).filter(|_| count == 1 && button == Button::Left);
+        let mark = cx.mark(&tab, Some(node.document));
+        let mut delivery = cx.deliver(&tab, node, Gesture::Click, mouse::clicks(aimed.point, button, count)).await?;
+        // A field that loses the focus to the press often shows an error, which pushes the target away.
+        if delivery.slipped {
+            let finishing = async {
+                let point = tab.aim(Located { node, point: None }, Reach::CLICK).await?.point;
+                cx.deliver(&tab, node, Gesture::Release, mouse::clicks(point, button, count)).await
+            };
+            delivery = finishing.await.map_err(Error::uncertain)?;
+        }
         Ok(Some((mark, delivery, control, toggle)))
     };
     let Some((mark, delivery, control, toggle)) = cx.patiently(step, attempt).await? else { return Ok(()) };
@@ -73,39 +94,44 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             .uncertain());
     }
     let Some(before) = toggle else { return Ok(()) };
-    let toggled = async || match toggle_state(&*cx.page(Look::Quick).await?, control) == Some(before) {
+    let toggled = async || match tab.intent(control).await?.and_then(|it| it.toggle).as_ref() == Some(&before) {
         true => Err(Code::AssertionFailed.error("")),
         false => Ok(()),
     };
-    match toggle_state(tab, control) == Some(before) && cx.patiently(step, toggled).await.is_err() {
-        true if !mark.is_superseded() => Err(Code::NoEffect
-            .error(format!(
-                "{} was clicked, but its state stayed the same. See what the page says.",
-                tab.words_for(control)
-            ))
-            .uncertain()),
-        _ => Ok(()),
+    if toggled().await.is_ok() || mark.is_superseded() {
+        return Ok(());
+    }
+    match cx.patiently(step, toggled).await {
+        Err(_) if !mark.is_superseded() => {
+            let words = tab.words_for(control);
+            let message = format!("{words} was clicked, but its state stayed the same. See what the page says.");
+            Err(Code::NoEffect.error(message).uncertain())
+        }
+        _ => cx.settle(&mark).await,
     }
 }
 
-/// The state of a control that a click must change.
-fn toggle_state(tab: &Tab, control: NodeId) -> Option<States> {
-    tab.read(|tree, _| {
-        let node = tree.get(control)?;
-        let state = node.states & (States::CHECKED | States::MIXED);
-        let toggles = matches!(node.role, Role::Checkbox | Role::Switch)
-            || (node.role == Role::Radio && state.is_empty());
-        toggles.then_some(state)
-    })
+/// A row often shows its buttons only under the pointer.
+async fn hover_around(cx: &Cx, target: &Target) -> Result<()> {
+    let (tab, Located { node, .. }) = cx.locate_to_act(target, Want { may_be_hidden: true, ..Want::default() }).await?;
+    let holder: Option<u32> = tab.probe(node.document, "holderOf", json!([node.local])).await?;
+    let Some(local) = holder else { return Ok(()) };
+    let writes = cx.progress.writes.get();
+    let hovered = hover_on(cx, &tab, Located { node: NodeId { local, ..node }, point: None }).await;
+    cx.progress.writes.set(writes);
+    cx.settle(&hovered?).await
+}
+
+async fn hover_on(cx: &Cx, tab: &Rc<Tab>, located: Located) -> Result<Mark> {
+    let aimed = tab.aim(located, Reach::HOVER).await?;
+    let mark = cx.mark(tab, Some(aimed.node.document));
+    cx.deliver(tab, aimed.node, Gesture::Hover, vec![mouse::move_to(aimed.point, None)]).await.map(|_| mark)
 }
 
 async fn hover(cx: &Cx, step: &Step) -> Result<Output> {
     let attempt = async || {
         let (tab, located) = cx.locate_to_act(target(step)?, Want::default()).await?;
-        let aimed = tab.aim(located, Reach::HOVER).await?;
-        let mark = cx.mark(&tab, Some(aimed.node.document));
-        let events = vec![mouse::move_to(aimed.point, None)];
-        cx.deliver(&tab, aimed.node, Gesture::Hover(aimed.inner_point), events).await.map(|_| mark)
+        hover_on(cx, &tab, located).await
     };
     cx.settle(&cx.patiently(step, attempt).await?).await.map(|()| Output::default())
 }

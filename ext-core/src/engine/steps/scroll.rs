@@ -44,7 +44,10 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
         None => None,
     };
     let tab = cx.page(Look::Quick).await?;
-    let document = located.map_or_else(|| tab.top_document(), |it| Ok(it.node.document))?;
+    // Of a frame, what scrolls is the page inside it.
+    let inner = located.and_then(|it| tab.model().document_in(it.node));
+    let located = located.filter(|_| inner.is_none());
+    let document = inner.or(located.map(|it| it.node.document)).map_or_else(|| tab.top_document(), Ok)?;
     let local = located.map(|it| it.node.local);
     let in_pages = step.scroll_x.is_none() && step.scroll_y.is_none();
     let (across, down) =
@@ -58,10 +61,12 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
 
     let before = position().await?;
     let mark = cx.mark(&tab, Some(document));
-    match located.and_then(|it| it.point).filter(|_| !in_pages) {
+    let wheel = located.and_then(|it| it.point).filter(|_| !in_pages);
+    match wheel {
         // A map or a canvas scrolls by wheel events alone.
         Some((point, _)) => {
-            cx.send_input(&tab, vec![mouse::move_to(point, None), mouse::wheel(point, across, down)]).await?
+            cx.send_input(&tab, vec![mouse::move_to(point, None), mouse::wheel(point, across, down)]).await?;
+            tab.probe(document, "scrollEnd", json!([local, is_vertical])).await?
         }
         None if reveals => tab.probe(document, "reveal", json!([local])).await?,
         None => tab.probe(document, "scrollBy", json!([local, across, down, in_pages])).await?,
@@ -77,7 +82,8 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
         output = output.with("scrollX", after.x).with("maxScrollX", after.max_x);
     }
     if !reveals && (before.x, before.y) == (after.x, after.y) {
-        cx.note("The scroll position stayed the same: there is no more in that direction.");
+        let cause = if wheel.is_some() { "the page may have used the wheel itself" } else { "there is no more in that direction" };
+        cx.note(format!("The scroll position stayed the same: {cause}."));
     }
     Ok(output)
 }

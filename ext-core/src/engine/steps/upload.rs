@@ -1,11 +1,15 @@
 //! upload: to a file input, through the chooser that a click opens, or by a drop.
 
+use std::rc::Rc;
+
+use serde::Deserialize;
 use serde_json::json;
 
 use super::pointer::click_on;
 use super::{Effect, Operation, required, target};
 use crate::engine::reply::Output;
-use crate::engine::target::Want;
+use crate::engine::tab::Look;
+use crate::engine::target::{Located, Want};
 use crate::engine::{Concern, Cx, Tab};
 use crate::page::NodeId;
 use crate::policy::{Tier, risk::Risk};
@@ -14,7 +18,9 @@ use crate::protocol::step::Step;
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
-const CHOOSER_MS: f64 = 200.0;
+const CHOOSER_MS: f64 = 100.0;
+/// For a page that takes no drop, and may open its chooser after a request.
+const LATE_CHOOSER_MS: f64 = 1500.0;
 
 pub const UPLOAD: Operation = Operation {
     name: "upload",
@@ -31,58 +37,83 @@ pub const UPLOAD: Operation = Operation {
     run: |cx, step| Box::pin(upload(cx, step)),
 };
 
-async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
-    let target = target(step)?;
-    let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
-    let (tab, located) = cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
-    let NodeId { document, local } = located.node;
-    let words = tab.words_for(located.node);
-    let names = stage(cx, &tab, document, required(step, &step.files, "files")?).await?;
+/// See `giveFiles` and `dropFiles` in `extension/src/probe/act/upload.ts`.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Given,
+    Detached,
+    Disabled,
+    Single,
+    Dropped,
+    Swallowed,
+    Refused,
+}
 
-    let input: Option<u32> = tab.probe(document, "fileInputOf", json!([local])).await?;
-    if input.is_none() {
-        tab.update(|state| state.chooser = None);
-        click_on(cx, step, target, 1).await?;
-        tab.wait_until(CHOOSER_MS, |state| state.chooser.is_some()).await?;
-    }
-    let (world, mark) = (tab.world(document)?, cx.mark(&tab, Some(document)));
-    let chooser = tab.update(|state| state.chooser.take()).filter(|(frame, _)| *frame == world.frame);
-    let before = tab.fingerprint();
-    cx.will_write();
-    let outcome = match (input, &chooser) {
-        (Some(input), _) => tab.probe(document, "giveFiles", json!([input])).await,
-        (None, Some((_, node))) => {
-            let input = tab.resolve_node(&world, node).await?;
-            tab.call_in(&world, "(input) => tabwright.giveFiles(input)", json!([input])).await
-        }
-        (None, None) => {
-            let taken = tab.probe(document, "dropFiles", json!([local])).await;
-            taken.map(|taken| if taken { "dropped" } else { "refused" }.to_owned())
-        }
+async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
+    let (target, paths) = (target(step)?, required(step, &step.files, "files")?);
+    let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
+    let (tab, Located { node, .. }) = cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
+    let words = tab.words_for(node);
+    let names = stage(cx, &tab, node.document, paths).await?;
+    let outcome = hand_over(cx, step, &tab, node, paths).await;
+    drop(tab.probe::<()>(node.document, "unstageFiles", json!([])));
+    let (code, problem) = match outcome {
+        Ok(Outcome::Given | Outcome::Dropped) => return Ok(Output::default().with("files", names)),
+        Ok(Outcome::Detached) => return Err(tab.left_page(node)),
+        Ok(Outcome::Disabled) => (Code::TargetDisabled, "is disabled. Do first what enables it"),
+        Ok(Outcome::Single) => (Code::TargetUnsuitable, "takes one file. Send one at a time"),
+        Ok(Outcome::Swallowed) => (Code::NoEffect, "opened no file chooser, and a drop on it changed nothing. Try the selector input[type=file]"),
+        Ok(Outcome::Refused) => (Code::TargetUnsuitable, "opened no file chooser when clicked, and takes no drop. Try the selector input[type=file]"),
+        Err(error) => return Err(error),
     };
+    let error = code.error(format!("{words} {problem}."));
+    Err(if code == Code::NoEffect { error.uncertain() } else { error })
+}
+
+async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[String]) -> Result<Outcome> {
+    let NodeId { document, local } = node;
+    if let Some(input) = tab.probe::<Option<u32>>(document, "fileInputOf", json!([local])).await? {
+        return write(cx, tab, document, async || tab.probe(document, "giveFiles", json!([input])).await).await;
+    }
+    tab.update(|state| state.chooser = None);
+    click_on(cx, step, target(step)?, 1).await?;
+    let mut outcome = Outcome::Refused;
+    if !tab.wait_until(CHOOSER_MS, |state| state.chooser.is_some()).await? {
+        let (before, mark) = (tab.fingerprint(), cx.mark(tab, Some(document)));
+        outcome = write(cx, tab, document, async || tab.probe(document, "dropFiles", json!([local])).await).await?;
+        let shows_sign = || mark.is_superseded() || mark.caused_requests() || tab.fingerprint() != before;
+        if outcome == Outcome::Dropped && !shows_sign() {
+            cx.note("The page took the drop, but shows no sign of it yet. Check before you go on.");
+        }
+        if outcome == Outcome::Dropped || (outcome == Outcome::Swallowed && shows_sign()) {
+            return Ok(Outcome::Dropped);
+        }
+        if !tab.wait_until(LATE_CHOOSER_MS, |state| state.chooser.is_some()).await? {
+            cx.page(Look::Quick).await?;
+            return Ok(if outcome == Outcome::Swallowed && shows_sign() { Outcome::Dropped } else { outcome });
+        }
+    }
+    let chooser = tab.update(|state| state.chooser.take());
+    let found = chooser.and_then(|(frame, input)| Some((tab.state.borrow().frames.world_in(&frame)?.clone(), input)));
+    // A frame that the policy keeps out of the model gets no file.
+    let Some((world, input)) = found.filter(|(it, _)| tab.model().documents().contains(&it.document)) else {
+        return Ok(outcome);
+    };
+    if world.document != document {
+        stage(cx, tab, world.document, paths).await?;
+    }
+    let input = tab.resolve_node(&world, &input).await?;
+    let give = async || tab.call_in(&world, "(input) => tabwright.giveFiles(input)", json!([input])).await;
+    write(cx, tab, world.document, give).await
+}
+
+async fn write(cx: &Cx, tab: &Rc<Tab>, document: u32, give: impl AsyncFnOnce() -> Result<Outcome>) -> Result<Outcome> {
+    let mark = cx.mark(tab, Some(document));
+    cx.will_write();
     // The page's handler opened the dialog.
-    let outcome: String = outcome
-        .or_else(|error| if error.code == Code::DialogOpen { Ok("given".into()) } else { Err(error) })?;
-    match outcome.as_str() {
-        "given" | "dropped" => cx.settle(&mark).await?,
-        "disabled" => {
-            return Err(Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it.")));
-        }
-        "single" => {
-            return Err(Code::TargetUnsuitable.error(format!("{words} takes one file. Send one at a time.")));
-        }
-        _ => {
-            return Err(Code::TargetUnsuitable.error(format!(
-                "{words} opened no file chooser when clicked, and takes no drop. Try the selector input[type=file]."
-            )));
-        }
-    }
-    // Many pages swallow a drop anywhere, so that the browser does not open the file.
-    if outcome == "dropped" && !mark.is_superseded() && !mark.caused_requests() && tab.fingerprint() == before
-    {
-        cx.note("The page took the drop, but shows no sign of it yet. Check before you go on.");
-    }
-    Ok(Output::default().with("files", names))
+    let outcome = give().await.or_else(|error| if error.code == Code::DialogOpen { Ok(Outcome::Given) } else { Err(error) })?;
+    cx.settle(&mark).await.map(|()| outcome)
 }
 
 /// Carries the files into the probe, piece by piece, where the page cannot see them yet.

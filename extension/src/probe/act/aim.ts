@@ -1,24 +1,16 @@
 // Finds the point at which the pointer reaches an element, or what is in the way.
 
 import { idOf } from "../capture";
-import {
-  closest,
-  elementAt,
-  elementOf,
-  holds,
-  isControl,
-  labelsOf,
-  lineage,
-  type Point,
-  reaches,
-} from "./elements";
+import { closest, elementAt, elementOf, holds, isControl, lineage, type Point } from "./elements";
 import { frameBox, type Intent, intent } from "./inspect";
 import { mayBeMoving, nextFrame } from "./settle";
+import { anchorOf, boxesOf, isShown, reaches, surfacesOf } from "./surfaces";
+import { keepsWording, rememberWording } from "./wording";
 
 export type Aim =
   | { state: "ready"; point: Point; intent?: Intent | null }
   | { state: "covered"; by: number[]; markup: string }
-  | { state: "detached" | "hidden" | "offscreen" | "disabled" | "moving" };
+  | { state: "detached" | "hidden" | "offscreen" | "disabled" | "untouchable" | "moving" };
 
 export interface AimOptions {
   enabled: boolean;
@@ -31,6 +23,9 @@ export interface AimOptions {
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
+/** A shape may be only its outline. */
+const SHAPE_FRACTIONS = [...FRACTIONS, 0.015, 0.985, 0.15, 0.37, 0.63, 0.85];
+const MAX_HOLDER_PX = 500;
 
 function isDisabled(element: Element): boolean {
   const control = element instanceof HTMLLabelElement ? element.control : closest(element, isControl);
@@ -38,22 +33,12 @@ function isDisabled(element: Element): boolean {
   return (control ?? element).matches(":disabled") || marked?.getAttribute("aria-disabled") === "true";
 }
 
-/** The boxes of an element or, if it has no area of its own, of its content. */
-function boxesOf(element: Element): DOMRect[] {
-  const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length > 0) return own.slice(0, 4);
-  const content = new Range();
-  content.selectNodeContents(element);
-  return [...content.getClientRects()].filter(hasArea).slice(0, 4);
-}
-
-function* pointsIn(box: DOMRect): Generator<Point> {
+function* pointsIn(box: DOMRect, fractions: number[]): Generator<Point> {
   const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
   const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
   if (right <= left || bottom <= top) return;
-  for (const down of FRACTIONS) {
-    for (const across of FRACTIONS)
+  for (const down of fractions) {
+    for (const across of fractions)
       yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
 }
@@ -64,22 +49,37 @@ function coveredBy(obstacle: Element): Aim {
   return { state: "covered", by: [...lineage(obstacle)].map(idOf), markup: markup.slice(0, 60) };
 }
 
+/** Such as a placeholder that the page draws over it. */
 function belongsToField(hit: Element, field: Element): boolean {
   const wrapper = [...lineage(field)].slice(1, 4).find((above) => holds(above, hit));
-  if (!wrapper || wrapper.matches("body,html,main,form")) return false;
-  return getComputedStyle(hit).cursor === "text" || field.getBoundingClientRect().width <= 4;
+  if (!wrapper || wrapper === hit || wrapper.matches("body,html,main,form")) return false;
+  const isSnug = wrapper.getBoundingClientRect().height <= 2 * field.getBoundingClientRect().height;
+  return isSnug || getComputedStyle(hit).cursor === "text";
+}
+
+/** Why a point in the element's box hits something else. Nothing, if the element is cut off there. */
+function obstacleAt(point: Point, hit: Element, surface: Element): Aim | undefined {
+  const layers = (surface.getRootNode() as Document | ShadowRoot).elementsFromPoint(point.x, point.y);
+  if (layers.some((layer) => holds(surface, layer))) return coveredBy(hit);
+  const isInert = closest(surface, (above) => above.hasAttribute("inert")) !== undefined;
+  if (isInert || getComputedStyle(surface).pointerEvents === "none") {
+    return holds(hit, surface) ? { state: "untouchable" } : coveredBy(hit);
+  }
+  const modal = closest(hit, (above) => above.matches(":modal"));
+  return modal && !holds(modal, surface) ? coveredBy(hit) : undefined;
 }
 
 function look(element: Element, typing: boolean): Aim {
-  let obstacle: Element | undefined;
+  let obstacle: Aim | undefined;
   let onInnerControl: Point | undefined;
-  for (const surface of [element, ...labelsOf(element)]) {
-    for (const point of boxesOf(surface).flatMap((box) => [...pointsIn(box)])) {
+  const fractions = element instanceof SVGElement ? SHAPE_FRACTIONS : FRACTIONS;
+  for (const surface of surfacesOf(element)) {
+    for (const point of boxesOf(surface).flatMap((box) => [...pointsIn(box, fractions)])) {
       const hit = elementAt(point);
       if (!hit) continue;
       if (typing && belongsToField(hit, element)) return { state: "ready", point };
       if (!reaches(hit, element)) {
-        obstacle ??= hit;
+        obstacle ??= obstacleAt(point, hit, surface);
         continue;
       }
       // A link inside a card or a label would take the click for itself.
@@ -88,8 +88,18 @@ function look(element: Element, typing: boolean): Aim {
       if (surface === element) onInnerControl ??= point;
     }
   }
-  if (onInnerControl && !obstacle) return { state: "ready", point: onInnerControl };
-  return obstacle ? coveredBy(obstacle) : { state: "offscreen" };
+  return obstacle ?? (onInnerControl ? { state: "ready", point: onInnerControl } : { state: "offscreen" });
+}
+
+export function isWithinReach(element: Element): boolean {
+  return look(element, false).state === "ready";
+}
+
+/** The row or card in which a hidden element may show under the pointer. */
+export function holderOf(local: number): number | null {
+  const holder = [...lineage(elementOf(local))].slice(1, 6).find(isShown);
+  const isSmall = holder && !holder.matches("html,body,details") && holder.clientHeight <= MAX_HOLDER_PX;
+  return isSmall ? idOf(holder) : null;
 }
 
 function centreOf(element: Element): Point {
@@ -105,10 +115,6 @@ async function staysPut(element: Element): Promise<boolean> {
   return Math.hypot(after.x - before.x, after.y - before.y) < 0.5;
 }
 
-function isShown(element: Element): boolean {
-  return getComputedStyle(element).visibility === "visible" && boxesOf(element).length > 0;
-}
-
 export async function aim(local: number, options: AimOptions): Promise<Aim> {
   const found = await findPoint(local, options);
   if (found.state !== "ready") return found;
@@ -122,8 +128,10 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   const element = elementOf(local);
   if (!element) return { state: "detached" };
   if (options.enabled && isDisabled(element)) return { state: "disabled" };
-  const surface = [...labelsOf(element), element].findLast(isShown);
+  const anchors = surfacesOf(element).filter(isShown).map(anchorOf);
+  const [surface] = anchors;
   if (!surface) return { state: "hidden" };
+  rememberWording(element);
 
   let found: Aim = options.alignment === null ? look(element, options.typing) : { state: "offscreen" };
   let scrolled = false;
@@ -131,7 +139,7 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   for (let turn = 0; found.state !== "ready" && turn < ALIGNMENTS.length; turn++) {
     const block = ALIGNMENTS[(turn + (options.alignment ?? 0)) % ALIGNMENTS.length];
     // An input that is parked out of sight is reached through its label.
-    for (const shown of [surface, ...labelsOf(element).filter(isShown)]) {
+    for (const shown of anchors) {
       shown.scrollIntoView({ block, inline: turn === 0 ? "nearest" : block, behavior: "instant" });
       found = look(element, options.typing);
       if (found.state === "ready") break;
@@ -140,7 +148,9 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   }
   if (found.state !== "ready" || !(scrolled || mayBeMoving(element))) return found;
   if (!(await staysPut(surface)) && options.still) return { state: "moving" };
-  return element.isConnected ? look(element, options.typing) : { state: "detached" };
+  if (!element.isConnected) return { state: "detached" };
+  // A long list may have given the element to another item as it scrolled.
+  return keepsWording(element) ? look(element, options.typing) : { state: "moving" };
 }
 
 /** Carries a point of a child frame into this one, provided that nothing here lies over it. */

@@ -41,10 +41,6 @@ export function isControl(element: Element): boolean {
   return element.matches(CONTROLS);
 }
 
-export function labelsOf(element: Element): Element[] {
-  return [...((element as HTMLInputElement).labels ?? [])];
-}
-
 function descend(pick: (root: DocumentOrShadowRoot) => Element | null): Element | null {
   let found = pick(document);
   while (found) {
@@ -62,14 +58,4 @@ export function elementAt({ x, y }: Point): Element | null {
 
 export function focusedElement(): Element | null {
   return descend((root) => root.activeElement);
-}
-
-/** Whether a pointer event on `hit` reaches `target`. */
-export function reaches(hit: Element, target: Element): boolean {
-  if (holds(target, hit) || labelsOf(target).some((label) => holds(label, hit))) return true;
-  // A hit on slotted text names the host, though its events pass through the slot.
-  const slots = target.getRootNode() === shadowRootOf(hit) ? target.querySelectorAll("slot") : [];
-  if ([...slots].some((slot) => slot.assignedNodes().some((node) => node instanceof Text))) return true;
-  // The icon or caption of a control often leaves the pointer to the control.
-  return !isControl(target) && closest(target, isControl) === hit;
 }

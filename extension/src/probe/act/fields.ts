@@ -2,7 +2,9 @@
 
 import { idOf, isSecret } from "../capture";
 import { closest, elementOf, focusedElement, holds } from "./elements";
+import { drawnText, editorText, partsOf } from "./editors";
 import { begin } from "./settle";
+import { skinOf } from "./surfaces";
 
 export interface Field {
   local: number;
@@ -12,9 +14,11 @@ export interface Field {
   readonly: boolean;
   secret: boolean;
   value: string;
+  /** The boxes of a code or the sections of a date, if it is one of them or holds them. */
+  parts: number[];
+  /** What those hold together. */
+  joined: string;
 }
-
-type Choice = { chosen: string[] } | { missing: string; options: string[] } | { disabled: string };
 
 const PICKED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
 const TYPED = ["text", "search", "email", "url", "tel", "password", "number"];
@@ -24,7 +28,9 @@ function kindOf(element: Element): Field["kind"] {
     if (element.type === "checkbox" || element.type === "radio") return "toggle";
     return PICKED.includes(element.type) ? "picked" : TYPED.includes(element.type) ? "text" : "none";
   }
-  if (element instanceof HTMLTextAreaElement) return "text";
+  // Some editors take their input in a field that is never seen.
+  const takesText = element instanceof HTMLTextAreaElement || Reflect.get(element, "editContext");
+  if (takesText) return skinOf(element) || !(element instanceof HTMLTextAreaElement) ? "rich" : "text";
   if (element instanceof HTMLSelectElement) return "select";
   return element instanceof HTMLElement && element.isContentEditable ? "rich" : "none";
 }
@@ -47,8 +53,11 @@ export function readField(local: number): Field | null {
   if (!element) return null;
   const kind = kindOf(element);
   const input = element as HTMLInputElement;
+  const parts = partsOf(element);
+  const skin = kind === "rich" && skinOf(element);
   let value = String(input.value ?? "");
-  if (kind === "rich") value = editorText(input);
+  if (kind === "none") value = element.ariaValueNow ?? element.ariaChecked ?? value;
+  if (kind === "rich") value = skin ? drawnText(skin) : editorText(input);
   if (kind === "toggle") value = String(input.checked);
   if (element instanceof HTMLSelectElement) {
     value = [...element.selectedOptions].map((option) => option.label).join(", ");
@@ -60,36 +69,46 @@ export function readField(local: number): Field | null {
     readonly: input.readOnly === true || element.getAttribute("aria-readonly") === "true",
     secret: isSecret(element),
     value,
+    parts: parts.map(idOf),
+    joined: parts.map((part) => (part as HTMLInputElement).value ?? part.textContent).join(" "),
   };
 }
 
-/** An empty editor often shows its placeholder as content that cannot be edited. */
-function editorText(editor: HTMLElement): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: only the drawn text has its line breaks
-  const text = editor.innerText;
-  const fixed = editor.querySelector<HTMLElement>("[contenteditable=false]");
-  // biome-ignore lint/performance/useDomNodeTextContent: compared with the drawn text
-  return fixed?.innerText.trim() === text.trim() ? "" : text;
-}
-
 /** Returns whether the element took the focus. */
-export function focusOn(local: number, caret: "all" | "end" | null): boolean {
+export function takeFocus(local: number): boolean {
   const element = elementOf(local);
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
   begin(local);
-  const hadFocus = focusedElement() === element;
   element.focus({ preventScroll: true });
-  const active = focusedElement();
-  if (!active || !holds(element, active)) return false;
-  if (caret === "all") (element as HTMLInputElement).select?.();
-  // `setSelectionRange` refuses email and number inputs.
-  if (caret === "end" && !(hadFocus && kindOf(element) === "rich")) {
-    getSelection()?.modify("move", "forward", "documentboundary");
-  }
-  return true;
+  return hasFocus(element);
 }
 
-function announceEdit(element: Element): void {
+function hasFocus(element: Element): boolean {
+  const active = focusedElement();
+  return active !== null && holds(element, active);
+}
+
+export async function focusOn(
+  local: number,
+  caret: "all" | "end" | "kept",
+): Promise<"had" | "took" | "refused" | "detached"> {
+  const element = elementOf(local);
+  if (!element) return "detached";
+  const had = hasFocus(element) && document.hasFocus();
+  takeFocus(local);
+  // A handler of the focus often puts off its work on the field or its caret.
+  if (!had) await new Promise((resolve) => setTimeout(resolve));
+  if (!hasFocus(element)) return element.isConnected ? "refused" : "detached";
+  const isRich = kindOf(element) === "rich";
+  if (caret === "all" && !isRich) (element as HTMLInputElement).select?.();
+  // `setSelectionRange` refuses email and number inputs.
+  if (caret === "end" && !(isRich && (had || skinOf(element)))) {
+    getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  return had ? "had" : "took";
+}
+
+export function announceEdit(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -109,42 +128,9 @@ export function setValue(local: number, value: string): { set: boolean; held: st
         ? CSS.supports("color", value) && (held !== "#000000" || /^(#0+|black)$/i.test(value))
         : held !== "" || value === "";
   if (set) {
-    focusOn(local, null);
+    takeFocus(local);
     input.value = held;
     announceEdit(input);
   }
   return { set, held };
-}
-
-/** Each of `wanted` is an option's value or, failing that, its label. */
-export function chooseOptions(local: number, wanted: string): Choice {
-  const list = elementOf(local);
-  if (!(list instanceof HTMLSelectElement)) return { missing: wanted, options: [] };
-  const options = [...list.options];
-  const plain = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
-  const find = (text: string): HTMLOptionElement | undefined =>
-    options.find((option) => option.value === text) ??
-    options.find((option) => option.label === text) ??
-    options.find((option) => plain(option.label) === plain(text) || plain(option.value) === plain(text));
-  const several = list.multiple && !find(wanted);
-  const chosen = new Set<HTMLOptionElement>();
-  for (const text of several ? wanted.split(/[,;\n]/).filter(plain) : [wanted]) {
-    const option = find(text);
-    if (!option) return { missing: text, options: options.map(({ label }) => label) };
-    if (option.matches(":disabled")) return { disabled: option.label };
-    chosen.add(option);
-  }
-  focusOn(local, null);
-  list.selectedIndex = -1;
-  for (const option of chosen) option.selected = true;
-  announceEdit(list);
-  return { chosen: options.filter((option) => chosen.has(option)).map(({ label }) => label) };
-}
-
-/** ARIA gives an option no value, but libraries keep one in these attributes. */
-export function optionValues(locals: number[]): (string | null)[] {
-  return locals.map(elementOf).map((option) => {
-    const names = ["data-value", "value", "data-key"];
-    return names.map((name) => option?.getAttribute(name)).find((value) => value != null) ?? null;
-  });
 }

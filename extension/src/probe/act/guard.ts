@@ -2,69 +2,90 @@
 // event is judged as it arrives, and the whole gesture is withheld if it would reach something else.
 
 import { shadowRootOf } from "../capture";
-import { closest, elementAt, elementOf, focusedElement, holds, type Point, reaches } from "./elements";
+import { isWithinReach } from "./aim";
+import { elementAt, elementOf, focusedElement, holds } from "./elements";
 import { begin } from "./settle";
+import { reaches } from "./surfaces";
+import { forgetWording, keepsWording } from "./wording";
 
-export type Gesture = "click" | "hover" | "keys";
+/** `release` is a click whose press the page has already had. */
+export type Gesture = "click" | "release" | "hover" | "keys";
 export type Verdict = "reached" | "withheld" | "unseen";
 
+export interface Delivery {
+  verdict: Verdict;
+  /** A whole click came of the press and the release. */
+  clicked: boolean;
+  /** The press moved the target from under the pointer, so the release was withheld. */
+  slipped: boolean;
+  /** The page saw an edit. */
+  edited: boolean;
+}
+
+const PRESSES = ["pointerdown", "mousedown"];
+const CLICKS = [...PRESSES, "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const EVENTS: Record<Gesture, string[]> = {
-  click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"],
+  click: CLICKS,
+  release: CLICKS,
   hover: ["pointermove"],
-  keys: ["keydown", "keypress", "beforeinput", "keyup"],
+  keys: ["keydown", "keypress", "beforeinput", "input", "keyup"],
 };
 // A guard that was never disarmed must not swallow the person's input.
 const EXPIRY_MS = 5000;
-const MAX_ROW_ELEMENTS = 200;
 
 interface Guard {
-  verdict: Verdict;
-  clicked: boolean;
+  delivery: Delivery;
   decided: PromiseWithResolvers<Verdict>;
   listeners: AbortController;
 }
 
 let current: Guard | undefined;
 
-/** Changes when a list reuses the element for another item. */
-function wording(element: Element): string {
-  const row = closest(element, (above) => above.matches("tr,li,[role=row],[role=listitem]")) ?? element;
-  const small = row.getElementsByTagName("*").length <= MAX_ROW_ELEMENTS;
-  return `${element.getAttribute("aria-label")}|${small ? row.textContent : ""}`;
+function unseen(): Delivery {
+  return { verdict: "unseen", clicked: false, slipped: false, edited: false };
+}
+
+function isOn(target: Element, event: Event): boolean {
+  if (!(event instanceof MouseEvent)) {
+    const focused = focusedElement();
+    return focused !== null && (holds(target, focused) || holds(focused, target));
+  }
+  if (!(event.target instanceof Element)) return false;
+  // From here, an event inside a shadow root shows only its host.
+  const hit = shadowRootOf(event.target) ? elementAt(event) : event.target;
+  return hit !== null && reaches(hit, target);
 }
 
 /** With no `local`, the gesture is meant for a child frame, and none of it belongs here. */
-export function arm(gesture: Gesture, local: number | null, point: Point | null): void {
+export function arm(gesture: Gesture, local: number | null): void {
   disarm();
   begin(local);
   const target = local === null ? undefined : elementOf(local);
-  const worded = target && gesture === "click" ? wording(target) : undefined;
-  const guard: Guard = {
-    verdict: "unseen",
-    clicked: false,
-    decided: Promise.withResolvers(),
-    listeners: new AbortController(),
-  };
-  const isOnTarget = (): boolean => {
-    const hit = point ? elementAt(point) : focusedElement();
-    if (!target || !hit) return false;
-    if (!point) return holds(target, hit) || holds(hit, target);
-    return reaches(hit, target) && (worded === undefined || worded === wording(target));
-  };
+  const delivery = unseen();
+  const guard: Guard = { delivery, decided: Promise.withResolvers(), listeners: new AbortController() };
+  let isReleased = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;
-    if (guard.verdict === "unseen") {
-      guard.verdict = isOnTarget() ? "reached" : "withheld";
-      guard.decided.resolve(guard.verdict);
+    const { type } = event;
+    if (delivery.verdict === "unseen") {
+      const isRight = target && isOn(target, event) && (gesture !== "click" || keepsWording(target));
+      if (target) forgetWording(target);
+      delivery.verdict = isRight ? "reached" : "withheld";
+      guard.decided.resolve(delivery.verdict);
     }
-    if (guard.verdict === "withheld") {
+    if (type === "pointerup" && !isReleased && target && delivery.verdict === "reached") {
+      isReleased = true;
+      delivery.slipped = target.isConnected && !isOn(target, event) && isWithinReach(target);
+    }
+    if (delivery.verdict === "withheld" || delivery.slipped) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else if (event.type === "click" && target && point && event.target instanceof Element) {
-      // From here, an event inside a shadow root shows only its host.
-      const hit = shadowRootOf(event.target) ? elementAt(point) : event.target;
-      guard.clicked ||= hit !== null && reaches(hit, target);
+    } else if (gesture === "release" && !isReleased && PRESSES.includes(type)) {
+      event.stopImmediatePropagation();
+    } else if (type === "click" && target) {
+      delivery.clicked ||= isOn(target, event);
     }
+    delivery.edited ||= type === "input";
   };
   const signal = AbortSignal.any([guard.listeners.signal, AbortSignal.timeout(EXPIRY_MS)]);
   for (const type of EVENTS[gesture]) addEventListener(type, judge, { capture: true, signal });
@@ -76,8 +97,22 @@ export function verdict(): Promise<Verdict> {
   return current?.decided.promise ?? Promise.resolve("unseen");
 }
 
-export function disarm(): { verdict: Verdict; clicked: boolean } {
+export function disarm(): Delivery {
   current?.listeners.abort();
   current?.decided.resolve("unseen");
-  return { verdict: current?.verdict ?? "unseen", clicked: current?.clicked ?? false };
+  return current?.delivery ?? unseen();
+}
+
+let wasDropped = false;
+
+function noteDrop({ isTrusted }: Event): void {
+  wasDropped ||= isTrusted;
+}
+
+/** Says whether an HTML5 drag was dropped in this frame since the last call. */
+export function tookDrop(): boolean {
+  addEventListener("drop", noteDrop, { capture: true });
+  const took = wasDropped;
+  wasDropped = false;
+  return took;
 }

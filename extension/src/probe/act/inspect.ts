@@ -2,6 +2,7 @@
 
 import { idOf, isSecret, knownRoots } from "../capture";
 import { closest, elementAt, elementOf, focusedElement, isControl, type Point } from "./elements";
+import { isShown, labelsOf } from "./surfaces";
 
 export interface Box extends Point {
   width: number;
@@ -25,6 +26,8 @@ export interface Intent {
   posts: boolean;
   inSearch: boolean;
   takesText: boolean;
+  /** The state of a control that a click must change. */
+  toggle: string | null;
 }
 
 const MAX_MATCHES = 1000;
@@ -40,6 +43,12 @@ const STYLES = [
   "font",
 ];
 
+function isVisible(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true }) || isShown(element)) return true;
+  if (element instanceof HTMLOptionElement) return element.closest("select")?.checkVisibility() ?? false;
+  return element.matches("[type=checkbox],[type=radio]") && labelsOf(element).some(isShown);
+}
+
 /** Null for a selector that is not valid. */
 export function query(selector: string): { local: number; shown: boolean }[] | null {
   try {
@@ -48,7 +57,7 @@ export function query(selector: string): { local: number; shown: boolean }[] | n
       .slice(0, MAX_MATCHES)
       .map((element) => ({
         local: idOf(element),
-        shown: element.checkVisibility({ visibilityProperty: true }),
+        shown: isVisible(element),
       }));
   } catch {
     return null;
@@ -120,6 +129,15 @@ export function describe(locals: number[], debug: boolean): (Description | null)
   });
 }
 
+function toggleState(control: Element): string | null {
+  const { checked, indeterminate } = control as HTMLInputElement;
+  if (control.matches("input[type=checkbox]")) return `${checked} ${indeterminate}`;
+  if (control.matches("input[type=radio]")) return checked ? null : "false";
+  const state = control.getAttribute("aria-checked");
+  if (control.matches("[role=radio]")) return state === "true" ? null : state;
+  return control.matches("[role=checkbox],[role=switch]") ? state : null;
+}
+
 export function intent(local: number): Intent | null {
   const element = elementOf(local);
   if (!element) return null;
@@ -137,5 +155,6 @@ export function intent(local: number): Intent | null {
     posts: method?.toLowerCase() === "post",
     inSearch: type === "search" || closest(control, isSearch) !== undefined,
     takesText: control.matches(":read-write"),
+    toggle: toggleState(control),
   };
 }

@@ -10,6 +10,9 @@ export interface Position {
   maxY: number;
 }
 
+const SHARES = [0.15, 0.5, 0.85];
+const MAX_GLIDE_MS = 1000;
+
 function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
@@ -20,16 +23,53 @@ function scrolls(element: Element, vertical: boolean): boolean {
     : element.scrollWidth - element.clientWidth;
   if (room < 1) return false;
   const { overflowX, overflowY } = getComputedStyle(element);
+  // The body's overflow is the page's, unless the root has one of its own.
+  if (element === document.body && element !== pageScroller()) {
+    if (getComputedStyle(document.documentElement).overflow === "visible") return false;
+  }
   return element === pageScroller() || /auto|scroll/.test(vertical ? overflowY : overflowX);
 }
 
-/** With no element: the page or, where that does not scroll or a dialog is up, the region in the middle. */
+/** The largest region in view that scrolls, as an app's main pane does. */
+function mainPane(vertical: boolean): Element | undefined {
+  const points = SHARES.flatMap((x) => SHARES.map((y) => ({ x: x * innerWidth, y: y * innerHeight })));
+  const panes = points.map(elementAt).map((hit) => hit && closest(hit, (above) => scrolls(above, vertical)));
+  const area = (pane: Element): number => pane.clientWidth * pane.clientHeight;
+  return panes.filter((pane) => pane != null).sort((one, other) => area(other) - area(one))[0];
+}
+
+/** With no element: an open dialog, the page or, where that does not scroll, its main pane. */
 function scrollerOf(local: number | null, vertical: boolean): Element {
   const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
   const inDialog = middle && closest(middle, (above) => above.matches("dialog,[role=dialog]"));
-  if (local === null && !inDialog && scrolls(pageScroller(), vertical)) return pageScroller();
+  if (local === null && !inDialog) {
+    return scrolls(pageScroller(), vertical) ? pageScroller() : (mainPane(vertical) ?? pageScroller());
+  }
   const start = local === null ? middle : elementOf(local);
   return (start && closest(start, (above) => scrolls(above, vertical))) ?? pageScroller();
+}
+
+/** Resolves once a smooth scroll is over. */
+export async function scrollEnd(local: number | null, vertical: boolean): Promise<void> {
+  const deadline = performance.now() + MAX_GLIDE_MS;
+  const place = (): string => JSON.stringify(scrollPosition(local, vertical));
+  for (let last = ""; last !== place() && performance.now() < deadline; ) {
+    last = place();
+    await nextFrame();
+    await nextFrame();
+  }
+}
+
+/** Scrolls the list around an option by multiples of its height, and says whether it moved. */
+export async function scrollList(local: number, pages: number): Promise<boolean> {
+  const list = scrollerOf(local, true);
+  if (list === pageScroller()) return false;
+  const before = list.scrollTop;
+  list.scrollBy({ top: pages * list.clientHeight, behavior: "instant" });
+  const moved = list.scrollTop !== before;
+  await nextFrame();
+  await nextFrame();
+  return moved;
 }
 
 export function scrollPosition(local: number | null, vertical: boolean): Position {

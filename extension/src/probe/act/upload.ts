@@ -1,7 +1,7 @@
 // Hands files to the page as bytes, which needs no access to file URLs.
 
 import { idOf } from "../capture";
-import { elementOf, lineage } from "./elements";
+import { elementAt, elementOf, holds, lineage } from "./elements";
 import { begin } from "./settle";
 
 interface Piece {
@@ -55,27 +55,41 @@ export function giveFiles(target: number | Element): "given" | "detached" | "dis
   return "given";
 }
 
-/** Returns whether the element took the drop. */
-export function dropFiles(local: number): boolean {
-  const [zone] = lineage(elementOf(local));
-  if (!zone) return false;
+/** `swallowed`: only the page as a whole took it, as many do so that the browser does not open the file. */
+export function dropFiles(local: number): "dropped" | "swallowed" | "refused" {
+  const zone = elementOf(local);
+  if (!zone) return "refused";
   const { x, y, width, height } = zone.getBoundingClientRect();
+  const middle = { x: x + width / 2, y: y + height / 2 };
   const init: DragEventInit = {
     dataTransfer: stagedTransfer(),
-    clientX: x + width / 2,
-    clientY: y + height / 2,
+    clientX: middle.x,
+    clientY: middle.y,
     bubbles: true,
     cancelable: true,
     composed: true,
   };
-  const isTaken = (type: string): boolean => !zone.dispatchEvent(new DragEvent(type, init));
+  const isTaken = (type: string): boolean => {
+    const hit = elementAt(middle);
+    return !(hit && holds(zone, hit) ? hit : zone).dispatchEvent(new DragEvent(type, init));
+  };
   begin(local);
   isTaken("dragenter");
   if (!isTaken("dragover")) {
     isTaken("dragleave");
-    return false;
+    return "refused";
   }
-  staged = [];
+  const outermost = [...lineage(zone)].findLast((above) => !above.matches("html,body"));
+  let isSwallowed = false;
+  const hear = (event: Event): void => {
+    isSwallowed = !event.defaultPrevented && !event.cancelBubble;
+  };
+  outermost?.addEventListener("drop", hear);
   isTaken("drop");
-  return true;
+  outermost?.removeEventListener("drop", hear);
+  return isSwallowed ? "swallowed" : "dropped";
+}
+
+export function unstageFiles(): void {
+  staged = [];
 }

@@ -1,0 +1,79 @@
+//! fillForm: several fields in turn, and a last look that none has undone another.
+
+use futures::future::try_join_all;
+use serde_json::Value;
+
+use super::field::{Field, is_field, mismatch};
+use super::fill::{FILL, fill};
+use super::{Operation, required};
+use crate::engine::Cx;
+use crate::engine::reply::Output;
+use crate::engine::tab::Look;
+use crate::page::{NodeId, Ref};
+use crate::protocol::step::{Step, Target};
+use crate::protocol::{Code, Result};
+use crate::view::text::quote;
+
+const MAX_FIELDS: usize = 100;
+
+pub const FILL_FORM: Operation = Operation {
+    name: "fillForm",
+    help: "fields",
+    prepare: |step| form_fields(step).map(|_| None),
+    run: |cx, step| Box::pin(fill_form(cx, step)),
+    ..FILL
+};
+
+fn form_fields(step: &Step) -> Result<Vec<(&str, String)>> {
+    let fields = required(step, &step.fields, "fields")?;
+    if !(1..=MAX_FIELDS).contains(&fields.len()) {
+        return Err(Code::InvalidRequest.error(format!("fillForm takes from 1 to {MAX_FIELDS} fields.")));
+    }
+    let text = |key: &str, value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => Err(Code::InvalidRequest.error(format!("The value for {} must be text.", quote(key, 60)))),
+    };
+    fields.iter().map(|(key, value)| Ok((key.as_str(), text(key, value)?))).collect()
+}
+
+async fn target_of(cx: &Cx, key: &str) -> Result<Target> {
+    let tab = cx.page(Look::Quick).await?;
+    let is_field_here = |id: &NodeId| tab.read(|tree, _| tree.get(*id).is_some_and(is_field));
+    let has_syntax = key.starts_with(['#', '.']) || key.contains(['[', '>']);
+    let (text, mut target) = (Some(key.to_owned()), Target::default());
+    match tab.by_selector(key, None, true).await {
+        _ if Ref::parse(key).is_some() => target.node_id = text,
+        Ok(matches) if has_syntax || matches.iter().any(is_field_here) => target.selector = text,
+        _ => target.name = text,
+    }
+    Ok(target)
+}
+
+async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
+    let mut filled: Vec<(&str, Field)> = Vec::new();
+    let mut fields = form_fields(step)?.into_iter().enumerate().peekable();
+    while let Some((done, (key, value))) = fields.next() {
+        let node = fill(cx, step, &target_of(cx, key).await?, &value).await;
+        let node = node.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
+        filled.retain(|(_, earlier)| earlier.node != node);
+        if fields.peek().is_some() {
+            filled.extend(Field::read(&*cx.chosen_tab()?, node).await?.map(|field| (key, field)));
+        }
+    }
+    let tab = cx.chosen_tab()?;
+    // The last field may have sent the form.
+    let reading = try_join_all(filled.iter().map(|(_, field)| Field::read(&tab, field.node)));
+    let held = tab.unless_navigating(reading).await.unwrap_or_default();
+    let undone = filled.iter().zip(held).find_map(|((key, earlier), now)| {
+        now.filter(|now| !now.holds(&earlier.value) && !now.holds_formatted(&earlier.value)).map(|now| (key, now))
+    });
+    match undone {
+        Some((key, now)) => {
+            let mut error = mismatch(&tab, now.node, Some(&now)).with("field", *key);
+            error.message += " That was after the focus had left it. If it depends on another field, fill it last.";
+            Err(error)
+        }
+        None => Ok(Output::default()),
+    }
+}
