@@ -266,7 +266,7 @@ impl Tab {
             .iter()
             .map(|it| self.probe::<Option<Vec<Match>>>(*it, "query", json!([selector])))
             .collect();
-        let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+        let (mut shown, mut unseen) = (Vec::new(), Vec::new());
         for (document, answer) in documents.into_iter().zip(asked) {
             let is_top = self.model().top == Some(document);
             let answer = if is_top { Some(answer.await?) } else { self.within_frame_time(answer).await };
@@ -276,14 +276,14 @@ impl Tab {
                     .error(format!("{} is not a CSS selector. To match text, use name.", quote(selector, 80)))
             })?;
             for Match { local, shown: is_shown } in matches {
-                (if is_shown { &mut shown } else { &mut hidden }).push(NodeId { document, local });
+                (if is_shown { &mut shown } else { &mut unseen }).push(NodeId { document, local });
             }
         }
         if let Some(role) = role {
             self.read(|tree, _| shown.retain(|id| tree.get(*id).is_some_and(|node| has_role(node, role))));
         }
-        match (shown.is_empty() && !hidden.is_empty(), may_be_hidden) {
-            (true, true) => Ok(hidden),
+        match (shown.is_empty() && !unseen.is_empty(), may_be_hidden) {
+            (true, true) => Ok(unseen),
             (true, false) => Err(hidden(&format!("What matches {}", quote(selector, 80)))),
             (false, _) => Ok(shown),
         }

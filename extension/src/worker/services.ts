@@ -39,7 +39,7 @@ async function toBase64(blob: Blob): Promise<string> {
 }
 
 /** Re-encodes a picture as a JPEG of the given size. */
-async function resizeImage(base64: string, width: number, height: number): Promise<FittedImage> {
+async function resizeImage(base64: string, width: number, height: number, type: string): Promise<FittedImage> {
   const source = await (await fetch(`data:;base64,${base64}`)).blob();
   const bitmap = await createImageBitmap(source, {
     resizeWidth: width,
@@ -48,8 +48,8 @@ async function resizeImage(base64: string, width: number, height: number): Promi
   });
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
-  const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.75 });
-  return { base64: await toBase64(jpeg), width, height };
+  const resized = await canvas.convertToBlob({ type, quality: 0.75 });
+  return { base64: await toBase64(resized), width, height };
 }
 
 async function readFile(name: string): Promise<string> {

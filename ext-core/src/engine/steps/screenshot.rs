@@ -12,13 +12,16 @@ use crate::protocol::frames::{Content, Image};
 use crate::protocol::step::{Delivery, ImageFormat, Step};
 use crate::protocol::{Code, Result};
 
-/// The largest texture that Chromium draws.
-const MAX_SIDE: f64 = 16_384.0;
-const MAX_PIXELS: f64 = 40e6;
+/// Just under the largest texture that Chromium draws, and the largest WebP.
+const MAX_SIDE: f64 = 16_380.0;
+const MAX_PIXELS: f64 = 24e6;
+/// A PNG of more, if they are noise, is larger than a message to the host may be.
+const MAX_PNG_PIXELS: f64 = 10e6;
 const MAX_INLINE_SIDE: f64 = 1990.0;
 /// Of all the images in one reply, in base64.
 const MAX_INLINE_CHARS: usize = 900_000;
 const MAX_IMAGES: usize = 4;
+const JPEG: &str = "image/jpeg";
 
 pub const SCREENSHOT: Operation = Operation {
     name: "screenshot",
@@ -54,14 +57,17 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
         .filter(|it| it.is_normal())
         .unwrap_or(1.0);
 
-    let format = step.format.unwrap_or_default();
+    let mut format = step.format.unwrap_or_default();
+    if format == ImageFormat::Png && area.is_some_and(|it| it.width * it.height * ratio * ratio > MAX_PNG_PIXELS) {
+        format = ImageFormat::Jpeg;
+        cx.note("The picture is too large for PNG, and was taken as JPEG.");
+    }
     let mut wanted = json!({"format": format.to_string(), "optimizeForSpeed": area.is_none()});
     if format != ImageFormat::Png {
         wanted["quality"] = step.quality.unwrap_or(80).into();
     }
-    let mut scale = 1.0;
     if let Some(Rect { x, y, width, height }) = area {
-        scale = (MAX_SIDE / (width.max(height) * ratio + 2.0))
+        let scale = (MAX_SIDE / (width.max(height) * ratio + 2.0))
             .min((MAX_PIXELS / (width * height)).sqrt() / ratio)
             .min(1.0);
         wanted["clip"] = json!({"x": x * zoom, "y": y * zoom, "width": width * zoom, "height": height * zoom, "scale": scale});
@@ -80,12 +86,20 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     let image = Image { mime_type: format!("image/{format}"), base64 };
     let (width, height) = size_of(&image)?;
     let mut output = Output::default().with("width", width).with("height", height);
-    let mut pixels_per_css = ratio * scale;
+    let css_width = match (area, tab.top_world()) {
+        (Some(area), _) => area.width,
+        // The picture includes the scroll bar.
+        (None, Some(top)) => tab.probe::<Value>(top.document, "viewport", json!([])).await?["width"].as_f64().unwrap_or(1.0),
+        (None, None) => viewport.width,
+    };
+    let mut pixels_per_css = f64::from(width) / css_width;
+    // At one pixel to each of the page's, a point in the picture is a target as it stands.
+    let shrink = if area.is_none() && pixels_per_css > 1.01 { 1.0 / pixels_per_css } else { 1.0 };
     let stored = cx.store_artifact(&image.mime_type, Content::Base64(image.base64.clone()));
     let inline = async {
         match step.delivery {
             Some(Delivery::Artifact) => Ok(None),
-            _ => attach(cx, &image, width.into(), height.into()).await,
+            _ => attach(cx, &image, width.into(), height.into(), shrink).await,
         }
     };
     let (stored, inline) = futures::join!(stored, inline);
@@ -127,11 +141,12 @@ fn size_of(image: &Image) -> Result<(u32, u32)> {
 }
 
 /// Adds the picture to the reply, and returns by how much it was shrunk; `None` if there was no room.
-async fn attach(cx: &Cx, image: &Image, width: f64, height: f64) -> Result<Option<f64>> {
+async fn attach(cx: &Cx, image: &Image, width: f64, height: f64, shrink: f64) -> Result<Option<f64>> {
     let room = MAX_INLINE_CHARS.saturating_sub(cx.images.borrow().iter().map(|it| it.base64.len()).sum());
-    let mut shrink = (MAX_INLINE_SIDE / width.max(height)).min(1.0);
+    let mut shrink = (MAX_INLINE_SIDE / width.max(height)).min(shrink);
+    let mut mime_type = if shrink == 1.0 { JPEG } else { &image.mime_type };
     let mut fitted = (shrink == 1.0).then(|| image.clone());
-    for _ in 0..5 {
+    for _ in 0..6 {
         if cx.images.borrow().len() >= MAX_IMAGES || room < 10_000 {
             break;
         }
@@ -143,13 +158,13 @@ async fn attach(cx: &Cx, image: &Image, width: f64, height: f64) -> Result<Optio
         let resized = cx
             .engine
             .browser
-            .api("worker.resizeImage", json!([image.base64, side(width), side(height)]))
+            .api("worker.resizeImage", json!([image.base64, side(width), side(height), mime_type]))
             .await?;
         let base64 = resized["base64"].as_str().unwrap_or_default().to_owned();
-        if base64.len() > room {
+        if base64.len() > room && mime_type == JPEG {
             shrink *= (room as f64 / base64.len() as f64).sqrt() * 0.9;
         }
-        fitted = Some(Image { mime_type: "image/jpeg".into(), base64 });
+        fitted = Some(Image { mime_type: std::mem::replace(&mut mime_type, JPEG).into(), base64 });
     }
     cx.note("This reply has no room for another picture. Read its artifact.");
     Ok(None)
