@@ -4,7 +4,8 @@ import { click, drag, fill, gap, press, select, step, type, usePage } from "./pa
 
 const FORM = `${gap(700)}<input aria-label=Name id=f><select aria-label=Size id=s><option>S<option>L</select>
   <button style="font-size:6px" onclick="log(f.value + s.value)">Go</button>`;
-const frame = (url, style = "") => `<iframe src="${url}" width=500 height=300 style="border:9px solid;padding:7px;${style}"></iframe>`;
+const frame = (url, style = "") =>
+  `<iframe src="${url}" width=500 height=300 style="border:9px solid;padding:7px;${style}"></iframe>`;
 
 const SCREENS = {
   "at 100%": {},
@@ -16,31 +17,53 @@ const SCREENS = {
 for (const [screen, browser] of Object.entries(SCREENS)) {
   describe(screen, () => {
     const page = usePage({ browser });
-    const nested = (html) => frame(page.serve(gap(500) + frame(page.serve(html, "c.localhost"), "width:400px;height:200px"), "b.localhost"));
+    const nested = (html) =>
+      frame(
+        page.serve(
+          gap(500) + frame(page.serve(html, "c.localhost"), "width:400px;height:200px"),
+          "b.localhost",
+        ),
+      );
     const PLACES = {
       "the page": () => FORM,
       "a frame of the same origin": () => frame(page.serve(FORM)),
       "a scaled frame of another site": () => frame(page.serve(FORM, "b.localhost"), "scale:.6"),
       "nested frames of other sites": () => nested(FORM),
-      "a frame in a closed shadow root": () => `<div><template shadowrootmode=closed>${frame(page.serve(FORM, "b.localhost"))}</template></div>`,
+      "a frame in a closed shadow root": () =>
+        `<div><template shadowrootmode=closed>${frame(page.serve(FORM, "b.localhost"))}</template></div>`,
     };
     for (const [place, html] of Object.entries(PLACES)) {
       test(`a form works three screens down in ${place}`, async () => {
         await page.open(gap(2700) + html() + gap(500));
         await page.has("Math.round(devicePixelRatio * 10)", browser.flags ? 16 : 10);
-        await page.must([click("Go"), fill("Name", "東"), type("Name", "a🙂"), select("Size", "L"), click("Go"), press("Enter", "Go")]);
+        await page.must([
+          click("Go"),
+          fill("Name", "東"),
+          type("Name", "a🙂"),
+          select("Size", "L"),
+          click("Go"),
+          press("Enter", "Go"),
+        ]);
         await page.logs("S", "東a🙂L", "東a🙂L");
       });
     }
 
     test("a sheet over a frame is named, and gets no click", async () => {
-      await page.open(`${nested(FORM)}<div id=sheet style="position:fixed;inset:0" onclick="log('sheet')"></div>`);
+      await page.open(
+        `${nested(FORM)}<div id=sheet style="position:fixed;inset:0" onclick="log('sheet')"></div>`,
+      );
       await page.fails(click("Go"), "TARGET_COVERED", /sheet/);
       await page.logs();
     });
 
     test("the box that visual gives can be clicked", async () => {
-      await page.open(gap(99) + frame(page.serve(`${gap(50)}<button onclick="log('go')">Go</button>`, "b.localhost"), "margin-left:200px"));
+      await page.open(
+        gap(99) +
+          frame(
+            page.serve(`${gap(50)}<button onclick="log('go')">Go</button>`, "b.localhost"),
+            "margin-left:200px",
+          ),
+      );
       const [{ box, label }] = (await page.rig.agent.observe("visual")).result.elements;
       assert.equal(label, "Go");
       await page.must(click({ x: box.x + box.width / 2, y: box.y + box.height / 2 }));
@@ -58,7 +81,9 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
     if (browser.flags) return;
 
     test("an editor that is a whole frame is filled", async () => {
-      await page.open(`<iframe id=f title=Body></iframe><script>f.contentDocument.write("<p>old"); f.contentDocument.close(); f.contentDocument.designMode = "on"</script>`);
+      await page.open(
+        `<iframe id=f title=Body></iframe><script>f.contentDocument.write("<p>old"); f.contentDocument.close(); f.contentDocument.designMode = "on"</script>`,
+      );
       await page.must([fill("#f", "new"), type("#f", "er")]);
       await page.has("f.contentDocument.body.innerText.trim()", "newer");
     });

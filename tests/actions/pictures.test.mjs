@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { click, gap, step, usePage } from "./page.mjs";
 
@@ -10,7 +9,8 @@ const SCREENS = {
     preferences: { partition: { default_zoom_level: { x: Math.log(0.8) / Math.log(1.2) } } },
   },
 };
-const block = (colour, more = "") => `<div id=${colour} style="background:${colour};width:200px;height:100px;${more}"></div>`;
+const block = (colour, more = "") =>
+  `<div id=${colour} style="background:${colour};width:200px;height:100px;${more}"></div>`;
 
 /** Runs in the browser. Each point is a share of the width and of the height. */
 async function decode(_, { data, mimeType }, points) {
@@ -18,7 +18,7 @@ async function decode(_, { data, mimeType }, points) {
   const { width, height } = bitmap;
   const context = new OffscreenCanvas(width, height).getContext("2d");
   context.drawImage(bitmap, 0, 0);
-  const names = { "100": "red", "010": "lime", "001": "blue", "111": "white" };
+  const names = { 100: "red", "010": "lime", "001": "blue", 111: "white" };
   const colours = points.map(([x, y]) => {
     const [...channels] = context.getImageData(x * width, y * height, 1, 1).data.slice(0, 3);
     return names[channels.map((it) => Number(it > 127)).join("")];
@@ -29,19 +29,30 @@ async function decode(_, { data, mimeType }, points) {
 for (const [screen, browser] of Object.entries(SCREENS)) {
   describe(screen, () => {
     const page = usePage({ browser });
-    const CORNERS = [[0.03, 0.03], [0.97, 0.97]];
+    const CORNERS = [
+      [0.03, 0.03],
+      [0.97, 0.97],
+    ];
     async function shoot(given, more, points = CORNERS) {
       const reply = await page.must(step("screenshot", given, more));
-      writeFileSync(`/tmp/wt/shot-${Date.now()}.png`, Buffer.from(reply.images[0].data, "base64"));
       return { reply, ...reply.results[0].result, ...(await page.inWorker(decode, reply.images[0], points)) };
     }
 
     test("a picture is current, in each format, and its scale is true", async () => {
       await page.open(`<body style="background:red"><button style="margin:200px" onclick="document.body.style.background=colours.pop()">Next</button>
         ${gap(2000)}<script>const colours = ["red", "blue", "lime"]</script>`);
-      for (const [format, colour] of [["png", "lime"], ["jpeg", "blue"], ["webp", "red"]]) {
+      for (const [format, colour] of [
+        ["png", "lime"],
+        ["jpeg", "blue"],
+        ["webp", "red"],
+      ]) {
         await page.must(click("Next"));
-        const { reply, colours, width, scale = 1 } = await shoot(undefined, { format, quality: 50 }, [[0.5, 0.9]]);
+        const {
+          reply,
+          colours,
+          width,
+          scale = 1,
+        } = await shoot(undefined, { format, quality: 50 }, [[0.5, 0.9]]);
         assert.deepEqual(colours, [colour]);
         assert.equal(reply.images[0].mimeType, `image/${format}`);
         assert.ok(Math.abs(width / scale - (await page.evaluate("innerWidth"))) < 3, reply.text);
@@ -50,7 +61,9 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
 
     test("a picture of an element holds just that element", async () => {
       const inner = page.serve(gap(600) + block("blue"), "b.localhost");
-      await page.open(`${gap(2000)}${block("red", "margin-left:300px")}${gap(900)}<iframe src="${inner}" height=200></iframe>${block("lime", "height:1800px")}`);
+      await page.open(
+        `${gap(2000)}${block("red", "margin-left:300px")}${gap(900)}<iframe src="${inner}" height=200></iframe>${block("lime", "height:1800px")}`,
+      );
       for (const colour of ["red", "blue", "lime"]) {
         const { colours, width, scale = 1 } = await shoot(`#${colour}`);
         assert.deepEqual(colours, [colour, colour]);
@@ -59,7 +72,9 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
     });
 
     test("a full page reaches its end, and leaves the page where it was", async () => {
-      await page.open(`<body style="margin:0">${block("red", "width:auto;height:300px")}${gap(2400)}${block("blue", "width:auto;height:300px")}`);
+      await page.open(
+        `<body style="margin:0">${block("red", "width:auto;height:300px")}${gap(2400)}${block("blue", "width:auto;height:300px")}`,
+      );
       await page.must({ action: "scroll", scrollY: 500 });
       assert.deepEqual((await shoot(undefined, { fullPage: true })).colours, ["red", "blue"]);
       await page.has("Math.round(scrollY)", 500);
@@ -73,7 +88,10 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
           canvas.getContext("2d").putImageData(new ImageData(noise, 128), 0, 0);
           document.body.style.background = "url(" + canvas.toDataURL() + ")";
         </script>`);
-        const { reply, width, height, screenshot } = await shoot(undefined, { fullPage: true, timeoutMs: 60000 });
+        const { reply, width, height, screenshot } = await shoot(undefined, {
+          fullPage: true,
+          timeoutMs: 60000,
+        });
         assert.ok(Math.max(width, height) < 2000 && reply.images[0].data.length < 1e6);
         assert.ok(screenshot.uri, reply.text);
       });
@@ -89,9 +107,15 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
     });
 
     test("broken and cut characters leave a reply well-formed", async () => {
-      await page.open(`<button id=b onclick="log('clicked')"></button><input id=f><p>${"🙂".repeat(3000)}</p><script>b.textContent = f.value = "Half \\ud83d pair"</script>`);
-      for (const maxChars of [600, 601]) assert.ok((await page.rig.agent.observe("extract", { maxChars })).text.isWellFormed());
-      const inspected = await page.rig.agent.observe("inspect", { target: { selector: "#b" }, detail: "debug" });
+      await page.open(
+        `<button id=b onclick="log('clicked')"></button><input id=f><p>${"🙂".repeat(3000)}</p><script>b.textContent = f.value = "Half \\ud83d pair"</script>`,
+      );
+      for (const maxChars of [600, 601])
+        assert.ok((await page.rig.agent.observe("extract", { maxChars })).text.isWellFormed());
+      const inspected = await page.rig.agent.observe("inspect", {
+        target: { selector: "#b" },
+        detail: "debug",
+      });
       assert.match(inspected.text, /Half \ufffd pair/);
       await page.must([click(page.ref("button")), step("type", "#f", { value: "x" })]);
       assert.match((await page.rig.agent.observe("raw-snapshot")).text, /Half/);
@@ -99,10 +123,18 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
     });
 
     test("inspect and raw-snapshot describe the page, without its secrets", async () => {
-      await page.open(`<form><input id=p type=password value=hunter22><button id=b style="position:fixed;left:30px;top:40px;width:50px;height:20px">Go</button></form>`);
+      await page.open(
+        `<form><input id=p type=password value=hunter22><button id=b style="position:fixed;left:30px;top:40px;width:50px;height:20px">Go</button></form>`,
+      );
       const { result } = await page.rig.agent.observe("inspect", { target: { name: "Go" } });
-      assert.deepEqual([result.target.selector, result.target.boundingBox], ["#b", { x: 30, y: 40, width: 50, height: 20 }]);
-      const debug = await page.rig.agent.observe("inspect", { target: { selector: "form" }, detail: "debug" });
+      assert.deepEqual(
+        [result.target.selector, result.target.boundingBox],
+        ["#b", { x: 30, y: 40, width: 50, height: 20 }],
+      );
+      const debug = await page.rig.agent.observe("inspect", {
+        target: { selector: "form" },
+        detail: "debug",
+      });
       const raw = await page.rig.agent.observe("raw-snapshot");
       assert.ok(raw.result.nodes.some((node) => node.role === "button" && node.name === "Go"));
       assert.match(debug.result.target.html, /<input/);

@@ -45,9 +45,21 @@ for (const [name, html] of Object.entries(REACHABLE)) {
 
 const UNREACHABLE = {
   "under a transparent sheet": [GO + SHEET, "TARGET_COVERED", /sheet/],
-  "under a banner": [`${GO}<div role=dialog aria-label=Cookies style="position:fixed;inset:0"><p>Hi</div>`, "TARGET_COVERED", /Cookies/],
-  "behind a modal dialog": [`${GO}<dialog id=d aria-label=Terms></dialog><script>d.showModal()</script>`, "TARGET_COVERED", /Terms/],
-  "that is covered as the pointer comes": [`<div onpointerover="sheet.hidden=false">${GO}</div>${SHEET}<script>sheet.hidden=true</script>`, "TARGET_COVERED", /sheet/],
+  "under a banner": [
+    `${GO}<div role=dialog aria-label=Cookies style="position:fixed;inset:0"><p>Hi</div>`,
+    "TARGET_COVERED",
+    /Cookies/,
+  ],
+  "behind a modal dialog": [
+    `${GO}<dialog id=d aria-label=Terms></dialog><script>d.showModal()</script>`,
+    "TARGET_COVERED",
+    /Terms/,
+  ],
+  "that is covered as the pointer comes": [
+    `<div onpointerover="sheet.hidden=false">${GO}</div>${SHEET}<script>sheet.hidden=true</script>`,
+    "TARGET_COVERED",
+    /sheet/,
+  ],
   "that is disabled": [`<fieldset disabled>${GO}</fieldset>`, "TARGET_DISABLED"],
   "that ignores the pointer": [`<div style="pointer-events:none">${GO}</div>`, "TARGET_DISABLED", /pointer/],
   "that is hidden": [`<details><summary>More</summary>${GO}</details>`, "TARGET_HIDDEN"],
@@ -64,7 +76,9 @@ for (const [name, [html, code, message]] of Object.entries(UNREACHABLE)) {
 }
 
 test("a click on a card misses the button in its middle", async () => {
-  await page.open(`<div id=card onclick="log(event.target.id)" style="display:grid;place-items:center;height:99px"><button id=remove>Remove</button></div>`);
+  await page.open(
+    `<div id=card onclick="log(event.target.id)" style="display:grid;place-items:center;height:99px"><button id=remove>Remove</button></div>`,
+  );
   await page.must(click("#card"));
   await page.logs("card");
 });
@@ -90,7 +104,11 @@ test("buttons, double clicks and points", async () => {
   await page.open(`<div id=pad style="position:fixed;inset:0" ondblclick="log('double')" oncontextmenu="log('menu');return false"
     onauxclick="event.button === 1 && log('middle')" onclick="log([event.x, event.y].join())"></div>`);
   const at = { x: 40, y: 50 };
-  await page.must([step("doubleClick", at), click("#pad", { button: "right" }), click(at, { button: "middle" })]);
+  await page.must([
+    step("doubleClick", at),
+    click("#pad", { button: "right" }),
+    click(at, { button: "middle" }),
+  ]);
   await page.logs("40,50", "40,50", "double", "menu", "middle");
   await page.fails(click({ x: 40, y: 9000 }, { timeoutMs: 250 }), "TARGET_NOT_FOUND", /viewport/);
 });
@@ -104,13 +122,17 @@ test("hover opens a menu, which stays open for the next call", async () => {
 });
 
 test("a row's button that shows only under the pointer is clicked", async () => {
-  await page.open(`<style>li button{visibility:hidden}li:hover button{visibility:visible}</style><ul><li>Ada ${GO}</ul>`);
+  await page.open(
+    `<style>li button{visibility:hidden}li:hover button{visibility:visible}</style><ul><li>Ada ${GO}</ul>`,
+  );
   await page.must(click("#go"));
   await page.logs(true);
 });
 
 test("a menu that opens on the press is a success", async () => {
-  await page.open(`<button onmousedown="menu.hidden=false">Open</button><div id=menu hidden style="position:fixed;inset:0">Menu</div>`);
+  await page.open(
+    `<button onmousedown="menu.hidden=false">Open</button><div id=menu hidden style="position:fixed;inset:0">Menu</div>`,
+  );
   assert.match((await page.must(click("Open"))).text, /Menu/);
 });
 
@@ -120,7 +142,10 @@ test("scrolls the page, a region, to an element, and by wheel", async () => {
   const wheel = await page.must(step("scroll", { x: 50, y: 260 }, { scrollY: 120 }));
   await page.logs(120);
   assert.doesNotMatch(wheel.text, /no more/);
-  await page.must([step("scroll", "#box", { scrollY: 150, scrollX: 70 }), step("scroll", { x: 50, y: 50 }, { scrollY: 100 })]);
+  await page.must([
+    step("scroll", "#box", { scrollY: 150, scrollX: 70 }),
+    step("scroll", { x: 50, y: 50 }, { scrollY: 100 }),
+  ]);
   await page.has("[box.scrollLeft, box.scrollTop, scrollY]", [70, 250, 0]);
   assert.equal((await page.must({ action: "scroll", scrollY: 500 })).results[0].result.scrollY, 500);
   await page.has("scrollY", 500);
@@ -135,7 +160,9 @@ test("scrolling an app's main pane loads more of its feed", async () => {
   assert.match((await page.must({ action: "scroll" })).text, /More posts/);
 });
 
-const BOARD = (distance) => `<div id=card draggable=true ondragstart="event.dataTransfer.setData('text/plain','card')">Card</div>
+const BOARD = (
+  distance,
+) => `<div id=card draggable=true ondragstart="event.dataTransfer.setData('text/plain','card')">Card</div>
   <p id=floor>Floor</p>${gap(distance)}
   <div id=bin style="height:80px" ondragover="return false" ondrop="log(event.dataTransfer.getData('text/plain'));return false">Bin</div>`;
 
@@ -148,7 +175,9 @@ test("an HTML5 drag carries its data, near or far", async () => {
 });
 
 test("a drag that nothing takes is no success", async () => {
-  await page.open(`${BOARD(2500)}<p id=status></p><script>card.ondragend = () => $("#status").append("Cancelled")</script>`);
+  await page.open(
+    `${BOARD(2500)}<p id=status></p><script>card.ondragend = () => $("#status").append("Cancelled")</script>`,
+  );
   await page.fails(drag("Card", "Floor"), "NO_EFFECT");
   await page.fails(drag("Floor", "Bin"), "NO_EFFECT");
   await page.logs();
@@ -157,7 +186,11 @@ test("a drag that nothing takes is no success", async () => {
 test("a pointer drag follows a path, and ends exactly at a point", async () => {
   await page.open(`<canvas id=c width=500 height=300 style="position:fixed;inset:0" onpointerdown="log('down '+event.x)"
     onpointermove="event.buttons && event.y === 200 && log('corner')" onpointerup="log('up '+event.x)"></canvas>`);
-  const path = [{ x: 10, y: 10 }, { x: 99, y: 200 }, { x: 300, y: 20 }];
+  const path = [
+    { x: 10, y: 10 },
+    { x: 99, y: 200 },
+    { x: 300, y: 20 },
+  ];
   await page.must([{ action: "drag", path }, drag({ x: 20, y: 20 }, { x: 400, y: 20 })]);
   await page.logs("down 10", "corner", "up 300", "down 20", "up 400");
 });

@@ -28,7 +28,10 @@ test("a write never guesses", async () => {
     const { error } = await page.fails(click(target), "AMBIGUOUS_TARGET");
     assert.match(error.candidates.join(), /Ada.*Bob/);
   }
-  await page.fails([{ action: "find", id: "found", value: "edit" }, click({ fromStep: "found" })], "AMBIGUOUS_TARGET");
+  await page.fails(
+    [{ action: "find", id: "found", value: "edit" }, click({ fromStep: "found" })],
+    "AMBIGUOUS_TARGET",
+  );
   await page.fails(click({ query: "remove from wishlist" }, quickly), "TARGET_NOT_FOUND");
   await page.fails(click({ selector: "a:has-text(" }), "INVALID_REQUEST");
   await page.fails(click({ nodeId: "n999999" }), "STALE_TARGET");
@@ -36,13 +39,26 @@ test("a write never guesses", async () => {
 });
 
 test("assert, settle, onError, retry, returnMode and postObserve", async () => {
-  await page.open(`<button onclick="setTimeout(() => {p.textContent='Saved 3'; wait.remove()}, 700)">Go</button><p id=p>Idle<p id=wait>Wait</p><input id=f value=abc>`);
-  const check = (given, condition, value, more) => step("assert", given, { condition, value, ...quickly, ...more });
-  await page.must(click("Go", { settle: { condition: "contains", target: { selector: "#p" }, value: "Saved" } }));
+  await page.open(
+    `<button onclick="setTimeout(() => {p.textContent='Saved 3'; wait.remove()}, 700)">Go</button><p id=p>Idle<p id=wait>Wait</p><input id=f value=abc>`,
+  );
+  const check = (given, condition, value, more) =>
+    step("assert", given, { condition, value, ...quickly, ...more });
+  await page.must(
+    click("Go", { settle: { condition: "contains", target: { selector: "#p" }, value: "Saved" } }),
+  );
   await page.has("p.textContent", "Saved 3");
-  await page.must([check("#wait", "not-exists"), check("#p", "exists"), check("#p", "contains", "Saved"), check("#f", "equals", "abc")]);
+  await page.must([
+    check("#wait", "not-exists"),
+    check("#p", "exists"),
+    check("#p", "contains", "Saved"),
+    check("#f", "equals", "abc"),
+  ]);
   await page.fails(check("#p", "equals", "Saved", { retry: 1 }), "ASSERTION_FAILED", /Saved 3/);
-  await page.fails(click("#p", { settle: { condition: "exists", target: { name: "Never" }, ...quickly } }), "SETTLE_TIMEOUT");
+  await page.fails(
+    click("#p", { settle: { condition: "exists", target: { name: "Never" }, ...quickly } }),
+    "SETTLE_TIMEOUT",
+  );
   await page.fails([click("Nothing", quickly), fill("#f", "stopped")], "TARGET_NOT_FOUND");
   await page.has("f.value", "abc");
   const steps = [click("Nothing", { ...quickly, onError: "continue" }), fill("#f", "went on")];
@@ -105,13 +121,17 @@ for (const [kind, [tag, row]] of Object.entries(ROWS)) {
 }
 
 test("a node that is reused as the pointer arrives gets no click", async () => {
-  await page.open(`<div><div onpointerover="who.textContent='Eve'"><b id=who>Ada</b> <button onclick="log(who.textContent)">Delete</button></div><div><b>Bob</b> <button>Delete</button></div></div>`);
+  await page.open(
+    `<div><div onpointerover="who.textContent='Eve'"><b id=who>Ada</b> <button onclick="log(who.textContent)">Delete</button></div><div><b>Bob</b> <button>Delete</button></div></div>`,
+  );
   await page.fails(click(page.ref("button", "Delete")), "STALE_TARGET");
   await page.logs();
 });
 
 test("a relabelled button, and another record's button, are stale", async () => {
-  await page.open(`<main id=m onclick="log('clicked')"><button id=a>Follow</button><section id=s><h2>Invoice 17</h2><button>Pay</button></section></main>`);
+  await page.open(
+    `<main id=m onclick="log('clicked')"><button id=a>Follow</button><section id=s><h2>Invoice 17</h2><button>Pay</button></section></main>`,
+  );
   await page.evaluate("a.textContent = 'Block'; s.innerHTML = s.innerHTML.replace(17, 18)");
   await page.fails(click(page.ref("button", "Follow")), "STALE_TARGET", /Block/);
   await page.fails(click(page.ref("button", "Pay")), "STALE_TARGET");

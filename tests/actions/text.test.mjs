@@ -8,12 +8,25 @@ const quickly = (step) => ({ ...step, timeoutMs: 250 });
 
 test("fill replaces the value of every kind of input", async () => {
   const values = {
-    text: WORLDLY, search: "a b", email: "ada@example.test", url: "https://example.test/?a=1", tel: "+1 555",
-    password: "pä55 🔑", number: "-12.5", date: "2031-04-25", time: "14:30", "datetime-local": "2031-04-25T14:30",
-    month: "2031-04", week: "2031-W17", range: "70", color: "#3366ff",
+    text: WORLDLY,
+    search: "a b",
+    email: "ada@example.test",
+    url: "https://example.test/?a=1",
+    tel: "+1 555",
+    password: "pä55 🔑",
+    number: "-12.5",
+    date: "2031-04-25",
+    time: "14:30",
+    "datetime-local": "2031-04-25T14:30",
+    month: "2031-04",
+    week: "2031-W17",
+    range: "70",
+    color: "#3366ff",
   };
   const kinds = Object.keys(values);
-  await page.open(`<form oninput="log(event.target.type)">${kinds.map((it) => `<label>${it}<input type=${it} value=1></label>`).join("")}</form>`);
+  await page.open(
+    `<form oninput="log(event.target.type)">${kinds.map((it) => `<label>${it}<input type=${it} value=1></label>`).join("")}</form>`,
+  );
   await page.must(kinds.map((kind) => fill(kind, values[kind])));
   await page.has("[...document.forms[0]].map((it) => it.value)", Object.values(values));
   await page.logs(...kinds);
@@ -22,9 +35,14 @@ test("fill replaces the value of every kind of input", async () => {
 });
 
 test("fill and type work in text areas and editable regions", async () => {
-  await page.open(`<textarea id=a>old</textarea><div id=b contenteditable><p>old <b>bold</b><p>more</div><div id=c contenteditable=plaintext-only>old</div>`);
+  await page.open(
+    `<textarea id=a>old</textarea><div id=b contenteditable><p>old <b>bold</b><p>more</div><div id=c contenteditable=plaintext-only>old</div>`,
+  );
   for (const id of ["a", "b", "c"]) {
-    await page.must([step("replaceText", `#${id}`, { value: `one\r\n${WORLDLY}` }), type(`#${id}`, " 語🙂!")]);
+    await page.must([
+      step("replaceText", `#${id}`, { value: `one\r\n${WORLDLY}` }),
+      type(`#${id}`, " 語🙂!"),
+    ]);
     await page.has(`(${id}.value ?? ${id}.innerText).replace(/\\n+/g, "|")`, `one|${WORLDLY} 語🙂!`);
   }
 });
@@ -34,9 +52,18 @@ const REFUSING = {
   "takes only numbers": ["<input id=f type=number>", "many"],
   "puts the old value back": [`<input id=f value=old oninput="value='old'">`, "new"],
   "puts it back a moment later": [`<input id=f oninput="setTimeout(() => value='', 200)">`, "new"],
-  "is an editor that reverts writes": [`<div id=f contenteditable>old</div><script>new MutationObserver(() => f.textContent === "old" || (f.textContent = "old")).observe(f, {subtree:true,childList:true,characterData:true})</script>`, "new"],
-  "is rendered again, empty": [`<p oninput="setTimeout(() => this.innerHTML='<input id=f>')"><input id=f></p>`, "new"],
-  "moves the decimal point": [`<input id=f oninput="value=(value.replace(/\\D/g,'')/100).toFixed(2)">`, "1200"],
+  "is an editor that reverts writes": [
+    `<div id=f contenteditable>old</div><script>new MutationObserver(() => f.textContent === "old" || (f.textContent = "old")).observe(f, {subtree:true,childList:true,characterData:true})</script>`,
+    "new",
+  ],
+  "is rendered again, empty": [
+    `<p oninput="setTimeout(() => this.innerHTML='<input id=f>')"><input id=f></p>`,
+    "new",
+  ],
+  "moves the decimal point": [
+    `<input id=f oninput="value=(value.replace(/\\D/g,'')/100).toFixed(2)">`,
+    "1200",
+  ],
   "holds no such date": ["<input id=f type=date>", "2031-02-30"],
   "has no such step": ["<input id=f type=range step=10>", "33"],
 };
@@ -64,7 +91,9 @@ for (const [name, html] of Object.entries(TAKING)) {
 }
 
 test("fill says how a mask formatted the value, and wakes a filter on keyup", async () => {
-  await page.open(`<input id=f oninput="value=value.replace(/\\D/g,'').replace(/(...)(?=.)/g,'$1-')" onkeyup="log(value)">`);
+  await page.open(
+    `<input id=f oninput="value=value.replace(/\\D/g,'').replace(/(...)(?=.)/g,'$1-')" onkeyup="log(value)">`,
+  );
   assert.match((await page.must(fill("#f", "555010"))).text, /formatted as.*555-010/);
   await page.logs("555-010");
 });
@@ -88,7 +117,9 @@ test("a code is spread over its boxes", async () => {
 });
 
 test("text never goes to a field that was not meant", async () => {
-  await page.open(`<input id=a readonly><input id=b disabled><input id=c onfocus="other.focus()"><input id=other aria-label=Other><button id=d onclick="log('pressed')">Go</button>`);
+  await page.open(
+    `<input id=a readonly><input id=b disabled><input id=c onfocus="other.focus()"><input id=other aria-label=Other><button id=d onclick="log('pressed')">Go</button>`,
+  );
   await page.fails(quickly(fill("#a", "x")), "TARGET_DISABLED", /read-only/);
   await page.fails(quickly(fill("#b", "x")), "TARGET_DISABLED");
   await page.fails(quickly(fill("#c", "x")), "TARGET_UNSUITABLE", /Other/);
@@ -99,24 +130,37 @@ test("text never goes to a field that was not meant", async () => {
 });
 
 test("type fails if the page drops keys or takes the focus away", async () => {
-  await page.open(`<input id=a maxlength=4 value=abc><input id=b oninput="value.length > 1 && c.focus()"><input id=c><input id=d value=ab maxlength=3>`);
+  await page.open(
+    `<input id=a maxlength=4 value=abc><input id=b oninput="value.length > 1 && c.focus()"><input id=c><input id=d value=ab maxlength=3>`,
+  );
   await page.fails(type("#a", "def"), "VALUE_MISMATCH");
   await page.fails(type("#b", "hello"), "VALUE_MISMATCH");
   await page.fails(type("#d", "ab"), "VALUE_MISMATCH");
 });
 
 test("type appends with real keys, and press sends chords", async () => {
-  await page.open(`<input id=a type=email value=x onkeydown="log(event.isTrusted && [event.key, event.code, event.keyCode, event.shiftKey].join())"><input id=b value=old>`);
+  await page.open(
+    `<input id=a type=email value=x onkeydown="log(event.isTrusted && [event.key, event.code, event.keyCode, event.shiftKey].join())"><input id=b value=old>`,
+  );
   await page.must(type("#a", "A@1"));
   await page.logs("A,KeyA,65,true", "@,Digit2,50,true", "1,Digit1,49,false");
-  await page.must([press("Tab"), press("End"), press("Control+A"), type(undefined, "new"), press("Backspace"), press("Shift+1")]);
+  await page.must([
+    press("Tab"),
+    press("End"),
+    press("Control+A"),
+    type(undefined, "new"),
+    press("Backspace"),
+    press("Shift+1"),
+  ]);
   await page.has("[a.value, b.value]", ["xA@1", "ne!"]);
   await page.must(step("focus", "#a"));
   await page.has("document.activeElement.id", "a");
 });
 
 test("keys reach a page with no field, and a canvas", async () => {
-  await page.open(`<body onkeydown="log(event.target.localName + event.key)"><canvas id=c tabindex=0></canvas>`);
+  await page.open(
+    `<body onkeydown="log(event.target.localName + event.key)"><canvas id=c tabindex=0></canvas>`,
+  );
   await page.must([press("Escape"), type("#c", "ab")]);
   await page.logs("bodyEscape", "canvasa", "canvasb");
 });
@@ -128,16 +172,30 @@ const FORM = `<form id=f><label>Name <input name=who></label><input id=age type=
 
 test("fillForm takes selectors, refs and names, for fields of any kind", async () => {
   await page.open(FORM);
-  const fields = { Name: "Ada", "#age": 36, [page.ref("combobox", "Land").nodeId]: "France", "[name=town]": "Lyon", News: false, Size: "Large" };
+  const fields = {
+    Name: "Ada",
+    "#age": 36,
+    [page.ref("combobox", "Land").nodeId]: "France",
+    "[name=town]": "Lyon",
+    News: false,
+    Size: "Large",
+  };
   await page.must({ action: "fillForm", fields });
-  await page.has("[String(new URLSearchParams(new FormData(f))), age.value]", ["who=Ada&land=fr&town=Lyon&size=l", "36"]);
+  await page.has("[String(new URLSearchParams(new FormData(f))), age.value]", [
+    "who=Ada&land=fr&town=Lyon&size=l",
+    "36",
+  ]);
   await page.must({ action: "fillForm", fields: { "[name=size]": "s" } });
   await page.has("f.size.value", "s");
 });
 
 test("fillForm fails if a later field undoes an earlier one", async () => {
   await page.open(FORM);
-  await page.fails({ action: "fillForm", fields: { Town: "Lyon", Land: "France" } }, "VALUE_MISMATCH", /Town/);
+  await page.fails(
+    { action: "fillForm", fields: { Town: "Lyon", Land: "France" } },
+    "VALUE_MISMATCH",
+    /Town/,
+  );
 });
 
 test("fill sets a slider that the page draws", async () => {
@@ -152,14 +210,22 @@ test("select takes a label or a value of a native list", async () => {
   await page.open(`<body onchange="log([...event.target.selectedOptions].map((it) => it.value).join())">
     <select id=a><option value=0>1<option value=1>2<option value=2>3<optgroup label=More><option value=jp>日本<option disabled>Gone</optgroup></select>
     <select id=b multiple><option>Red<option>Green<option>Blue</select><select id=c onchange="selectedIndex=0"><option>A<option>B</select>`);
-  await page.must([select("#a", "2"), select("#a", "jp"), click({ role: "option", name: "3" }), select("#b", "red, Blue")]);
+  await page.must([
+    select("#a", "2"),
+    select("#a", "jp"),
+    click({ role: "option", name: "3" }),
+    select("#b", "red, Blue"),
+  ]);
   await page.logs("1", "jp", "2", "Red,Blue");
-  assert.ok((await page.fails(quickly(select("#a", "Peru")), "OPTION_NOT_FOUND")).error.options.includes("日本"));
+  assert.ok(
+    (await page.fails(quickly(select("#a", "Peru")), "OPTION_NOT_FOUND")).error.options.includes("日本"),
+  );
   await page.fails(quickly(select("#a", "Gone")), "TARGET_DISABLED");
   await page.fails(select("#c", "B"), "VALUE_MISMATCH");
 });
 
-const OPTIONS = (attributes) => Array.from({ length: 200 }, (_, at) => `<div ${attributes} data-value=v${at}>Item ${at}</div>`).join("");
+const OPTIONS = (attributes) =>
+  Array.from({ length: 200 }, (_, at) => `<div ${attributes} data-value=v${at}>Item ${at}</div>`).join("");
 const LIST = (box, list, option, choose = "box.textContent = event.target.textContent") => `
   <div id=all><div id=box tabindex=0 ${box} onclick="list.hidden = !list.hidden">Choose</div>
   <div id=list hidden ${list} style="height:150px;overflow:auto" onclick="hidden = true; ${choose}">${OPTIONS(option)}</div></div>`;
@@ -173,7 +239,9 @@ test("select opens a list of 200 options, with roles or without", async () => {
 });
 
 test("select takes a custom option's value, and closes the list when there is no such option", async () => {
-  await page.open(`${LIST("role=combobox", "role=listbox", "role=option")}<script>onkeydown = (event) => list.hidden ||= event.key === "Escape"</script>`);
+  await page.open(
+    `${LIST("role=combobox", "role=listbox", "role=option")}<script>onkeydown = (event) => list.hidden ||= event.key === "Escape"</script>`,
+  );
   await page.fails(select("#box", "Item 200"), "OPTION_NOT_FOUND");
   await page.has("list.hidden", true);
   await page.must(select("#box", "v42"));

@@ -18,8 +18,13 @@ async function open(html, waitFor) {
   await page.must(step("assert", { selector: waitFor }, { timeoutMs: 10_000 }));
   await page.look();
 }
-const react = (widget, waitFor = "main *") => open(`<body id=${widget}><main></main><script src=/lib/react.js></script>`, waitFor);
-const plain = (html, script = "") => open(`<link rel=stylesheet href=/lib/plain.css><script src=/lib/plain.js></script>${html}<script>${script}</script>`, "body *");
+const react = (widget, waitFor = "main *") =>
+  open(`<body id=${widget}><main></main><script src=/lib/react.js></script>`, waitFor);
+const plain = (html, script = "") =>
+  open(
+    `<link rel=stylesheet href=/lib/plain.css><script src=/lib/plain.js></script>${html}<script>${script}</script>`,
+    "body *",
+  );
 
 test("a React form", async () => {
   await react("Form");
@@ -35,7 +40,17 @@ test("a React form", async () => {
     click(ref("checkbox", "terms")),
     click(ref("button", "Go")),
   ]);
-  await page.has("state", { frozen: "", name: "Zoë 東京 🙂", code: "AB1", day: "2031-04-25", level: "70", note: "a\nb", size: "l", terms: true, sent: true });
+  await page.has("state", {
+    frozen: "",
+    name: "Zoë 東京 🙂",
+    code: "AB1",
+    day: "2031-04-25",
+    level: "70",
+    note: "a\nb",
+    size: "l",
+    terms: true,
+    sent: true,
+  });
 });
 
 test("Material UI's selects, autocomplete, switch and slider, in a dialog", async () => {
@@ -49,7 +64,13 @@ test("Material UI's selects, autocomplete, switch and slider, in a dialog", asyn
     fill(ref("\\w+", "Alerts"), "true"),
     fill(ref("slider", "Volume"), "60"),
   ]);
-  await page.has("state", { one: "Item 18", many: ["Item 1", "Item 3"], found: "Item 15", alerts: true, volume: 60 });
+  await page.has("state", {
+    one: "Item 18",
+    many: ["Item 1", "Item 3"],
+    found: "Item 15",
+    alerts: true,
+    volume: 60,
+  });
 });
 
 test("Material UI's date picker, by its calendar and by its field", async () => {
@@ -75,7 +96,10 @@ test("react-select", async () => {
 
 test("a dnd-kit list", async () => {
   await react("Sortable");
-  await page.must([drag(ref("button", "A"), ref("button", "C")), drag(ref("button", "D"), ref("button", "B"))]);
+  await page.must([
+    drag(ref("button", "A"), ref("button", "C")),
+    drag(ref("button", "D"), ref("button", "B")),
+  ]);
   await page.has("state.order", ["D", "B", "C", "A"]);
 });
 
@@ -109,9 +133,15 @@ test("Shoelace's web components", async () => {
 const CODE = "function f(名) {\n  return ['🙂'];\n}";
 const LONG = Array.from({ length: 400 }, (_, at) => `line(${at});`).join("\n");
 const EDITORS = {
-  CodeMirror: ["const view = new EditorView({doc: 'old\\ntext', extensions: [basicSetup], parent: e})", "view.state.doc.toString()"],
+  CodeMirror: [
+    "const view = new EditorView({doc: 'old\\ntext', extensions: [basicSetup], parent: e})",
+    "view.state.doc.toString()",
+  ],
   Ace: ["const view = ace.edit(e, {value: 'old\\ntext'})", "view.getValue()"],
-  Quill: ["const view = new Quill(e, {theme: 'snow', placeholder: 'Write'}); view.setText('old\\ntext')", "view.getText().slice(0, -1)"],
+  Quill: [
+    "const view = new Quill(e, {theme: 'snow', placeholder: 'Write'}); view.setText('old\\ntext')",
+    "view.getText().slice(0, -1)",
+  ],
 };
 for (const [name, [script, text]] of Object.entries(EDITORS)) {
   test(`the ${name} editor`, async () => {
@@ -134,7 +164,10 @@ test("a read-only Ace editor is not reported as filled", async () => {
 test("SortableJS, with HTML5 and with pointer dragging", async () => {
   for (const forceFallback of [false, true]) {
     const items = [..."ABCD"].map((it) => `<li style="height:40px;cursor:pointer">${it}</li>`).join("");
-    await plain(`<ul id=list>${items}</ul>`, `new Sortable(list, {animation: 150, forceFallback: ${forceFallback}})`);
+    await plain(
+      `<ul id=list>${items}</ul>`,
+      `new Sortable(list, {animation: 150, forceFallback: ${forceFallback}})`,
+    );
     await page.must(drag(ref("\\w+", "A"), ref("\\w+", "C")));
     await page.has("list.textContent", "BCAD");
     await page.must(drag(ref("\\w+", "D"), ref("\\w+", "B")));
@@ -143,8 +176,19 @@ test("SortableJS, with HTML5 and with pointer dragging", async () => {
 });
 
 test("flatpickr and IMask", async () => {
-  await plain("<input id=day aria-label=Day><input id=phone aria-label=Phone>", `flatpickr(day, {defaultDate: "2031-04-10"}); const mask = IMask(phone, {mask: "+{1} (000) 000-0000"})`);
-  await page.fails({ ...fill(ref("textbox", "Day"), "2031-04-25"), timeoutMs: 250 }, "TARGET_DISABLED", /picker/);
-  await page.must([click(ref("textbox", "Day")), click("April 25, 2031"), fill(ref("textbox", "Phone"), "5550102000")]);
+  await plain(
+    "<input id=day aria-label=Day><input id=phone aria-label=Phone>",
+    `flatpickr(day, {defaultDate: "2031-04-10"}); const mask = IMask(phone, {mask: "+{1} (000) 000-0000"})`,
+  );
+  await page.fails(
+    { ...fill(ref("textbox", "Day"), "2031-04-25"), timeoutMs: 250 },
+    "TARGET_DISABLED",
+    /picker/,
+  );
+  await page.must([
+    click(ref("textbox", "Day")),
+    click("April 25, 2031"),
+    fill(ref("textbox", "Phone"), "5550102000"),
+  ]);
   await page.has("[day.value, mask.unmaskedValue]", ["2031-04-25", "15550102000"]);
 });

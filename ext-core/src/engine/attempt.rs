@@ -250,16 +250,21 @@ impl Tab {
                     let layers: Vec<&Node> = layers.take_while(|layer| !is_around(layer)).collect();
                     layers.iter().find(|layer| layer.role.is_dialog()).or(layers.last()).map(|layer| layer.id)
                 });
-                let is_control = self.read(|tree, _| cover.and_then(|it| tree.get(it)).is_some_and(|it| it.role.is_control()));
-                let advice = if is_control { "Use that instead, or get it out of the way" } else { "Close or dismiss that first" };
+                let is_control = self
+                    .read(|tree, _| cover.and_then(|it| tree.get(it)).is_some_and(|it| it.role.is_control()));
+                let advice = if is_control {
+                    "Use that instead, or get it out of the way"
+                } else {
+                    "Close or dismiss that first"
+                };
                 let cover = cover
                     .map_or(format!("the element {}", quote(&markup, 60)), |cover| self.words_for(cover));
-                Code::TargetCovered
-                    .error(format!("{words} is covered by {cover}. {advice}."))
+                Code::TargetCovered.error(format!("{words} is covered by {cover}. {advice}."))
             }
             Aim::Hidden => hidden(&words),
-            Aim::Untouchable => Code::TargetDisabled
-                .error(format!("{words} ignores the pointer, as disabled things do. Do first what enables it.")),
+            Aim::Untouchable => Code::TargetDisabled.error(format!(
+                "{words} ignores the pointer, as disabled things do. Do first what enables it."
+            )),
             Aim::Disabled => {
                 Code::TargetDisabled.error(format!("{words} is disabled. Do first what enables it."))
             }

@@ -57,7 +57,9 @@ impl Identity {
 
     /// Whether another node is this element, rendered again.
     pub fn passes_to(&self, other: &Self) -> bool {
-        let plain = |piece: &String| if self.is_headed || piece.contains('#') { piece.clone() } else { without_numbers(piece) };
+        let plain = |piece: &String| {
+            if self.is_headed || piece.contains('#') { piece.clone() } else { without_numbers(piece) }
+        };
         let near = |it: &Self| it.around.first().map(plain);
         self.holds(other) && (self.of_item || (!other.of_item && near(self) == near(other)))
     }
@@ -78,7 +80,8 @@ impl Identity {
 
     /// As a row is whose price has moved. The words that are left must then tell it from its peers.
     pub fn is_same_but_for_readings(&self, other: &Self) -> bool {
-        let names = |it: &Self| -> Vec<String> { it.around.iter().filter(|it| !is_reading(it)).cloned().collect() };
+        let names =
+            |it: &Self| -> Vec<String> { it.around.iter().filter(|it| !is_reading(it)).cloned().collect() };
         (self.role, &self.label) == (other.role, &other.label)
             && !self.around.first().is_none_or(|first| is_reading(first))
             && names(self) == names(other)

@@ -86,7 +86,8 @@ impl Refs {
         self.counter.set(self.counter.get() + 1);
         let new = Ref(self.counter.get());
         let seen = tree.version()..=tree.version();
-        self.bindings.insert(new, Binding { node: node.id, shown: now, counts: false, has_twin: false, seen });
+        self.bindings
+            .insert(new, Binding { node: node.id, shown: now, counts: false, has_twin: false, seen });
         self.by_node.insert(node.id, new);
         new
     }
@@ -112,10 +113,16 @@ impl Refs {
             found.next().filter(|_| found.next().is_none()).map(|(id, _)| *id)
         };
         let shown = &binding.shown;
-        let heir = only(&|other| shown.passes_to(other) || (binding.counts && shown.is_same_but_for_numbers(other)));
-        let repriced = || only(&|other| shown.of_item && alike.len() > 1 && shown.is_same_but_for_readings(other));
+        let heir =
+            only(&|other| shown.passes_to(other) || (binding.counts && shown.is_same_but_for_numbers(other)));
+        let repriced =
+            || only(&|other| shown.of_item && alike.len() > 1 && shown.is_same_but_for_readings(other));
         let heir = heir.filter(|_| !self.had_peer(binding, Identity::holds));
-        let same = || repriced().filter(|it| *it == binding.node && !self.had_peer(binding, Identity::is_same_but_for_readings));
+        let same = || {
+            repriced().filter(|it| {
+                *it == binding.node && !self.had_peer(binding, Identity::is_same_but_for_readings)
+            })
+        };
         match heir.or_else(same) {
             Some(node) if node == binding.node => return Lookup::Same(node),
             Some(node) => {
@@ -136,7 +143,9 @@ impl Refs {
 
     /// Whether another element was so alike at the time that nothing tells which of them is left.
     fn had_peer(&self, binding: &Binding, is_alike: fn(&Identity, &Identity) -> bool) -> bool {
-        let overlaps = |other: &Binding| other.seen.start() <= binding.seen.end() && binding.seen.start() <= other.seen.end();
+        let overlaps = |other: &Binding| {
+            other.seen.start() <= binding.seen.end() && binding.seen.start() <= other.seen.end()
+        };
         let is_peer = |other: &Binding| {
             other.node != binding.node
                 && other.node.document == binding.node.document

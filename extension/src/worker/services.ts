@@ -39,7 +39,12 @@ async function toBase64(blob: Blob): Promise<string> {
 }
 
 /** Re-encodes a picture as a JPEG of the given size. */
-async function resizeImage(base64: string, width: number, height: number, type: string): Promise<FittedImage> {
+async function resizeImage(
+  base64: string,
+  width: number,
+  height: number,
+  type: string,
+): Promise<FittedImage> {
   const source = await (await fetch(`data:;base64,${base64}`)).blob();
   const bitmap = await createImageBitmap(source, {
     resizeWidth: width,

@@ -32,21 +32,49 @@ function Form({ state, set }) {
         <option value="">-</option>
         <option value="l">Large</option>
       </select>
-      <input type="checkbox" aria-label="terms" checked={state.terms ?? false} onChange={({ target }) => set({ terms: target.checked })} />
-      <button type="submit" disabled={!state.terms}>Go</button>
+      <input
+        type="checkbox"
+        aria-label="terms"
+        checked={state.terms ?? false}
+        onChange={({ target }) => set({ terms: target.checked })}
+      />
+      <button type="submit" disabled={!state.terms}>
+        Go
+      </button>
     </form>
   );
 }
 
 function Material({ state, set }) {
-  const options = ITEMS.map((item) => <MenuItem key={item} value={item}>{item}</MenuItem>);
+  const options = ITEMS.map((item) => (
+    <MenuItem key={item} value={item}>
+      {item}
+    </MenuItem>
+  ));
   return (
     <Dialog open fullWidth>
-      <TextField select label="One" value={state.one ?? ""} onChange={({ target }) => set({ one: target.value })}>{options}</TextField>
-      <TextField select label="Many" slotProps={{ select: { multiple: true } }} value={state.many ?? []} onChange={({ target }) => set({ many: target.value })}>
+      <TextField
+        select
+        label="One"
+        value={state.one ?? ""}
+        onChange={({ target }) => set({ one: target.value })}
+      >
+        {options}
+      </TextField>
+      <TextField
+        select
+        label="Many"
+        slotProps={{ select: { multiple: true } }}
+        value={state.many ?? []}
+        onChange={({ target }) => set({ many: target.value })}
+      >
         {options.slice(0, 5)}
       </TextField>
-      <Autocomplete options={ITEMS} onChange={(_, found) => set({ found })} renderInput={(given) => <TextField {...given} label="Find" />} />
+      <Autocomplete
+        options={ITEMS}
+        onChange={(_, found) => set({ found })}
+        renderInput={(given) => <TextField {...given} label="Find" />}
+      />
       <FormControlLabel label="Alerts" control={<Switch onChange={(_, alerts) => set({ alerts })} />} />
       <Slider aria-label="Volume" defaultValue={10} onChange={(_, volume) => set({ volume })} />
     </Dialog>
@@ -56,7 +84,12 @@ function Material({ state, set }) {
 function Calendar({ set }) {
   return (
     <LocalizationProvider dateAdapter={AdapterDayjs}>
-      <DatePicker label="Day" desktopModeMediaQuery="@media all" defaultValue={dayjs("2031-04-10")} onChange={(day) => set({ day: day?.format("YYYY-MM-DD") })} />
+      <DatePicker
+        label="Day"
+        desktopModeMediaQuery="@media all"
+        defaultValue={dayjs("2031-04-10")}
+        onChange={(day) => set({ day: day?.format("YYYY-MM-DD") })}
+      />
     </LocalizationProvider>
   );
 }
@@ -66,8 +99,18 @@ function Selects({ set }) {
   return (
     <>
       <ReactSelect aria-label="One" options={options} onChange={({ value }) => set({ one: value })} />
-      <ReactSelect aria-label="Fixed" isSearchable={false} options={options} onChange={({ value }) => set({ fixed: value })} />
-      <ReactSelect aria-label="Many" isMulti options={options} onChange={(all) => set({ many: all.map((it) => it.value) })} />
+      <ReactSelect
+        aria-label="Fixed"
+        isSearchable={false}
+        options={options}
+        onChange={({ value }) => set({ fixed: value })}
+      />
+      <ReactSelect
+        aria-label="Many"
+        isMulti
+        options={options}
+        onChange={(all) => set({ many: all.map((it) => it.value) })}
+      />
     </>
   );
 }
@@ -75,29 +118,51 @@ function Selects({ set }) {
 function Card({ id }) {
   const { attributes, listeners, setNodeRef, transform, transition } = useSortable({ id });
   const style = { height: 50, transition, transform: `translateY(${transform?.y ?? 0}px)` };
-  return <div ref={setNodeRef} style={style} {...attributes} {...listeners}>{id}</div>;
+  return (
+    <div ref={setNodeRef} style={style} {...attributes} {...listeners}>
+      {id}
+    </div>
+  );
 }
 
 function Sortable({ state: { order = ["A", "B", "C", "D"] }, set }) {
-  const move = ({ active, over }) => set({ order: arrayMove(order, order.indexOf(active.id), order.indexOf(over.id)) });
+  const move = ({ active, over }) =>
+    set({ order: arrayMove(order, order.indexOf(active.id), order.indexOf(over.id)) });
   return (
     <DndContext collisionDetection={closestCenter} onDragEnd={move}>
-      <SortableContext items={order}>{order.map((id) => <Card key={id} id={id} />)}</SortableContext>
+      <SortableContext items={order}>
+        {order.map((id) => (
+          <Card key={id} id={id} />
+        ))}
+      </SortableContext>
     </DndContext>
   );
 }
 
 function Virtual({ state, set }) {
   const scroller = useRef(null);
-  const list = useVirtualizer({ count: 600, getScrollElement: () => scroller.current, estimateSize: () => 30 });
+  const list = useVirtualizer({
+    count: 600,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 30,
+  });
   const row = ({ index, start }, slot) => (
-    <div key={slot} role="option" tabIndex={-1} aria-selected={state.row === index} onPointerUp={() => set({ row: index })} style={{ position: "absolute", top: start, height: 30 }}>
+    <div
+      key={slot}
+      role="option"
+      tabIndex={-1}
+      aria-selected={state.row === index}
+      onPointerUp={() => set({ row: index })}
+      style={{ position: "absolute", top: start, height: 30 }}
+    >
       Row {index}
     </div>
   );
   return (
     <div ref={scroller} role="listbox" aria-label="Rows" style={{ height: 300, overflow: "auto" }}>
-      <div style={{ height: list.getTotalSize(), position: "relative" }}>{list.getVirtualItems().map(row)}</div>
+      <div style={{ height: list.getTotalSize(), position: "relative" }}>
+        {list.getVirtualItems().map(row)}
+      </div>
     </div>
   );
 }

@@ -93,13 +93,10 @@ impl Cx {
         match answers.into_iter().next() {
             Some(Ok(delivery)) => Ok(Delivery { clicked: delivery.clicked || had_effect, ..delivery }),
             _ if had_effect || closed_tab => Ok(Delivery::WHOLE),
-            _ if early_verdict == Some(Verdict::Reached) && tab.closes_soon().await => {
-                Ok(Delivery::WHOLE)
-            }
+            _ if early_verdict == Some(Verdict::Reached) && tab.closes_soon().await => Ok(Delivery::WHOLE),
             Some(Err(error)) => Err(error),
-            None => {
-                sent.map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), ..Delivery::WHOLE })
-            }
+            None => sent
+                .map(|()| Delivery { verdict: early_verdict.unwrap_or(Verdict::Unseen), ..Delivery::WHOLE }),
         }
     }
 

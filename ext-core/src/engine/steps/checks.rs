@@ -105,7 +105,9 @@ pub async fn check(
             return Err(error);
         }
         (Err(error), Condition::Exists) if error.code == AmbiguousTarget => return Ok(()),
-        (Err(error), Condition::NotExists) if !matches!(error.code, AmbiguousTarget | TargetCovered) => return Ok(()),
+        (Err(error), Condition::NotExists) if !matches!(error.code, AmbiguousTarget | TargetCovered) => {
+            return Ok(());
+        }
         (Err(error), _) => return Err(crate::protocol::Error { code: AssertionFailed, ..error }),
         (Ok(node), _) => node,
     };

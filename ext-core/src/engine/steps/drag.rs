@@ -87,7 +87,8 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
     if mark.is_superseded() || goal.is_none() || place(tab, start.node, goal).await? != place_before {
         return Ok(Output::default());
     }
-    let (words, has_changed) = (tab.words_for(start.node), tab.fingerprint() != page_before || mark.caused_requests());
+    let (words, has_changed) =
+        (tab.words_for(start.node), tab.fingerprint() != page_before || mark.caused_requests());
     let is_canvas = tab.read(|tree, _| tree.get(start.node).is_some_and(|it| it.tag == "canvas"));
     let problem = match is_html5 {
         true if !took_drop(tab, goal).await? => "nothing there takes the drop. Choose another place",
@@ -105,7 +106,9 @@ async fn place(tab: &Tab, node: NodeId, goal: Option<Located>) -> Result<Option<
     let Some(goal) = goal else { return Ok(None) };
     let (own, other) = futures::try_join!(tab.rect_of(node), tab.rect_of(goal.node))?;
     let other = if goal.point.is_some() { Some(Rect::default()) } else { other };
-    Ok(own.zip(other).map(|(it, other)| [it.x - other.x, it.y - other.y, it.width, it.height].map(|it| it.round() as i64)))
+    Ok(own
+        .zip(other)
+        .map(|(it, other)| [it.x - other.x, it.y - other.y, it.width, it.height].map(|it| it.round() as i64)))
 }
 
 /// Since the last call.
@@ -144,7 +147,8 @@ impl Held<'_> {
         }
         // A sortable list wants the pointer past the middle, and its own animation over.
         if goal.point.is_none() {
-            self.move_to(between(from, end, 1.0 + 2.0 / (end.x - from.x).hypot(end.y - from.y).max(1.0))).await?;
+            self.move_to(between(from, end, 1.0 + 2.0 / (end.x - from.x).hypot(end.y - from.y).max(1.0)))
+                .await?;
         }
         self.tab.probe::<bool>(start.node.document, "settle", json!([])).await?;
         self.move_to(self.at).await

@@ -52,7 +52,14 @@ fn is_option(node: &Node) -> bool {
         && node.tag != "option"
 }
 
-pub async fn choose(cx: &Cx, step: &Step, tab: Rc<Tab>, field: Field, given: &Target, wanted: &str) -> Result<()> {
+pub async fn choose(
+    cx: &Cx,
+    step: &Step,
+    tab: Rc<Tab>,
+    field: Field,
+    given: &Target,
+    wanted: &str,
+) -> Result<()> {
     let is_static = tab.read(|tree, _| {
         let list = tree.get(field.node).filter(|it| it.role != Role::Combobox);
         list.is_some_and(|list| tree.subtree(list).skip(1).any(is_option))
@@ -138,8 +145,10 @@ impl DrawnList<'_> {
         let is_in_dialog = |tree: &Tree| {
             tree.get(self.field.node).is_none_or(|list| tree.ancestors(list).any(|it| it.role.is_dialog()))
         };
-        let seems_open =
-            || self.options().iter().any(|it| it.role != Role::Text) && !self.tab.read(|tree, _| is_in_dialog(tree));
+        let seems_open = || {
+            self.options().iter().any(|it| it.role != Role::Text)
+                && !self.tab.read(|tree, _| is_in_dialog(tree))
+        };
         match self.is_expanded().await?.unwrap_or_else(seems_open) {
             true => press_key(self.cx, self.step, "Escape", None).await,
             false => Ok(()),
@@ -164,27 +173,33 @@ impl DrawnList<'_> {
             let ids = ["aria-controls", "aria-owns"].map(|key| list.and_then(|it| it.attribute(key)));
             let ids: Vec<&str> = ids.into_iter().flatten().flat_map(str::split_whitespace).collect();
             let controlled = tree.iter().take_while(|_| !ids.is_empty()).filter(|it| {
-                it.id.document == self.field.node.document && it.attribute("id").is_some_and(|id| ids.contains(&id))
+                it.id.document == self.field.node.document
+                    && it.attribute("id").is_some_and(|id| ids.contains(&id))
             });
             let own = list.into_iter().chain(controlled).flat_map(|it| tree.subtree(it));
             let new = || tree.iter().filter(|it| !self.older.contains(&it.id));
             let mut found: Vec<&Node> = own.filter(|it| is_option(it)).collect();
             if found.is_empty() && !self.is_static {
-                found = new().filter(|it| is_option(it) && !matches!(it.role, Role::Radio | Role::Tab)).collect();
+                found =
+                    new().filter(|it| is_option(it) && !matches!(it.role, Role::Radio | Role::Tab)).collect();
             }
             let choice = |node: &Node| Choice {
                 node: node.id,
                 label: one_line(&node.name),
                 role: node.role,
                 is_one_of_many: node.role == Role::MenuItemCheckbox
-                    || tree.ancestors(node).take(4).any(|it| it.attribute("aria-multiselectable") == Some("true")),
+                    || tree
+                        .ancestors(node)
+                        .take(4)
+                        .any(|it| it.attribute("aria-multiselectable") == Some("true")),
             };
             if found.is_empty() && !self.older.is_empty() {
                 let texts = new().filter(|it| it.role == Role::Text && !it.name.trim().is_empty());
                 let in_block = |text: &Node| {
                     let holder = tree.ancestors(text).take(3).find(|it| it.states.contains(States::BLOCK));
                     let holder = holder.filter(|it| !self.older.contains(&it.id) && it.children.len() <= 6);
-                    let whole = holder.map(|it| Choice { node: it.id, label: tree.text(it, 200), ..choice(text) });
+                    let whole =
+                        holder.map(|it| Choice { node: it.id, label: tree.text(it, 200), ..choice(text) });
                     [whole, text.parent.map(|node| Choice { node, ..choice(text) })]
                 };
                 return texts.flat_map(in_block).flatten().collect();
@@ -214,7 +229,8 @@ impl DrawnList<'_> {
         }
         let search_box = self.search_box();
         if let Some(search_box) = search_box {
-            Box::pin(fill(self.cx, self.step, &self.tab.target_for(search_box, &self.target), wanted)).await?;
+            Box::pin(fill(self.cx, self.step, &self.tab.target_for(search_box, &self.target), wanted))
+                .await?;
             let patience = Step { timeout_ms: Some(SUGGESTIONS_MS), ..Step::default() };
             let patience = if self.step.timeout_ms.is_some() { self.step } else { &patience };
             self.wait_for(patience, || matching(&self.options(), wanted).is_some()).await?;
@@ -245,7 +261,8 @@ impl DrawnList<'_> {
             let middle = options.get(options.len() / 2).map(|it| it.node);
             seen.add(options);
             let is_whole = turn == 2 && seen.labels.len() == at_first;
-            let Some(option) = middle.filter(|_| found.is_none() && !is_whole && cx.time_left() > 1000.0) else {
+            let Some(option) = middle.filter(|_| found.is_none() && !is_whole && cx.time_left() > 1000.0)
+            else {
                 return Ok(found);
             };
             let pages = [-FAR, FAR, -FAR].get(turn).copied().unwrap_or(0.95);
@@ -271,7 +288,8 @@ impl DrawnList<'_> {
 
     /// In a pop-up of single choice, `aria-selected` often marks only the highlight.
     fn is_marked(&self, choice: &Choice) -> bool {
-        let selected = if self.is_static || choice.is_one_of_many { States::SELECTED } else { States::empty() };
+        let selected =
+            if self.is_static || choice.is_one_of_many { States::SELECTED } else { States::empty() };
         let options = self.options();
         let mut same = options.iter().filter(|it| it.label == choice.label);
         same.any(|it| self.tab.has_state(it.node, selected | States::CHECKED))
@@ -285,17 +303,21 @@ impl DrawnList<'_> {
                 let is_other_list = |it: &Node| it.id != list.id && it.role == Role::Combobox;
                 tree.subtree(outer).nth(MAX_NODES_AROUND).is_none() && !tree.subtree(outer).any(is_other_list)
             };
-            let around = std::iter::once(list).chain(tree.ancestors(list).take(3)).take_while(is_small).last();
-            let texts = around.into_iter().flat_map(|outer| tree.subtree(outer)).filter(|it| {
-                it.role == Role::Text && !tree.ancestors(it).take(6).any(is_option)
-            });
-            let pieces: Vec<&str> = list.value.as_deref().into_iter().chain(texts.map(|it| it.name.trim())).collect();
+            let around =
+                std::iter::once(list).chain(tree.ancestors(list).take(3)).take_while(is_small).last();
+            let texts = around
+                .into_iter()
+                .flat_map(|outer| tree.subtree(outer))
+                .filter(|it| it.role == Role::Text && !tree.ancestors(it).take(6).any(is_option));
+            let pieces: Vec<&str> =
+                list.value.as_deref().into_iter().chain(texts.map(|it| it.name.trim())).collect();
             pieces.join("\n")
         })
     }
 
     async fn confirm(&self, choice: &Choice) -> Result<()> {
-        let is_abridged = |piece: &str| has_words(&choice.label, piece) && !has_words(&self.shown_before, piece);
+        let is_abridged =
+            |piece: &str| has_words(&choice.label, piece) && !has_words(&self.shown_before, piece);
         let shows = || {
             let shown = self.shown();
             self.is_marked(choice) || has_words(&shown, &choice.label) || shown.lines().any(is_abridged)

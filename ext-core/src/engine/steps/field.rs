@@ -57,13 +57,15 @@ impl Field {
         let own = Self::ask(tab, "fieldOf", node).await?.ok_or_else(|| tab.left_page(node))?;
         let inner = tab.read(|tree, _| {
             let is_own = |it: &Node| is_field(it) && it.role != Role::Combobox;
-            let wrapper = tree.get(node).filter(|it| own.kind == Kind::None && !is_own(it) && !is_page(it))?;
+            let wrapper =
+                tree.get(node).filter(|it| own.kind == Kind::None && !is_own(it) && !is_page(it))?;
             let only = |suits: fn(&Node) -> bool| {
                 let mut fields = tree.subtree(wrapper).skip(1).filter(|it| suits(it));
                 fields.next().filter(|_| fields.next().is_none()).map(|field| field.id)
             };
             let others = || only(|it| it.role == Role::Combobox).or_else(|| only(is_field));
-            only(|it| it.states.contains(States::EDITABLE)).or_else(|| others().filter(|_| !is_field(wrapper)))
+            only(|it| it.states.contains(States::EDITABLE))
+                .or_else(|| others().filter(|_| !is_field(wrapper)))
         });
         match inner.filter(|_| own.parts.is_empty()) {
             Some(inner) => Ok(Self::read(tab, inner).await?.unwrap_or(own)),
@@ -110,7 +112,8 @@ impl Field {
     pub fn is_end_of(&self, wanted: &str) -> bool {
         let whole = essence(wanted);
         let lines = || self.value.lines().map(essence).filter(|line| !line.is_empty());
-        lines().all(|line| whole.contains(&line)) && lines().next_back().is_some_and(|last| whole.ends_with(&last))
+        lines().all(|line| whole.contains(&line))
+            && lines().next_back().is_some_and(|last| whole.ends_with(&last))
     }
 
     /// As `4242 4242` holds `42424242`. A decimal point that came or went makes another number.

@@ -72,7 +72,8 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
             tree.get(node).map(|it| (it.role, has_radios(it))).unwrap_or_default()
         });
         let is_section = field.kind == Kind::Rich && role == Role::SpinButton;
-        let parts = stepwise::split(&field, value).or_else(|| is_section.then(|| vec![(node, value.clone())]));
+        let parts =
+            stepwise::split(&field, value).or_else(|| is_section.then(|| vec![(node, value.clone())]));
         let rest = match (field.kind, role, parts) {
             (.., Some(parts)) => stepwise::type_parts(cx, &tab, &parts).await.map(|()| Rest::Nothing)?,
             (Kind::Select, ..) | (Kind::None, Role::Combobox | Role::Listbox, _) => Rest::Select,
@@ -82,7 +83,9 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
                 match switch_position(value)? {
                     wanted if wanted == is_on => Rest::Nothing,
                     false if role == Role::Radio || field.input_type == "radio" => {
-                        return Err(Code::TargetUnsuitable.error("A radio button is cleared by choosing another."));
+                        return Err(
+                            Code::TargetUnsuitable.error("A radio button is cleared by choosing another.")
+                        );
                     }
                     _ if tab.read(|tree, _| tree.get(node).is_some()) => Rest::Toggle(node),
                     _ => Rest::Toggle(located.node),
@@ -113,10 +116,13 @@ async fn radio_of(tab: &Tab, target: &Target, value: &str) -> Result<Option<Node
     let Some(selector) = &target.selector else { return Ok(None) };
     let radios = tab.by_selector(selector, Some("radio"), false).await?;
     let Some(first) = radios.first() else { return Ok(None) };
-    let locals: Vec<u32> = radios.iter().filter(|it| it.document == first.document).map(|it| it.local).collect();
+    let locals: Vec<u32> =
+        radios.iter().filter(|it| it.document == first.document).map(|it| it.local).collect();
     let values: Vec<Option<String>> = tab.probe(first.document, "optionValues", json!([locals])).await?;
-    let is_named = |id: NodeId| tab.read(|tree, _| tree.get(id).is_some_and(|it| same_words(&it.name, value)));
-    let mut found = radios.iter().zip(values).filter(|(id, own)| own.as_deref() == Some(value) || is_named(**id));
+    let is_named =
+        |id: NodeId| tab.read(|tree, _| tree.get(id).is_some_and(|it| same_words(&it.name, value)));
+    let mut found =
+        radios.iter().zip(values).filter(|(id, own)| own.as_deref() == Some(value) || is_named(**id));
     Ok(found.next().filter(|_| found.next().is_none()).map(|(id, _)| *id))
 }
 
@@ -238,7 +244,9 @@ async fn read_back(cx: &Cx, Entered { mark, field: wanted, at_once }: Entered, g
         Some(held) if held.holds_formatted(given) && held.input_type != "password" => {
             "was formatted".to_owned()
         }
-        Some(held) if held.kind == Kind::Rich && given.lines().count() > DRAWN_LINES && held.is_end_of(given) => {
+        Some(held)
+            if held.kind == Kind::Rich && given.lines().count() > DRAWN_LINES && held.is_end_of(given) =>
+        {
             "was read back only as far as the editor draws it".to_owned()
         }
         _ => return Err(mismatch(tab, node, held.as_ref())),

@@ -66,12 +66,14 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
     let reading = try_join_all(filled.iter().map(|(_, field)| Field::read(&tab, field.node)));
     let held = tab.unless_navigating(reading).await.unwrap_or_default();
     let undone = filled.iter().zip(held).find_map(|((key, earlier), now)| {
-        now.filter(|now| !now.holds(&earlier.value) && !now.holds_formatted(&earlier.value)).map(|now| (key, now))
+        now.filter(|now| !now.holds(&earlier.value) && !now.holds_formatted(&earlier.value))
+            .map(|now| (key, now))
     });
     match undone {
         Some((key, now)) => {
             let mut error = mismatch(&tab, now.node, Some(&now)).with("field", *key);
-            error.message += " That was after the focus had left it. If it depends on another field, fill it last.";
+            error.message +=
+                " That was after the focus had left it. If it depends on another field, fill it last.";
             Err(error)
         }
         None => Ok(Output::default()),

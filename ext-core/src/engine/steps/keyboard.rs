@@ -92,7 +92,13 @@ enum Focus {
 }
 
 /// `field` is what the element is, labels or holds.
-pub(super) async fn give_focus(cx: &Cx, tab: &Rc<Tab>, located: Located, field: &Field, caret: Caret) -> Result<()> {
+pub(super) async fn give_focus(
+    cx: &Cx,
+    tab: &Rc<Tab>,
+    located: Located,
+    field: &Field,
+    caret: Caret,
+) -> Result<()> {
     let node = field.node;
     // A script could focus what a person could not reach.
     tab.aim(located, Reach::TYPE).await?;
@@ -108,7 +114,10 @@ pub(super) async fn give_focus(cx: &Cx, tab: &Rc<Tab>, located: Located, field: 
             cx.page(Look::Quick).await?;
             let (words, other) = (tab.words_for(node), tab.focused().await?);
             Err(Code::TargetUnsuitable.error(match tab.has_state(other, States::EDITABLE) {
-                true => format!("{words} does not keep the focus, which is in {}. Use that, or click first.", tab.words_for(other)),
+                true => format!(
+                    "{words} does not keep the focus, which is in {}. Use that, or click first.",
+                    tab.words_for(other)
+                ),
                 false => format!("{words} does not take the focus. Click it."),
             }))
         }
@@ -137,8 +146,7 @@ async fn send_keys(
             let (_, located) = cx.locate_to_act(target, want).await?;
             if !tab.read(|tree, _| tree.get(located.node).is_some_and(is_page)) {
                 let caret = if is_text { Caret::End } else { Caret::Kept };
-                give_focus(cx, &tab, located, &Field::of(&tab, located.node).await?, caret)
-                    .await?;
+                give_focus(cx, &tab, located, &Field::of(&tab, located.node).await?, caret).await?;
             }
         }
         let node = tab.focused().await?;

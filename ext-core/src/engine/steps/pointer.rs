@@ -55,13 +55,15 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         if let Some((list, label)) = select::native_option(&tab, located.node) {
             return select::choose_native(cx, &tab, list, &label).await.map(|()| None);
         }
-        let aimed = tab.aim(located, Reach { still: cx.clock() - started < STILLNESS_MS, ..Reach::CLICK }).await?;
+        let aimed =
+            tab.aim(located, Reach { still: cx.clock() - started < STILLNESS_MS, ..Reach::CLICK }).await?;
         let node = aimed.node;
         cx.ask_about(&tab, node, aimed.intent.as_ref(), CLICKING).await?;
         let control = NodeId { local: aimed.intent.as_ref().map_or(node.local, |it| it.control), ..node };
         let toggle = aimed.intent.and_then(|it| it.toggle).filter(|_| count == 1 && button == Button::Left);
         let mark = cx.mark(&tab, Some(node.document));
-        let mut delivery = cx.deliver(&tab, node, Gesture::Click, mouse::clicks(aimed.point, button, count)).await?;
+        let mut delivery =
+            cx.deliver(&tab, node, Gesture::Click, mouse::clicks(aimed.point, button, count)).await?;
         // A field that loses the focus to the press often shows an error, which pushes the target away.
         if delivery.slipped {
             let finishing = async {
@@ -94,7 +96,8 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             .uncertain());
     }
     let Some(before) = toggle else { return Ok(()) };
-    let toggled = async || match tab.intent(control).await?.and_then(|it| it.toggle).as_ref() == Some(&before) {
+    let toggled = async || match tab.intent(control).await?.and_then(|it| it.toggle).as_ref() == Some(&before)
+    {
         true => Err(Code::AssertionFailed.error("")),
         false => Ok(()),
     };
@@ -104,7 +107,8 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
     match cx.patiently(step, toggled).await {
         Err(_) if !mark.is_superseded() => {
             let words = tab.words_for(control);
-            let message = format!("{words} was clicked, but its state stayed the same. See what the page says.");
+            let message =
+                format!("{words} was clicked, but its state stayed the same. See what the page says.");
             Err(Code::NoEffect.error(message).uncertain())
         }
         _ => cx.settle(&mark).await,
@@ -113,7 +117,8 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
 
 /// A row often shows its buttons only under the pointer.
 async fn hover_around(cx: &Cx, target: &Target) -> Result<()> {
-    let (tab, Located { node, .. }) = cx.locate_to_act(target, Want { may_be_hidden: true, ..Want::default() }).await?;
+    let (tab, Located { node, .. }) =
+        cx.locate_to_act(target, Want { may_be_hidden: true, ..Want::default() }).await?;
     let holder: Option<u32> = tab.probe(node.document, "holderOf", json!([node.local])).await?;
     let Some(local) = holder else { return Ok(()) };
     let writes = cx.progress.writes.get();

@@ -58,7 +58,9 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
         .unwrap_or(1.0);
 
     let mut format = step.format.unwrap_or_default();
-    if format == ImageFormat::Png && area.is_some_and(|it| it.width * it.height * ratio * ratio > MAX_PNG_PIXELS) {
+    if format == ImageFormat::Png
+        && area.is_some_and(|it| it.width * it.height * ratio * ratio > MAX_PNG_PIXELS)
+    {
         format = ImageFormat::Jpeg;
         cx.note("The picture is too large for PNG, and was taken as JPEG.");
     }
@@ -89,7 +91,9 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     let css_width = match (area, tab.top_world()) {
         (Some(area), _) => area.width,
         // The picture includes the scroll bar.
-        (None, Some(top)) => tab.probe::<Value>(top.document, "viewport", json!([])).await?["width"].as_f64().unwrap_or(1.0),
+        (None, Some(top)) => {
+            tab.probe::<Value>(top.document, "viewport", json!([])).await?["width"].as_f64().unwrap_or(1.0)
+        }
         (None, None) => viewport.width,
     };
     let mut pixels_per_css = f64::from(width) / css_width;

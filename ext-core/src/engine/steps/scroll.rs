@@ -82,7 +82,11 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
         output = output.with("scrollX", after.x).with("maxScrollX", after.max_x);
     }
     if !reveals && (before.x, before.y) == (after.x, after.y) {
-        let cause = if wheel.is_some() { "the page may have used the wheel itself" } else { "there is no more in that direction" };
+        let cause = if wheel.is_some() {
+            "the page may have used the wheel itself"
+        } else {
+            "there is no more in that direction"
+        };
         cx.note(format!("The scroll position stayed the same: {cause}."));
     }
     Ok(output)

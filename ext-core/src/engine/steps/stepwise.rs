@@ -18,8 +18,11 @@ const MAX_ROUNDS: usize = 6;
 
 /// Each part with its piece of the value, if the value is one for all of them.
 pub fn split(field: &Field, value: &str) -> Option<Vec<(NodeId, String)>> {
-    let words: Vec<String> =
-        value.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned).collect();
+    let words: Vec<String> = value
+        .split(|it: char| !it.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(str::to_owned)
+        .collect();
     let letters: Vec<String> = words.concat().chars().map(String::from).collect();
     let has_boxes = !field.input_type.is_empty() || field.kind == Kind::None;
     let pieces = [Some(words), has_boxes.then_some(letters)].into_iter().flatten();
@@ -44,7 +47,9 @@ pub async fn type_parts(cx: &Cx, tab: &Rc<Tab>, parts: &[(NodeId, String)]) -> R
         let plain = |text: &str| essence(text).trim_start_matches('0').to_owned();
         // The page takes a whole code away once it has checked it.
         match Field::read(tab, *node).await? {
-            Some(held) if plain(&held.value) != plain(piece) => return Err(mismatch(tab, *node, Some(&held))),
+            Some(held) if plain(&held.value) != plain(piece) => {
+                return Err(mismatch(tab, *node, Some(&held)));
+            }
             _ => {}
         }
     }
@@ -53,10 +58,14 @@ pub async fn type_parts(cx: &Cx, tab: &Rc<Tab>, parts: &[(NodeId, String)]) -> R
 
 /// Moves a slider or a spin button by its arrow keys. The first press shows how far each one goes.
 pub async fn slide(cx: &Cx, tab: &Rc<Tab>, located: Located, field: &Field, value: &str) -> Result<()> {
-    let (node, number) = (field.node, |text: &str| text.trim().parse::<f64>().ok().filter(|it| it.is_finite()));
+    let (node, number) =
+        (field.node, |text: &str| text.trim().parse::<f64>().ok().filter(|it| it.is_finite()));
     let (wanted, mut now) = number(value).zip(number(&field.value)).ok_or_else(|| {
         let words = tab.words_for(node);
-        Code::TargetUnsuitable.error(format!("{words} cannot be set to {}. Give a number, or press its keys.", quote(value, 40)))
+        Code::TargetUnsuitable.error(format!(
+            "{words} cannot be set to {}. Give a number, or press its keys.",
+            quote(value, 40)
+        ))
     })?;
     give_focus(cx, tab, located, field, Caret::Kept).await?;
     let mut stride = f64::INFINITY;

@@ -53,7 +53,8 @@ enum Outcome {
 async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
     let (target, paths) = (target(step)?, required(step, &step.files, "files")?);
     let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
-    let (tab, Located { node, .. }) = cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
+    let (tab, Located { node, .. }) =
+        cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
     let words = tab.words_for(node);
     let names = stage(cx, &tab, node.document, paths).await?;
     let outcome = hand_over(cx, step, &tab, node, paths).await;
@@ -63,8 +64,14 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
         Ok(Outcome::Detached) => return Err(tab.left_page(node)),
         Ok(Outcome::Disabled) => (Code::TargetDisabled, "is disabled. Do first what enables it"),
         Ok(Outcome::Single) => (Code::TargetUnsuitable, "takes one file. Send one at a time"),
-        Ok(Outcome::Swallowed) => (Code::NoEffect, "opened no file chooser, and a drop on it changed nothing. Try the selector input[type=file]"),
-        Ok(Outcome::Refused) => (Code::TargetUnsuitable, "opened no file chooser when clicked, and takes no drop. Try the selector input[type=file]"),
+        Ok(Outcome::Swallowed) => (
+            Code::NoEffect,
+            "opened no file chooser, and a drop on it changed nothing. Try the selector input[type=file]",
+        ),
+        Ok(Outcome::Refused) => (
+            Code::TargetUnsuitable,
+            "opened no file chooser when clicked, and takes no drop. Try the selector input[type=file]",
+        ),
         Err(error) => return Err(error),
     };
     let error = code.error(format!("{words} {problem}."));
@@ -74,14 +81,16 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
 async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[String]) -> Result<Outcome> {
     let NodeId { document, local } = node;
     if let Some(input) = tab.probe::<Option<u32>>(document, "fileInputOf", json!([local])).await? {
-        return write(cx, tab, document, async || tab.probe(document, "giveFiles", json!([input])).await).await;
+        return write(cx, tab, document, async || tab.probe(document, "giveFiles", json!([input])).await)
+            .await;
     }
     tab.update(|state| state.chooser = None);
     click_on(cx, step, target(step)?, 1).await?;
     let mut outcome = Outcome::Refused;
     if !tab.wait_until(CHOOSER_MS, |state| state.chooser.is_some()).await? {
         let (before, mark) = (tab.fingerprint(), cx.mark(tab, Some(document)));
-        outcome = write(cx, tab, document, async || tab.probe(document, "dropFiles", json!([local])).await).await?;
+        outcome =
+            write(cx, tab, document, async || tab.probe(document, "dropFiles", json!([local])).await).await?;
         let shows_sign = || mark.is_superseded() || mark.caused_requests() || tab.fingerprint() != before;
         if outcome == Outcome::Dropped && !shows_sign() {
             cx.note("The page took the drop, but shows no sign of it yet. Check before you go on.");
@@ -91,11 +100,16 @@ async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[S
         }
         if !tab.wait_until(LATE_CHOOSER_MS, |state| state.chooser.is_some()).await? {
             cx.page(Look::Quick).await?;
-            return Ok(if outcome == Outcome::Swallowed && shows_sign() { Outcome::Dropped } else { outcome });
+            return Ok(if outcome == Outcome::Swallowed && shows_sign() {
+                Outcome::Dropped
+            } else {
+                outcome
+            });
         }
     }
     let chooser = tab.update(|state| state.chooser.take());
-    let found = chooser.and_then(|(frame, input)| Some((tab.state.borrow().frames.world_in(&frame)?.clone(), input)));
+    let found =
+        chooser.and_then(|(frame, input)| Some((tab.state.borrow().frames.world_in(&frame)?.clone(), input)));
     // A frame that the policy keeps out of the model gets no file.
     let Some((world, input)) = found.filter(|(it, _)| tab.model().documents().contains(&it.document)) else {
         return Ok(outcome);
@@ -108,11 +122,18 @@ async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[S
     write(cx, tab, world.document, give).await
 }
 
-async fn write(cx: &Cx, tab: &Rc<Tab>, document: u32, give: impl AsyncFnOnce() -> Result<Outcome>) -> Result<Outcome> {
+async fn write(
+    cx: &Cx,
+    tab: &Rc<Tab>,
+    document: u32,
+    give: impl AsyncFnOnce() -> Result<Outcome>,
+) -> Result<Outcome> {
     let mark = cx.mark(tab, Some(document));
     cx.will_write();
     // The page's handler opened the dialog.
-    let outcome = give().await.or_else(|error| if error.code == Code::DialogOpen { Ok(Outcome::Given) } else { Err(error) })?;
+    let outcome = give()
+        .await
+        .or_else(|error| if error.code == Code::DialogOpen { Ok(Outcome::Given) } else { Err(error) })?;
     cx.settle(&mark).await.map(|()| outcome)
 }
 

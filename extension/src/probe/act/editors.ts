@@ -6,7 +6,8 @@ const PARTS = 'input[maxlength="1"],[role=spinbutton]';
 const MAX_PARTS = 12;
 const MAX_DRAWN_NODES = 20_000;
 /** What code editors draw beside the text. */
-const FURNITURE = "textarea,style,[class*=gutter],[class*=line-number],[class*=linenumber],[class*=placeholder]";
+const FURNITURE =
+  "textarea,style,[class*=gutter],[class*=line-number],[class*=linenumber],[class*=placeholder]";
 
 /** An empty editor often shows its placeholder as content that cannot be edited. */
 export function editorText(editor: HTMLElement): string {
@@ -31,7 +32,10 @@ export function drawnText(editor: Element): string {
     const top = Math.round(parentElement?.closest("div,pre")?.getBoundingClientRect().top ?? 0);
     lines.set(top, (lines.get(top) ?? "") + textContent);
   }
-  return [...lines].sort(([one], [other]) => one - other).map(([, line]) => line).join("\n");
+  return [...lines]
+    .sort(([one], [other]) => one - other)
+    .map(([, line]) => line)
+    .join("\n");
 }
 
 /** The boxes of a code or the sections of a date that an element is one of, or holds. */

@@ -1,8 +1,8 @@
 // Reading and setting form fields.
 
 import { idOf, isSecret } from "../capture";
-import { closest, elementOf, focusedElement, holds } from "./elements";
 import { drawnText, editorText, partsOf } from "./editors";
+import { closest, elementOf, focusedElement, holds } from "./elements";
 import { begin } from "./settle";
 import { skinOf } from "./surfaces";
 

@@ -39,14 +39,20 @@ export function boxesOf(element: Element): DOMRect[] {
   const inner = [...content.getClientRects()].filter(hasArea);
   if (inner.length > 0) return inner.slice(0, 4);
   // An empty link is often stretched over its card by a pseudo-element.
-  const isStretched = ["::before", "::after"].some((it) => getComputedStyle(element, it).position === "absolute");
+  const isStretched = ["::before", "::after"].some(
+    (it) => getComputedStyle(element, it).position === "absolute",
+  );
   const card = isStretched && element instanceof HTMLElement ? element.offsetParent : null;
   return card ? [card.getBoundingClientRect()] : [];
 }
 
 export function isShown(element: Element): boolean {
   if (getComputedStyle(element).visibility !== "visible" || boxesOf(element).length === 0) return false;
-  return element.checkVisibility() || getComputedStyle(element).display === "contents" || element.localName === "area";
+  return (
+    element.checkVisibility() ||
+    getComputedStyle(element).display === "contents" ||
+    element.localName === "area"
+  );
 }
 
 /** The element that has to be scrolled to. */
@@ -64,7 +70,8 @@ export function labelsOf(element: Element): Element[] {
 function isUnseen(field: Element): boolean {
   const { width, height } = field.getBoundingClientRect();
   const { opacity, clip } = getComputedStyle(field);
-  const isClipped = field.parentElement?.style.overflow === "hidden" && field.parentElement.clientHeight === 0;
+  const isClipped =
+    field.parentElement?.style.overflow === "hidden" && field.parentElement.clientHeight === 0;
   return Math.min(width, height) <= SPECK_PX || opacity === "0" || clip !== "auto" || isClipped;
 }
 
@@ -97,6 +104,7 @@ export function reaches(hit: Element, target: Element): boolean {
   if ([...slots].some((slot) => slot.assignedNodes().some((node) => node instanceof Text))) return true;
   // The icon or caption of a control often leaves the pointer to the control.
   if (isControl(target) || !holds(hit, target)) return false;
-  const isPassedOn = getComputedStyle(target).pointerEvents === "none" && getComputedStyle(hit).cursor === "pointer";
+  const isPassedOn =
+    getComputedStyle(target).pointerEvents === "none" && getComputedStyle(hit).cursor === "pointer";
   return isPassedOn || closest(target, isControl) === hit;
 }
