@@ -32,6 +32,9 @@ const REACHABLE = {
   "that the press moves away": `<input id=i onblur="m.style.height='80px'"><div id=m></div>${GO}<script>i.focus()</script>`,
   "on a page that stops events at the window": `${GO}<script>for (const type of ["pointerdown", "mousedown"]) addEventListener(type, (event) => event.stopImmediatePropagation(), true)</script>`,
   "under a spinner that leaves": `${GO}${SHEET}<script>setTimeout(() => sheet.remove(), 500)</script>`,
+  "that gains a tooltip under the pointer": `<button ${ON} onpointerenter="this.insertAdjacentHTML('beforeend', '<i>Starts it</i>')">Go</button>`,
+  "that is rendered again and again": `<p id=p></p><script>const draw = () => p.innerHTML = '<button onpointerdown="log(true)">Go</button>'; draw(); setInterval(draw, 150)</script>`,
+  "of which a hair's breadth is in view": `<body style="margin:0"><div style="height:calc(100vh - .3px)"></div><button style="display:block" ${ON}>Go</button>`,
   "in a modal dialog": `<dialog id=d>${gap(1500)}${GO}</dialog><script>d.showModal()</script>`,
   "enabled inside a disabled group's legend": `<fieldset disabled><legend>${GO}</legend></fieldset>`,
 };
@@ -111,6 +114,40 @@ test("buttons, double clicks and points", async () => {
   ]);
   await page.logs("40,50", "40,50", "double", "menu", "middle");
   await page.fails(click({ x: 40, y: 9000 }, { timeoutMs: 250 }), "TARGET_NOT_FOUND", /viewport/);
+});
+
+test("what an earlier step left open gets out of the way", async () => {
+  await page.open(`<style>.over{display:none;position:absolute;width:300px;height:200px;background:#eee}
+    nav:hover .over, input:focus + .over{display:block}</style>
+    <nav>Menu<div class=over></div></nav><div><input aria-label=Town><div class=over></div></div>${GO}`);
+  await page.must([step("hover", { x: 20, y: 14 }), fill("Town", "Ly"), click("Go")]);
+  await page.logs(true);
+});
+
+test("a ticked item may move, and leave its checkbox to the next", async () => {
+  await page.open(`<ul onclick="log(a.textContent); [a.textContent, b.textContent] = ['Eggs', 'Milk']; event.target.checked = false; last.checked = true">
+    <li><input type=checkbox id=first><span id=a>Milk</span><li><input type=checkbox id=last><span id=b>Eggs</span></ul>`);
+  await page.must(click("#first"));
+  await page.logs("Milk");
+});
+
+test("scrolls a dialog's body, and a frame that is the whole page", async () => {
+  await page.open(
+    `${gap(3000)}<dialog id=d><h1>Terms</h1><div id=text style="height:300px;width:400px;overflow:auto">${gap(2000)}</div></dialog><script>d.showModal()</script>`,
+  );
+  await page.must([step("scroll", "#d", { scrollY: 100 }), { action: "scroll", scrollY: 100 }]);
+  await page.has("[text.scrollTop, scrollY]", [200, 0]);
+  await page.open(
+    `<iframe src="${page.serve(gap(3000))}" style="position:fixed;width:95%;height:95%"></iframe>`,
+  );
+  await page.must({ action: "scroll", scrollY: 100 });
+  await page.has("frames[0].scrollY", 100);
+});
+
+test("a target in view is clicked with no scrolling", async () => {
+  await page.open(gap(600) + GO + gap(2000));
+  await page.must(click("Go"));
+  await page.has("[logged, scrollY]", [[true], 0]);
 });
 
 test("hover opens a menu, which stays open for the next call", async () => {

@@ -259,6 +259,40 @@ test("select fails if the list keeps another option", async () => {
   await page.fails(select("#box", "Item 1"), "VALUE_MISMATCH");
 });
 
+test("select works where a closed list is only squeezed flat", async () => {
+  for (const role of ["role=option", ""]) {
+    await page.open(`<div id=all><button id=box onclick="list.style.height='auto'">Choose</button>
+      <ul id=list style="height:0;overflow:hidden" onclick="style.height=0; box.textContent=event.target.textContent"><li ${role}>Tea<li ${role}>Milk</ul></div>`);
+    await page.must(select("#box", "Milk"));
+    await page.has("box.textContent", "Milk");
+  }
+});
+
+test("select takes suggestions, styled radio buttons, and a pop-up's search field", async () => {
+  await page.open(`<input id=a list=l><datalist id=l><option>Tea</datalist>
+    <fieldset id=b><label><input type=radio name=r hidden>Small</label><label><input id=large type=radio name=r hidden>Large</label></fieldset>
+    <p><button id=c onclick="popup.hidden=false; $('#search').focus()">Land</button></p>
+    <div id=popup hidden><input id=search oninput="found.textContent = value === 'Peru' ? value : ''">
+    <div id=found role=option onclick="c.textContent=textContent; popup.hidden=true">Chad</div></div>`);
+  await page.must([select("#a", "Tea"), select("#b", "Large"), select("#c", "Peru")]);
+  await page.has("[a.value, large.checked, c.textContent]", ["Tea", true, "Peru"]);
+});
+
+test("clearing an empty field presses no key, and an emoji may become a picture", async () => {
+  await page.open(
+    `<input id=a onkeydown="log(event.key)"><div id=b contenteditable oninput="innerHTML = innerHTML.replace(/🙂$/u, '<img alt=🙂>')"></div>`,
+  );
+  await page.must([fill("#a", ""), fill("#b", "Hi 🙂")]);
+  await page.has("[logged, b.innerHTML]", [[], 'Hi <img alt="🙂">']);
+});
+
+test("a text area takes thousands of lines", async () => {
+  const text = Array.from({ length: 3000 }, (_, at) => `line ${at}`).join("\n");
+  await page.open("<textarea id=a></textarea>");
+  await page.must(fill("#a", text));
+  await page.has("a.value", text);
+});
+
 test("select waits for the suggestions of a search field", async () => {
   await page.open(`<input id=f role=combobox aria-label=City><ul id=list role=listbox onclick="log(f.value = event.target.textContent); innerHTML = ''"></ul>
     <script>f.oninput = () => setTimeout(() => list.innerHTML = "<li role=option>Paris, Texas<li role=option>Paris", 600)</script>`);

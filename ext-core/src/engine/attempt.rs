@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::input::mouse;
 use super::tab::Readiness;
 use super::target::{Located, Want, hidden};
 use super::{Concern, Cx, Tab};
@@ -18,6 +19,8 @@ use crate::view::text::quote;
 const PATIENCE_MS: f64 = 800.0;
 const PATIENCE_WHILE_LOADING_MS: f64 = 5000.0;
 const BACKOFF_MS: [f64; 4] = [0.0, 20.0, 50.0, 100.0];
+/// Not above it, which shops take for a wish to leave.
+const BESIDE_THE_PAGE: Point = Point { x: -5.0, y: 200.0 };
 const ALIGNMENTS: [Option<u8>; 4] = [None, Some(0), Some(1), Some(2)];
 
 /// What an action does to its element, and how its risk is judged.
@@ -67,8 +70,16 @@ pub struct Intent {
 #[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
 enum Aim {
-    Ready { point: Point, intent: Option<Intent> },
-    Covered { by: Vec<u32>, markup: String },
+    Ready {
+        point: Point,
+        intent: Option<Intent>,
+    },
+    #[serde(rename_all = "camelCase")]
+    Covered {
+        by: Vec<u32>,
+        markup: String,
+        may_follow_pointer: bool,
+    },
     Detached,
     Hidden,
     Offscreen,
@@ -95,7 +106,8 @@ impl Cx {
             };
             let patience = match error.code {
                 UnexpectedNavigation if self.progress.steady.get().is_some() => 0.0,
-                StaleTarget => PATIENCE_MS / 4.0,
+                // A page that renders all the time may replace the element in mid-attempt.
+                StaleTarget if backoff.len() > 0 => f64::INFINITY,
                 TargetNotFound | TargetHidden | TargetCovered | TargetDisabled | TargetUnstable
                 | OptionNotFound | AssertionFailed | UnexpectedNavigation => match step.timeout_ms {
                     Some(_) => f64::INFINITY,
@@ -213,7 +225,14 @@ impl Tab {
             let (mut point, intent) =
                 match self.probe(node.document, "aim", json!([node.local, options])).await? {
                     Aim::Ready { point, intent } => (point, intent),
-                    other => return Err(self.obstacle(node, node.document, other)),
+                    other => {
+                        // A tooltip or a menu that the last step left open goes when the pointer does.
+                        if enabled && matches!(other, Aim::Covered { may_follow_pointer: true, .. }) {
+                            let (method, event) = mouse::move_to(BESIDE_THE_PAGE, None);
+                            self.send(None, method, event).await?;
+                        }
+                        return Err(self.obstacle(node, node.document, other));
+                    }
                 };
             for owner in &owners {
                 match self.probe(owner.document, "through", json!([owner.local, point])).await? {
@@ -241,7 +260,7 @@ impl Tab {
     fn obstacle(&self, node: NodeId, document: u32, aim: Aim) -> Error {
         let words = self.words_for(node);
         match aim {
-            Aim::Covered { by, markup } => {
+            Aim::Covered { by, markup, .. } => {
                 let cover = self.read(|tree, _| {
                     let is_around = |other: &Node| {
                         tree.get(node).is_some_and(|it| tree.ancestors(it).any(|up| up.id == other.id))

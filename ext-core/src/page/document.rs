@@ -11,9 +11,9 @@ use super::{Node, NodeId, Role, names, states, values};
 /// The attributes that readers of the tree get.
 #[rustfmt::skip]
 const KEPT: &[&str] = &[
-    "accept", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live", "aria-rowspan", "autocomplete",
-    "class", "colspan", "data-testid", "href", "id", "lang", "name", "placeholder", "rowspan", "src", "start",
-    "type", "url",
+    "accept", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live", "aria-multiselectable",
+    "aria-owns", "aria-rowspan", "autocomplete", "class", "colspan", "data-testid", "href", "id", "lang", "name",
+    "placeholder", "rowspan", "src", "start", "type", "url",
 ];
 /// The attributes on which the roles, states or presence of descendants depend.
 const INHERITED: &[&str] = &["role", ":role", "aria-hidden", "aria-disabled", "inert", "open", "href", "for"];

@@ -6,7 +6,15 @@ export { arm, disarm, tookDrop, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";
 export { chooseOptions, isExpanded, optionValues } from "./act/lists";
-export { bringIntoView, reveal, scrollBy, scrollEnd, scrollList, scrollPosition } from "./act/scroll";
+export {
+  bringIntoView,
+  mainFrame,
+  reveal,
+  scrollBy,
+  scrollEnd,
+  scrollList,
+  scrollPosition,
+} from "./act/scroll";
 export { secrets, secretsHere } from "./act/secrets";
 export { begin, nextFrame, settle } from "./act/settle";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";

@@ -8,14 +8,17 @@ use serde_json::json;
 use super::field::{Field, Kind};
 use super::fill::fill;
 use super::keyboard::press_key;
+use super::options::{Choice, has_words, is_option, matching, options};
 use super::pointer::click_on;
 use super::select::no_option;
+use crate::engine::attempt::Reach;
 use crate::engine::tab::Look;
+use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
 use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::protocol::step::{Step, Target};
 use crate::protocol::{Code, Error, Result};
-use crate::view::text::{one_line, quote, same_words};
+use crate::view::text::quote;
 
 const MAX_SCROLLS: usize = 500;
 /// Suggestions come after a debounce and a request.
@@ -37,21 +40,6 @@ pub struct DrawnList<'c> {
     shown_before: String,
 }
 
-#[derive(Clone)]
-struct Choice {
-    node: NodeId,
-    label: String,
-    role: Role,
-    /// A click on it leaves the others as they are.
-    is_one_of_many: bool,
-}
-
-fn is_option(node: &Node) -> bool {
-    use Role::*;
-    matches!(node.role, Option | MenuItem | MenuItemRadio | MenuItemCheckbox | TreeItem | Radio | Tab)
-        && node.tag != "option"
-}
-
 pub async fn choose(
     cx: &Cx,
     step: &Step,
@@ -60,14 +48,20 @@ pub async fn choose(
     given: &Target,
     wanted: &str,
 ) -> Result<()> {
-    let is_static = tab.read(|tree, _| {
+    let (is_group, first) = tab.read(|tree, _| {
         let list = tree.get(field.node).filter(|it| it.role != Role::Combobox);
-        list.is_some_and(|list| tree.subtree(list).skip(1).any(is_option))
+        let first = list.and_then(|list| tree.subtree(list).skip(1).find(|it| is_option(it)));
+        (list.is_some_and(|it| it.role == Role::RadioGroup || it.tag == "fieldset"), first.map(|it| it.id))
     });
+    // A closed list may only be squeezed flat, with its options still in the page.
+    let is_static = match first.filter(|_| !is_group) {
+        Some(node) => tab.aim(Located { node, point: None }, Reach::HOVER).await.is_ok(),
+        None => is_group,
+    };
     let target = tab.target_for(field.node, given);
     let (older, shown_before) = Default::default();
     let mut list = DrawnList { cx, step, tab, field, target, is_static, older, shown_before };
-    list.shown_before = list.shown();
+    list.shown_before = list.shown(None);
     let outcome = list.choose_all(wanted).await;
     if outcome.as_ref().is_err_and(|error| error.code == Code::OptionNotFound) {
         list.close().await?;
@@ -77,14 +71,14 @@ pub async fn choose(
 
 impl DrawnList<'_> {
     async fn choose_all(&mut self, wanted: &str) -> Result<()> {
-        self.open().await?;
+        self.open(wanted).await?;
         let options = self.options();
         let is_several = options.iter().any(|it| it.is_one_of_many) && matching(&options, wanted).is_none();
         let labels = wanted.split(|it| is_several && ",;\n".contains(it));
         let mut chosen = Vec::new();
         for label in labels.filter(|label| !is_several || !label.trim().is_empty()) {
             if !chosen.is_empty() && self.options().is_empty() {
-                self.open().await?;
+                self.open(wanted).await?;
             }
             let (choice, was_typed) = self.find(label).await?;
             if !self.is_marked(&choice) {
@@ -119,7 +113,7 @@ impl DrawnList<'_> {
         self.field.kind == Kind::Text && !self.field.readonly
     }
 
-    async fn open(&mut self) -> Result<()> {
+    async fn open(&mut self, wanted: &str) -> Result<()> {
         if self.is_static || self.is_expanded().await? == Some(true) {
             return Ok(());
         }
@@ -132,7 +126,13 @@ impl DrawnList<'_> {
             click_on(self.cx, self.step, &self.target, 1).await?;
         }
         if !self.filters() {
-            self.wait_for(self.step, || !self.options().is_empty()).await?;
+            // At first it may say only that it is loading.
+            let has_options = || {
+                self.options()
+                    .iter()
+                    .any(|it| it.role != Role::Text || matching(std::slice::from_ref(it), wanted).is_some())
+            };
+            self.wait_for(self.step, has_options).await?;
         }
         Ok(())
     }
@@ -166,46 +166,9 @@ impl DrawnList<'_> {
         }
     }
 
-    /// Those in the list or in what it controls; else those that came as it opened; else the text that did.
     fn options(&self) -> Vec<Choice> {
-        self.tab.read(|tree, _| {
-            let list = tree.get(self.field.node);
-            let ids = ["aria-controls", "aria-owns"].map(|key| list.and_then(|it| it.attribute(key)));
-            let ids: Vec<&str> = ids.into_iter().flatten().flat_map(str::split_whitespace).collect();
-            let controlled = tree.iter().take_while(|_| !ids.is_empty()).filter(|it| {
-                it.id.document == self.field.node.document
-                    && it.attribute("id").is_some_and(|id| ids.contains(&id))
-            });
-            let own = list.into_iter().chain(controlled).flat_map(|it| tree.subtree(it));
-            let new = || tree.iter().filter(|it| !self.older.contains(&it.id));
-            let mut found: Vec<&Node> = own.filter(|it| is_option(it)).collect();
-            if found.is_empty() && !self.is_static {
-                found =
-                    new().filter(|it| is_option(it) && !matches!(it.role, Role::Radio | Role::Tab)).collect();
-            }
-            let choice = |node: &Node| Choice {
-                node: node.id,
-                label: one_line(&node.name),
-                role: node.role,
-                is_one_of_many: node.role == Role::MenuItemCheckbox
-                    || tree
-                        .ancestors(node)
-                        .take(4)
-                        .any(|it| it.attribute("aria-multiselectable") == Some("true")),
-            };
-            if found.is_empty() && !self.older.is_empty() {
-                let texts = new().filter(|it| it.role == Role::Text && !it.name.trim().is_empty());
-                let in_block = |text: &Node| {
-                    let holder = tree.ancestors(text).take(3).find(|it| it.states.contains(States::BLOCK));
-                    let holder = holder.filter(|it| !self.older.contains(&it.id) && it.children.len() <= 6);
-                    let whole =
-                        holder.map(|it| Choice { node: it.id, label: tree.text(it, 200), ..choice(text) });
-                    [whole, text.parent.map(|node| Choice { node, ..choice(text) })]
-                };
-                return texts.flat_map(in_block).flatten().collect();
-            }
-            found.into_iter().map(choice).collect()
-        })
+        let older = (!self.is_static).then_some(&self.older);
+        self.tab.read(|tree, _| options(tree, self.field.node, older))
     }
 
     async fn offered(&self, wanted: &str) -> Result<Option<Choice>> {
@@ -296,7 +259,7 @@ impl DrawnList<'_> {
     }
 
     /// The list's value, and the text just around it but for options.
-    fn shown(&self) -> String {
+    fn shown(&self, clicked: Option<NodeId>) -> String {
         self.tab.read(|tree, _| {
             let Some(list) = tree.get(self.field.node) else { return String::new() };
             let is_small = |outer: &&Node| {
@@ -305,10 +268,13 @@ impl DrawnList<'_> {
             };
             let around =
                 std::iter::once(list).chain(tree.ancestors(list).take(3)).take_while(is_small).last();
-            let texts = around
-                .into_iter()
-                .flat_map(|outer| tree.subtree(outer))
-                .filter(|it| it.role == Role::Text && !tree.ancestors(it).take(6).any(is_option));
+            let texts = around.into_iter().flat_map(|outer| tree.subtree(outer)).filter(|it| {
+                it.role == Role::Text
+                    && !tree
+                        .ancestors(it)
+                        .take(6)
+                        .any(|up| is_option(up) || (Some(up.id) == clicked && !self.is_static))
+            });
             let pieces: Vec<&str> =
                 list.value.as_deref().into_iter().chain(texts.map(|it| it.name.trim())).collect();
             pieces.join("\n")
@@ -319,7 +285,7 @@ impl DrawnList<'_> {
         let is_abridged =
             |piece: &str| has_words(&choice.label, piece) && !has_words(&self.shown_before, piece);
         let shows = || {
-            let shown = self.shown();
+            let shown = self.shown(Some(choice.node));
             self.is_marked(choice) || has_words(&shown, &choice.label) || shown.lines().any(is_abridged)
         };
         let is_there = self.tab.read(|tree, _| tree.get(self.field.node).is_some());
@@ -352,24 +318,4 @@ impl Seen {
     fn add(&mut self, options: Vec<Choice>) {
         self.labels.extend(options.into_iter().map(|it| it.label).filter(|it| self.known.insert(it.clone())));
     }
-}
-
-fn matching(options: &[Choice], wanted: &str) -> Option<Choice> {
-    let wanted = one_line(wanted);
-    let lower = wanted.to_lowercase();
-    let mut alike = options.iter().filter(|it| same_words(&it.label, &wanted));
-    (options.iter().find(|it| it.label == wanted))
-        .or_else(|| options.iter().find(|it| it.label.to_lowercase() == lower))
-        .or_else(|| alike.next().filter(|_| alike.next().is_none()))
-        .cloned()
-}
-
-/// `Item 18` does not have the words `Item 1`.
-fn has_words(text: &str, words: &str) -> bool {
-    let (text, words) = (one_line(text).to_lowercase(), one_line(words).to_lowercase());
-    let is_edge = |letter: Option<char>| letter.is_none_or(|it| !it.is_ascii_alphanumeric());
-    !words.is_empty()
-        && text.match_indices(&words).any(|(at, _)| {
-            is_edge(text[..at].chars().next_back()) && is_edge(text[at + words.len()..].chars().next())
-        })
 }

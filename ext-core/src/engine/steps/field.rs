@@ -34,6 +34,9 @@ pub struct Field {
     pub value: String,
     #[serde(default)]
     pub parts: Vec<u32>,
+    /// It has a `<datalist>`, whose pop-up is the browser's.
+    #[serde(default)]
+    pub suggests: bool,
     #[serde(default)]
     joined: String,
 }
@@ -101,10 +104,12 @@ impl Field {
         }
     }
 
-    /// Editors rewrite white space, and a mask adds punctuation or changes case.
+    /// Editors rewrite white space and quotation marks.
     pub fn holds(&self, wanted: &str) -> bool {
-        let spaceless =
-            |text: &str| text.replace(|it: char| it.is_whitespace() || "\u{200b}\u{feff}".contains(it), "");
+        let spaceless = |text: &str| {
+            let plain = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+            plain.replace(|it: char| it.is_whitespace() || "\u{200b}\u{feff}".contains(it), "")
+        };
         self.value == wanted || (self.kind == Kind::Rich && spaceless(&self.value) == spaceless(wanted))
     }
 

@@ -15,7 +15,7 @@ use crate::engine::settle::Mark;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
 use crate::page::refs::Lookup;
-use crate::page::{NodeId, Role, States};
+use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::policy::Tier;
 use crate::protocol::step::{Step, Target};
 use crate::protocol::{Code, Error, Result};
@@ -67,17 +67,15 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
         };
         let field = Field::of(&tab, located.node).await?;
         let node = field.node;
-        let (role, has_radios) = tab.read(|tree, _| {
-            let has_radios = |it| tree.subtree(it).skip(1).take(200).any(|inner| inner.role == Role::Radio);
-            tree.get(node).map(|it| (it.role, has_radios(it))).unwrap_or_default()
-        });
+        let (role, is_list) =
+            tab.read(|tree, _| tree.get(node).map(|it| (it.role, is_list(tree, it))).unwrap_or_default());
         let is_section = field.kind == Kind::Rich && role == Role::SpinButton;
         let parts =
             stepwise::split(&field, value).or_else(|| is_section.then(|| vec![(node, value.clone())]));
         let rest = match (field.kind, role, parts) {
             (.., Some(parts)) => stepwise::type_parts(cx, &tab, &parts).await.map(|()| Rest::Nothing)?,
-            (Kind::Select, ..) | (Kind::None, Role::Combobox | Role::Listbox, _) => Rest::Select,
-            (Kind::None, Role::Group | Role::RadioGroup, _) if has_radios => Rest::Select,
+            (Kind::Select, ..) => Rest::Select,
+            (Kind::None, ..) if is_list => Rest::Select,
             (Kind::Toggle, ..) | (Kind::None, Role::Checkbox | Role::Switch | Role::Radio, _) => {
                 let is_on = field.value == "true" || tab.has_state(node, States::CHECKED);
                 match switch_position(value)? {
@@ -109,6 +107,12 @@ pub(super) async fn fill(cx: &Cx, step: &Step, target: &Target, value: &str) -> 
         Rest::ReadBack(entered) => read_back(cx, *entered, value).await?,
     }
     Ok(node)
+}
+
+fn is_list(tree: &Tree, node: &Node) -> bool {
+    matches!(node.role, Role::Combobox | Role::Listbox | Role::RadioGroup)
+        || node.attribute("aria-haspopup") == Some("listbox")
+        || (node.role == Role::Group && tree.subtree(node).any(|inner| inner.role == Role::Radio))
 }
 
 /// Of a selector that matches a group of radio buttons, the one with that label or value.
@@ -177,15 +181,22 @@ async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value
         cx.deliver(tab, node, Gesture::Keys, chord("Mod+A")?).await?;
         tab.probe::<()>(node.document, "nextFrame", json!([])).await?;
     }
-    let events = if value.is_empty() { chord("Backspace")? } else { keys::pasting(value) };
+    let events = match (value.is_empty(), field.value.trim_matches('\n').is_empty()) {
+        // In an empty field, Backspace would remove the tag or the block before it.
+        (true, true) => return Ok(Entered { at_once: read().await, mark, field }),
+        (true, false) => chord("Backspace")?,
+        (false, _) => keys::pasting(value),
+    };
     let delivery = cx.deliver(tab, node, Gesture::Keys, events).await?;
     let mut at_once = read().await;
     let is_ignored = field.kind == Kind::Text
         && !delivery.edited
         && at_once.as_ref().is_some_and(|it| it.value == field.value && it.value != value);
     if is_ignored && value.chars().count() <= MAX_KEYS && !value.contains(['\n', '\t']) {
-        let typed = value.chars().flat_map(keys::typing).collect();
-        cx.deliver(tab, node, Gesture::Keys, [chord("Mod+A")?, chord("Backspace")?, typed].concat()).await?;
+        let clearing =
+            if field.value.is_empty() { Vec::new() } else { [chord("Mod+A")?, chord("Backspace")?].concat() };
+        let events = clearing.into_iter().chain(value.chars().flat_map(keys::typing)).collect();
+        cx.deliver(tab, node, Gesture::Keys, events).await?;
         at_once = read().await;
     }
     field.value = value.to_owned();

@@ -85,8 +85,9 @@ pub(super) enum Caret {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Focus {
-    Had,
-    Took,
+    Kept,
+    /// Its caret was sent to the end.
+    Moved,
     Refused,
     Detached,
 }
@@ -104,11 +105,11 @@ pub(super) async fn give_focus(
     tab.aim(located, Reach::TYPE).await?;
     match tab.probe(node.document, "focusOn", json!([node.local, caret])).await? {
         // An editor may not have drawn its last line.
-        Focus::Took if caret == Caret::End && field.kind == Kind::Rich && field.parts.is_empty() => {
+        Focus::Moved if field.kind == Kind::Rich && field.parts.is_empty() => {
             let key = if tab.is_mac() { "Meta+ArrowDown" } else { "Control+End" };
             cx.deliver(tab, node, Gesture::Keys, Chord::parse(key, tab.is_mac())?.events()).await.map(drop)
         }
-        Focus::Had | Focus::Took => Ok(()),
+        Focus::Kept | Focus::Moved => Ok(()),
         Focus::Detached => Err(tab.left_page(node)),
         Focus::Refused => {
             cx.page(Look::Quick).await?;

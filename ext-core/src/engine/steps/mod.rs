@@ -9,6 +9,7 @@ mod fill;
 mod form;
 mod keyboard;
 mod navigation;
+mod options;
 mod pointer;
 pub mod screenshot;
 mod scroll;

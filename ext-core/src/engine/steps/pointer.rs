@@ -11,6 +11,7 @@ use crate::engine::reply::Output;
 use crate::engine::settle::Mark;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
+use crate::page::refs::Lookup;
 use crate::page::{Node, NodeId};
 use crate::policy::{Tier, risk};
 use crate::protocol::step::{Button, Step, Target};
@@ -61,6 +62,9 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         cx.ask_about(&tab, node, aimed.intent.as_ref(), CLICKING).await?;
         let control = NodeId { local: aimed.intent.as_ref().map_or(node.local, |it| it.control), ..node };
         let toggle = aimed.intent.and_then(|it| it.toggle).filter(|_| count == 1 && button == Button::Left);
+        let shown =
+            toggle.as_ref().and_then(|_| tab.read(|tree, refs| Some(refs.of(tree, tree.get(control)?))));
+        let toggle = toggle.map(|state| (state, shown));
         let mark = cx.mark(&tab, Some(node.document));
         let mut delivery =
             cx.deliver(&tab, node, Gesture::Click, mouse::clicks(aimed.point, button, count)).await?;
@@ -88,14 +92,26 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         cx.note("A native list does not open in the background. Use select.");
     }
     // A menu that opens on the press covers its button before the release.
-    if let Some((_, words)) =
-        doubt.filter(|(before, _)| *before == tab.fingerprint() && !mark.caused_requests())
-    {
-        return Err(Code::NoEffect
-            .error(format!("No click reached {words}: the page took or moved it away, and nothing changed. Try focus and a key."))
-            .uncertain());
+    if let Some((before, words)) = doubt {
+        if before == tab.fingerprint() && !mark.caused_requests() {
+            let message = format!(
+                "No click reached {words}: the page took or moved it away, and nothing changed. Try focus and a key."
+            );
+            return Err(Code::NoEffect.error(message).uncertain());
+        }
+        cx.note(format!("The page changed at the press on {words}, and no whole click followed."));
     }
-    let Some(before) = toggle else { return Ok(()) };
+    let Some((before, shown)) = toggle else { return Ok(()) };
+    // A list may give a ticked item's element to another item.
+    let control = match shown.map(|shown| tab.read(|tree, refs| refs.look_up(tree, shown))) {
+        Some(Lookup::Rebound(heir)) => heir,
+        Some(Lookup::Stale { candidates, is_in_tree: true, shown, .. })
+            if !candidates.contains(&control) && !shown.label.is_empty() =>
+        {
+            return Ok(());
+        }
+        _ => control,
+    };
     let toggled = async || match tab.intent(control).await?.and_then(|it| it.toggle).as_ref() == Some(&before)
     {
         true => Err(Code::AssertionFailed.error("")),

@@ -9,7 +9,7 @@ use crate::engine::input::mouse;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::target::Want;
-use crate::page::States;
+use crate::page::{NodeId, States};
 use crate::policy::Tier;
 use crate::protocol::Result;
 use crate::protocol::step::Step;
@@ -45,7 +45,15 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     };
     let tab = cx.page(Look::Quick).await?;
     // Of a frame, what scrolls is the page inside it.
-    let inner = located.and_then(|it| tab.model().document_in(it.node));
+    let region = match located {
+        Some(located) => Some(located.node),
+        None => {
+            let document = tab.top_document()?;
+            let local: Option<u32> = tab.probe(document, "mainFrame", json!([])).await?;
+            local.map(|local| NodeId { document, local })
+        }
+    };
+    let inner = region.and_then(|region| tab.model().document_in(region));
     let located = located.filter(|_| inner.is_none());
     let document = inner.or(located.map(|it| it.node.document)).map_or_else(|| tab.top_document(), Ok)?;
     let local = located.map(|it| it.node.local);

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::field::{Field, Kind, is_field, mismatch};
+use super::fill::fill;
 use super::{Effect, Operation, drawn_list, needs_target_and_value, target, value};
 use crate::engine::attempt::Reach;
 use crate::engine::reply::Output;
@@ -49,6 +50,7 @@ pub(super) async fn select_in(cx: &Cx, step: &Step, target: &Target, wanted: &st
         }
     };
     match cx.patiently(step, attempt).await? {
+        Some((_, field)) if field.suggests => Box::pin(fill(cx, step, target, wanted)).await.map(drop),
         Some((tab, field)) => drawn_list::choose(cx, step, tab, field, target, wanted).await,
         None => Ok(()),
     }

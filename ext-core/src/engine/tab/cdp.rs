@@ -10,7 +10,7 @@ use super::{Tab, World};
 use crate::browser::{Task, first};
 use crate::protocol::{Code, Error, Result};
 
-const CALL_PROBE: &str = "function (name, ...given) { return tabwright[name](...given); }";
+const CALL_PROBE: &str = "function (name, given) { return tabwright[name](...JSON.parse(given)); }";
 /// The event that says why comes a moment after the commands that it failed.
 const CAUSE_MS: f64 = 250.0;
 
@@ -138,10 +138,9 @@ fn call(world: &World, function: &str, arguments: Value) -> Value {
     })
 }
 
-pub(super) fn probe_call(world: &World, name: &str, mut arguments: Value) -> Value {
-    let given = arguments.as_array_mut().map(std::mem::take).unwrap_or_default();
-    let values = std::iter::once(name.into()).chain(given).map(|value: Value| json!({ "value": value }));
-    call(world, CALL_PROBE, values.collect())
+/// The arguments go as text, as chrome.debugger drops every null from an object.
+pub(super) fn probe_call(world: &World, name: &str, arguments: Value) -> Value {
+    call(world, CALL_PROBE, json!([{ "value": name }, { "value": arguments.to_string() }]))
 }
 
 /// The value that a call of a function returned.

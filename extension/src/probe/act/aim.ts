@@ -1,7 +1,16 @@
 // Finds the point at which the pointer reaches an element, or what is in the way.
 
 import { idOf } from "../capture";
-import { closest, elementAt, elementOf, holds, isControl, lineage, type Point } from "./elements";
+import {
+  closest,
+  elementAt,
+  elementOf,
+  focusedElement,
+  holds,
+  isControl,
+  lineage,
+  type Point,
+} from "./elements";
 import { frameBox, type Intent, intent } from "./inspect";
 import { mayBeMoving, nextFrame } from "./settle";
 import { anchorOf, boxesOf, isShown, reaches, surfacesOf } from "./surfaces";
@@ -9,7 +18,7 @@ import { keepsWording, rememberWording } from "./wording";
 
 export type Aim =
   | { state: "ready"; point: Point; intent?: Intent | null }
-  | { state: "covered"; by: number[]; markup: string }
+  | { state: "covered"; by: number[]; markup: string; mayFollowPointer: boolean }
   | { state: "detached" | "hidden" | "offscreen" | "disabled" | "untouchable" | "moving" };
 
 export interface AimOptions {
@@ -26,6 +35,9 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
 /** A shape may be only its outline. */
 const SHAPE_FRACTIONS = [...FRACTIONS, 0.015, 0.985, 0.15, 0.37, 0.63, 0.85];
 const MAX_HOLDER_PX = 500;
+const MAX_POPUP_GAP_PX = 24;
+/** Input at a thinner edge may be rounded off the element. */
+const MIN_SLIVER_PX = 4;
 
 function isDisabled(element: Element): boolean {
   const control = element instanceof HTMLLabelElement ? element.control : closest(element, isControl);
@@ -36,17 +48,41 @@ function isDisabled(element: Element): boolean {
 function* pointsIn(box: DOMRect, fractions: number[]): Generator<Point> {
   const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
   const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
-  if (right <= left || bottom <= top) return;
+  const isSliver = (seen: number, whole: number): boolean => seen < Math.min(MIN_SLIVER_PX, whole / 2);
+  if (isSliver(right - left, box.width) || isSliver(bottom - top, box.height)) return;
   for (const down of fractions) {
     for (const across of fractions)
       yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
 }
 
+/** The floating box that an element is in, unless that blocks the whole page. */
+function popupOf(element: Element): DOMRect | undefined {
+  const floats = (above: Element): boolean => /absolute|fixed/.test(getComputedStyle(above).position);
+  const box = closest(element, floats)?.getBoundingClientRect();
+  return box && box.width * box.height < 0.8 * innerWidth * innerHeight ? box : undefined;
+}
+
+/** Suggestions or a calendar that hang from the field of an earlier step go when it loses the focus. */
+function dismissPopup(obstacle: Element, target: Element): void {
+  const [field, popup] = [focusedElement(), popupOf(obstacle)];
+  if (!(field instanceof HTMLInputElement) || field === target || !popup) return;
+  if (closest(target, (above) => above.matches("[role=listbox],[role=menu],[role=option]"))) return;
+  const { left, right, top, bottom } = field.getBoundingClientRect();
+  const distance = Math.min(Math.abs(popup.top - bottom), Math.abs(popup.bottom - top));
+  if (distance <= MAX_POPUP_GAP_PX && popup.left < right && popup.right > left) field.blur();
+}
+
 function coveredBy(obstacle: Element): Aim {
+  const mayFollowPointer = popupOf(obstacle) !== undefined && document.documentElement.matches(":hover");
   const { localName, id, classList } = obstacle;
   const markup = localName + (id ? `#${id}` : classList[0] ? `.${classList[0]}` : "");
-  return { state: "covered", by: [...lineage(obstacle)].map(idOf), markup: markup.slice(0, 60) };
+  return {
+    state: "covered",
+    by: [...lineage(obstacle)].map(idOf),
+    markup: markup.slice(0, 60),
+    mayFollowPointer,
+  };
 }
 
 /** Such as a placeholder that the page draws over it. */
@@ -146,6 +182,8 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
     }
     scrolled = true;
   }
+  const obstacle = found.state === "covered" && options.enabled && elementOf(found.by[0] ?? 0);
+  if (obstacle) dismissPopup(obstacle, element);
   if (found.state !== "ready" || !(scrolled || mayBeMoving(element))) return found;
   if (!(await staysPut(surface)) && options.still) return { state: "moving" };
   if (!element.isConnected) return { state: "detached" };

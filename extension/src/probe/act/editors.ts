@@ -9,8 +9,24 @@ const MAX_DRAWN_NODES = 20_000;
 const FURNITURE =
   "textarea,style,[class*=gutter],[class*=line-number],[class*=linenumber],[class*=placeholder]";
 
+/** Chat boxes draw an emoji as a picture. */
+function textWithPictures(node: Node): string {
+  if (node instanceof HTMLImageElement) return node.alt;
+  return node instanceof Text ? node.data : [...node.childNodes].map(textWithPictures).join("");
+}
+
+export function isCaretAtEnd(editor: Element): boolean {
+  const selection = getSelection();
+  if (!selection?.isCollapsed || !selection.focusNode || !editor.contains(selection.focusNode)) return false;
+  const rest = new Range();
+  rest.selectNodeContents(editor);
+  rest.setStart(selection.focusNode, selection.focusOffset);
+  return rest.toString().replace(/[\s\u200b]/g, "") === "";
+}
+
 /** An empty editor often shows its placeholder as content that cannot be edited. */
 export function editorText(editor: HTMLElement): string {
+  if (editor.querySelector("img[alt]")) return textWithPictures(editor);
   // biome-ignore lint/performance/useDomNodeTextContent: only the drawn text has its line breaks
   const text = editor.innerText;
   const fixed = editor.querySelector<HTMLElement>("[contenteditable=false]");

@@ -1,7 +1,7 @@
 // Reading and setting form fields.
 
 import { idOf, isSecret } from "../capture";
-import { drawnText, editorText, partsOf } from "./editors";
+import { drawnText, editorText, isCaretAtEnd, partsOf } from "./editors";
 import { closest, elementOf, focusedElement, holds } from "./elements";
 import { begin } from "./settle";
 import { skinOf } from "./surfaces";
@@ -18,6 +18,7 @@ export interface Field {
   parts: number[];
   /** What those hold together. */
   joined: string;
+  suggests: boolean;
 }
 
 const PICKED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
@@ -69,6 +70,7 @@ export function readField(local: number): Field | null {
     readonly: input.readOnly === true || element.getAttribute("aria-readonly") === "true",
     secret: isSecret(element),
     value,
+    suggests: Boolean(input.list),
     parts: parts.map(idOf),
     joined: parts.map((part) => (part as HTMLInputElement).value ?? part.textContent).join(" "),
   };
@@ -91,7 +93,7 @@ function hasFocus(element: Element): boolean {
 export async function focusOn(
   local: number,
   caret: "all" | "end" | "kept",
-): Promise<"had" | "took" | "refused" | "detached"> {
+): Promise<"kept" | "moved" | "refused" | "detached"> {
   const element = elementOf(local);
   if (!element) return "detached";
   const had = hasFocus(element) && document.hasFocus();
@@ -101,11 +103,11 @@ export async function focusOn(
   if (!hasFocus(element)) return element.isConnected ? "refused" : "detached";
   const isRich = kindOf(element) === "rich";
   if (caret === "all" && !isRich) (element as HTMLInputElement).select?.();
+  // An editor drops a pending format, such as bold, when its caret is moved.
+  if (caret !== "end" || (isRich && had && isCaretAtEnd(element))) return "kept";
   // `setSelectionRange` refuses email and number inputs.
-  if (caret === "end" && !(isRich && (had || skinOf(element)))) {
-    getSelection()?.modify("move", "forward", "documentboundary");
-  }
-  return had ? "had" : "took";
+  if (!skinOf(element) || !isRich) getSelection()?.modify("move", "forward", "documentboundary");
+  return "moved";
 }
 
 export function announceEdit(element: Element): void {

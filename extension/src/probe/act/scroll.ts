@@ -1,6 +1,7 @@
 // Scrolling, of the page or of the region that holds its content.
 
-import { closest, elementAt, elementOf } from "./elements";
+import { idOf } from "../capture";
+import { closest, elementAt, elementOf, holds } from "./elements";
 import { begin, nextFrame } from "./settle";
 
 export interface Position {
@@ -30,23 +31,40 @@ function scrolls(element: Element, vertical: boolean): boolean {
   return element === pageScroller() || /auto|scroll/.test(vertical ? overflowY : overflowX);
 }
 
-/** The largest region in view that scrolls, as an app's main pane does. */
-function mainPane(vertical: boolean): Element | undefined {
-  const points = SHARES.flatMap((x) => SHARES.map((y) => ({ x: x * innerWidth, y: y * innerHeight })));
+function areaOf(element: Element): number {
+  return element.clientWidth * element.clientHeight;
+}
+
+/** The largest region in view inside `outer` that scrolls, as an app's main pane or a dialog's body does. */
+function paneIn(outer: Element, vertical: boolean): Element | undefined {
+  const page = new DOMRect(0, 0, innerWidth, innerHeight);
+  const { x, y, width, height } = outer === document.documentElement ? page : outer.getBoundingClientRect();
+  const points = SHARES.flatMap((across) =>
+    SHARES.map((down) => ({ x: x + across * width, y: y + down * height })),
+  );
   const panes = points.map(elementAt).map((hit) => hit && closest(hit, (above) => scrolls(above, vertical)));
-  const area = (pane: Element): number => pane.clientWidth * pane.clientHeight;
-  return panes.filter((pane) => pane != null).sort((one, other) => area(other) - area(one))[0];
+  const inside = panes.filter((pane) => pane != null).filter((pane) => holds(outer, pane));
+  return inside.sort((one, other) => areaOf(other) - areaOf(one))[0];
 }
 
 /** With no element: an open dialog, the page or, where that does not scroll, its main pane. */
 function scrollerOf(local: number | null, vertical: boolean): Element {
   const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
-  const inDialog = middle && closest(middle, (above) => above.matches("dialog,[role=dialog]"));
-  if (local === null && !inDialog) {
-    return scrolls(pageScroller(), vertical) ? pageScroller() : (mainPane(vertical) ?? pageScroller());
-  }
-  const start = local === null ? middle : elementOf(local);
-  return (start && closest(start, (above) => scrolls(above, vertical))) ?? pageScroller();
+  const dialog = middle && closest(middle, (above) => above.matches("dialog,[role=dialog]"));
+  const start = local === null ? dialog : elementOf(local);
+  const page = pageScroller();
+  if (!start) return scrolls(page, vertical) ? page : (paneIn(document.documentElement, vertical) ?? page);
+  const pane = scrolls(start, vertical) ? start : paneIn(start, vertical);
+  const fillsIt = pane && (local === null || areaOf(pane) >= areaOf(start) / 3);
+  return fillsIt ? pane : (closest(start, (above) => scrolls(above, vertical)) ?? page);
+}
+
+/** The frame in the middle of a page that has nothing of its own to scroll. */
+export function mainFrame(): number | null {
+  const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+  const scroller = scrollerOf(null, true);
+  const isMain = middle?.matches("iframe,frame") && !(scrolls(scroller, true) && holds(scroller, middle));
+  return middle && isMain ? idOf(middle) : null;
 }
 
 /** Resolves once a smooth scroll is over. */
@@ -95,8 +113,12 @@ export function reveal(local: number): void {
   elementOf(local)?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 }
 
-/** Scrolls only as far as is needed, and resolves once the frames around this one have followed. */
+/** Scrolls only if it must, clear of sticky bars, and resolves once the frames around this one have followed. */
 export async function bringIntoView(local: number): Promise<void> {
-  elementOf(local)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const element = elementOf(local);
+  const top = element?.getBoundingClientRect().top;
+  element?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  if (element?.getBoundingClientRect().top !== top)
+    element?.scrollIntoView({ block: "center", behavior: "instant" });
   await nextFrame();
 }

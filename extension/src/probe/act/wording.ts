@@ -4,11 +4,11 @@ import { lineage } from "./elements";
 
 const MAX_ROW_ELEMENTS = 200;
 const MAX_LEVELS = 8;
-const MAX_CHARS = 2000;
+const MAX_CHARS = 200;
 /** Clocks and prices, which move on while the item stays. */
 const READINGS = /\d+([.:,]\d+)+/g;
 
-const aimedAt = new WeakMap<Element, string>();
+const aimedAt = new WeakMap<Element, string[]>();
 
 function rowOf(element: Element): Element {
   const isRow = (above: Element): boolean =>
@@ -24,18 +24,23 @@ function rowOf(element: Element): Element {
   return element;
 }
 
-function wording(element: Element): string {
+function wording(element: Element): string[] {
   const row = rowOf(element);
-  const text = row.getElementsByTagName("*").item(MAX_ROW_ELEMENTS) ? "" : row.textContent;
-  return `${element.getAttribute("aria-label")}|${text.slice(0, MAX_CHARS).replace(READINGS, "")}`;
+  const pieces = [element.getAttribute("aria-label") ?? ""];
+  if (row.getElementsByTagName("*").item(MAX_ROW_ELEMENTS)) return pieces;
+  const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) pieces.push(texts.currentNode.textContent ?? "");
+  return pieces.map((piece) => piece.slice(0, MAX_CHARS).replace(READINGS, "").trim());
 }
 
 export function rememberWording(element: Element): void {
   aimedAt.set(element, wording(element));
 }
 
+/** It may gain words, as when a tooltip or a row's tools come with the pointer. */
 export function keepsWording(element: Element): boolean {
-  return !aimedAt.has(element) || aimedAt.get(element) === wording(element);
+  const now = new Set(["", ...wording(element)]);
+  return (aimedAt.get(element) ?? []).every((piece) => now.has(piece));
 }
 
 export function forgetWording(element: Element): void {
