@@ -1,7 +1,7 @@
 // What the core calls in a frame. Elements are passed as the numbers that the capture gave them.
 
 export { aim, holderOf, through } from "./act/aim";
-export { fieldOf, focusOn, readField, setValue } from "./act/fields";
+export { fieldOf, focusOn, pasteLines, readField, setValue } from "./act/fields";
 export { arm, disarm, tookDrop, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";

@@ -23,6 +23,8 @@ use crate::view::text::{quote, same_words};
 
 /// A field that ignores inserted text gets up to this many keys instead.
 const MAX_KEYS: usize = 200;
+/// Chromium lays the field out again for each line that is inserted.
+const MAX_INSERTED_LINES: usize = 40;
 /// An editor draws only the lines in view of a longer text.
 const DRAWN_LINES: usize = 3;
 
@@ -185,6 +187,13 @@ async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value
         // In an empty field, Backspace would remove the tag or the block before it.
         (true, true) => return Ok(Entered { at_once: read().await, mark, field }),
         (true, false) => chord("Backspace")?,
+        (false, _) if value.lines().count() > MAX_INSERTED_LINES => {
+            cx.will_write();
+            match tab.probe::<String>(node.document, "pasteLines", json!([node.local, value])).await? {
+                rest if rest.is_empty() => Vec::new(),
+                rest => keys::pasting(&rest),
+            }
+        }
         (false, _) => keys::pasting(value),
     };
     let delivery = cx.deliver(tab, node, Gesture::Keys, events).await?;

@@ -110,6 +110,25 @@ export async function focusOn(
   return "moved";
 }
 
+/** Enters a long text in one edit, in place of the selection. Returns what is left for real input. */
+export function pasteLines(local: number, text: string): string {
+  const field = elementOf(local);
+  if (!field || !hasFocus(field)) return text;
+  if (kindOf(field) === "rich") {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+    return field.dispatchEvent(paste) ? text : "";
+  }
+  if (!(field instanceof HTMLTextAreaElement)) return text;
+  // A script is not held to the field's greatest length, so what lies past that is left.
+  const lastLine = text.lastIndexOf("\n", text.length - 2);
+  const end = field.maxLength < 0 ? lastLine : Math.min(lastLine, field.maxLength);
+  field.value = text.slice(0, end);
+  field.setSelectionRange(end, end);
+  return text.slice(end);
+}
+
 export function announceEdit(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
