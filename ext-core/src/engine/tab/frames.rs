@@ -34,7 +34,7 @@ pub struct Frame {
     pub navigation: Option<Navigation>,
     /// Chromium may make the world before the probe is in it.
     empty_world: Option<World>,
-    page_context: Option<(Option<String>, i64)>,
+    pub page_context: Option<(Option<String>, i64)>,
 }
 
 #[derive(Default)]

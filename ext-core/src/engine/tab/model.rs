@@ -298,10 +298,14 @@ impl Tab {
             self.model().refusal = refusal;
             Ok(())
         };
-        let commits = self.commits();
+        let context_of = |id: &String| self.state.borrow().frames.get(id)?.page_context.clone();
+        let (commits, contexts) = (self.commits(), wanted.iter().map(context_of).collect::<Vec<_>>());
         first(arrived, answered).await?;
+        // A frame whose document came meanwhile has missed this injection.
+        let reached = wanted.iter().zip(contexts).filter(|(id, before)| context_of(id) == *before);
+        let reached: Vec<String> = reached.map(|(id, _)| id.clone()).collect();
         if commits == self.commits() {
-            self.state.borrow_mut().frames.mark_injected(&wanted);
+            self.state.borrow_mut().frames.mark_injected(&reached);
         }
         Ok(())
     }

@@ -37,6 +37,8 @@ interface Guard {
   delivery: Delivery;
   decided: PromiseWithResolvers<Verdict>;
   listeners: AbortController;
+  /** The input is sure to give this frame user activation if it arrives. */
+  activates: boolean;
 }
 
 let current: Guard | undefined;
@@ -62,7 +64,8 @@ export function arm(gesture: Gesture, local: number | null): void {
   begin(local);
   const target = local === null ? undefined : elementOf(local);
   const delivery = unseen();
-  const guard: Guard = { delivery, decided: Promise.withResolvers(), listeners: new AbortController() };
+  const activates = gesture !== "hover" && target?.matches("iframe,frame,embed,object") === false;
+  const guard: Guard = { delivery, decided: Promise.withResolvers(), listeners: new AbortController(), activates };
   let isReleased = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;
@@ -70,7 +73,8 @@ export function arm(gesture: Gesture, local: number | null): void {
     if (delivery.verdict === "unseen") {
       const isRight = target && isOn(target, event) && (gesture !== "click" || keepsWording(target));
       if (target) forgetWording(target);
-      delivery.verdict = isRight ? "reached" : "withheld";
+      const lostItsPress = type === "pointerup" && !navigator.userActivation.isActive;
+      delivery.verdict = isRight && !lostItsPress ? "reached" : "withheld";
       guard.decided.resolve(delivery.verdict);
     }
     if (type === "pointerup" && !isReleased && target && delivery.verdict === "reached") {
@@ -100,7 +104,10 @@ export function verdict(): Promise<Verdict> {
 export function disarm(): Delivery {
   current?.listeners.abort();
   current?.decided.resolve("unseen");
-  return current?.delivery ?? unseen();
+  const delivery = current?.delivery ?? unseen();
+  // Chromium drops input for a new page until that has painted, so it is safe to send again.
+  const isLost = delivery.verdict === "unseen" && current?.activates && !navigator.userActivation.isActive;
+  return isLost ? { ...delivery, verdict: "withheld" } : delivery;
 }
 
 let wasDropped = false;
