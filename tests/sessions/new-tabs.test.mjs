@@ -23,6 +23,21 @@ test("a link, a form and window.open each give a background tab that the session
   assert.equal((await rig.browser.tabs()).length, 1);
 });
 
+test("a link that the person follows in a shared tab opens as usual, and stays theirs", async () => {
+  const other = rig.site.page("<p>Theirs</p>");
+  const tabId = await rig.browser.openTab(rig.site.page("<p>First</p>"));
+  const url = rig.site.page(`<a href="${other}" target="_blank">Link</a>`);
+  await rig.agent.must([{ action: "navigate", url }, { action: "show" }], { tab: { mode: "claim", tabId } });
+  const { devtools } = rig.browser;
+  const attached = { targetId: await rig.browser.target(url), flatten: true };
+  const { sessionId } = await devtools.send("Target.attachToTarget", attached);
+  await devtools.send("Runtime.evaluate", { expression: "document.links[0].click()", userGesture: true }, sessionId);
+  const opened = await until(async () => (await rig.browser.tabs()).find(({ url }) => url === other));
+  await rig.agent.finalize();
+  assert.equal((await rig.browser.tabs()).find(({ id }) => id === opened.id).active, true);
+  await rig.browser.inWorker((ids) => chrome.tabs.remove(ids), [tabId, opened.id]);
+});
+
 test("a link from another site does not carry strict cookies", async () => {
   const headers = { "set-cookie": "strict=1; SameSite=Strict" };
   await rig.agent.open(rig.site.page("<p>Bank</p>", { host: "bank.localhost", headers }));

@@ -14,7 +14,7 @@ const ACTING_MS = 10_000;
 
 function install(send: (text: string) => void): void {
   const { parse, stringify } = JSON;
-  let actingUntil = performance.now() + ACTING_MS;
+  let actingUntil = 0;
   const agent: Agent = {
     isActing: () => performance.now() < actingUntil,
     report: (report) => send(stringify(report)),
@@ -24,8 +24,11 @@ function install(send: (text: string) => void): void {
   const leaving = watchLeaving(agent);
 
   window.print = new Proxy(window.print, {
+    // The print dialog blocks the tab, so only the person may cause it.
     apply: (print, self, args) =>
-      agent.isActing() ? agent.report({ kind: "print" }) : Reflect.apply(print, self, args),
+      agent.isActing() || !navigator.userActivation.isActive
+        ? agent.report({ kind: "print" })
+        : Reflect.apply(print, self, args),
   });
 
   function obey(command: Command): number {

@@ -15,8 +15,6 @@ use crate::protocol::step::{Step, WaitUntil};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
-/// A page that is busy for longer is left without being asked.
-const QUESTION_MS: f64 = 2000.0;
 const ERROR_PAGE_MS: f64 = 300.0;
 
 pub const NAVIGATE: Operation = Operation {
@@ -135,11 +133,8 @@ async fn make_way(tab: &Rc<Tab>, step: &Step) -> Result<()> {
 
 /// Fails, with a dialog held open, if the page says that it has unsaved work.
 pub(super) async fn ask_to_leave(tab: &Rc<Tab>, step: &Step) -> Result<()> {
-    if let Some(top) = tab.top_world() {
-        let asked = tab.probe::<i8>(top.document, "tellHooks", json!([{"kind": "mayLeave"}]));
-        if tab.within(QUESTION_MS, asked).await == Some(Ok(-1)) {
-            tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone()))));
-        }
+    if tab.ask_hooks("mayLeave").await.contains(&-1) {
+        tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone()))));
     }
     tab.obstruction().map_or(Ok(()), Err)
 }

@@ -68,8 +68,10 @@ async fn handle_dialog(cx: &Cx, step: &Step) -> Result<Output> {
         tab.command(dialog.session.as_deref(), "Page.handleJavaScriptDialog", answer).await?;
         return cx.settle(&mark).await.map(|()| Output::default());
     };
-    let Some(top) = tab.top_world().filter(|_| accept) else { return Ok(Output::default()) };
-    tab.probe::<i8>(top.document, "tellHooks", json!([{"kind": "allowLeave"}])).await?;
+    if !accept {
+        return Ok(Output::default());
+    }
+    tab.ask_hooks("allowLeave").await;
     match leaving {
         Leaving::Step(step) => (named(&step.action)?.run)(cx, &step).await,
         Leaving::To(url) => {
@@ -96,7 +98,7 @@ async fn close(cx: &Cx, step: &Step) -> Result<Output> {
         cx.approve(vec![Concern { risk: Risk::ClosePersonsTab, reason }]).await?;
     }
     // A tab that is stuck, or holds a dialog, must still close.
-    if tab.obstruction().is_none() && tab.top_world().is_some() {
+    if tab.obstruction().is_none() {
         ask_to_leave(&tab, step).await?;
     }
     cx.will_write();
