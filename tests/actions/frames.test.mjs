@@ -88,6 +88,18 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
       await page.has("f.contentDocument.body.innerText.trim()", "newer");
     });
 
+    test("a frame of the same origin that loads late is read, and its controls keep their kind", async () => {
+      const late = page.rig.site.route("/late", (_, response) => {
+        const html = `<input type=checkbox id=c onclick="parent.log(checked)"><input id=f onclick="" oninput="parent.log(value)">`;
+        setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(html), 300);
+      });
+      await page.open(
+        `<button onclick="document.body.append(Object.assign(document.createElement('iframe'), {src: '${late}'}))">Load</button>`,
+      );
+      await page.must([click("Load"), click("#c", { timeoutMs: 5000 }), fill("#f", "x")]);
+      await page.logs(true, "x");
+    });
+
     test("srcdoc and sandboxed frames are reached", async () => {
       await page.open(`<script>onmessage = ({data}) => log(data)</script>
         <iframe srcdoc="<button onclick='parent.postMessage(1,&quot;*&quot;)'>One</button>"></iframe>

@@ -72,6 +72,11 @@ pub async fn choose(
 impl DrawnList<'_> {
     async fn choose_all(&mut self, wanted: &str) -> Result<()> {
         self.open(wanted).await?;
+        // A list that was opened while it was still closing may say that it is open, and show nothing.
+        if !self.filters() && self.options().is_empty() && self.is_expanded().await? == Some(true) {
+            self.close().await?;
+            self.open(wanted).await?;
+        }
         let options = self.options();
         let is_several = options.iter().any(|it| it.is_one_of_many) && matching(&options, wanted).is_none();
         let labels = wanted.split(|it| is_several && ",;\n".contains(it));

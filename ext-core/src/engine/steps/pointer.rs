@@ -38,10 +38,12 @@ pub const HOVER: Operation =
 pub(super) const CLICKING: Act = Act { verb: "a click on", risk: risk::of_activation };
 
 async fn click(cx: &Cx, step: &Step, count: u8) -> Result<Output> {
-    click_on(cx, step, target(step)?, count).await.map(|()| Output::default())
+    click_on(cx, step, target(step)?, count).await?.into_iter().for_each(|doubt| cx.note(doubt));
+    Ok(Output::default())
 }
 
-pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -> Result<()> {
+/// Returns a remark if only the press had an effect.
+pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -> Result<Option<String>> {
     let button = step.button.unwrap_or_default();
     let started = cx.clock();
     let attempt = async || {
@@ -78,7 +80,7 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         }
         Ok(Some((mark, delivery, control, toggle)))
     };
-    let Some((mark, delivery, control, toggle)) = cx.patiently(step, attempt).await? else { return Ok(()) };
+    let Some((mark, delivery, control, toggle)) = cx.patiently(step, attempt).await? else { return Ok(None) };
     let tab = &mark.tab;
     let is_native_list = tab.read(|tree, _| tree.get(control).is_some_and(|node| node.tag == "select"));
     let is_whole = delivery.was_seen() && (delivery.clicked || button != Button::Left || is_native_list);
@@ -86,7 +88,7 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
     cx.settle(&mark).await?;
 
     if mark.is_superseded() {
-        return Ok(());
+        return Ok(None);
     }
     if is_native_list {
         cx.note("A native list does not open in the background. Use select.");
@@ -99,16 +101,20 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             );
             return Err(Code::NoEffect.error(message).uncertain());
         }
-        cx.note(format!("The page changed at the press on {words}, and no whole click followed."));
+        if toggle.is_none() {
+            return Ok(Some(format!(
+                "The page changed at the press on {words}, and no whole click followed."
+            )));
+        }
     }
-    let Some((before, shown)) = toggle else { return Ok(()) };
+    let Some((before, shown)) = toggle else { return Ok(None) };
     // A list may give a ticked item's element to another item.
     let control = match shown.map(|shown| tab.read(|tree, refs| refs.look_up(tree, shown))) {
         Some(Lookup::Rebound(heir)) => heir,
         Some(Lookup::Stale { candidates, is_in_tree: true, shown, .. })
             if !candidates.contains(&control) && !shown.label.is_empty() =>
         {
-            return Ok(());
+            return Ok(None);
         }
         _ => control,
     };
@@ -118,7 +124,7 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         false => Ok(()),
     };
     if toggled().await.is_ok() || mark.is_superseded() {
-        return Ok(());
+        return Ok(None);
     }
     match cx.patiently(step, toggled).await {
         Err(_) if !mark.is_superseded() => {
@@ -127,7 +133,7 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
                 format!("{words} was clicked, but its state stayed the same. See what the page says.");
             Err(Code::NoEffect.error(message).uncertain())
         }
-        _ => cx.settle(&mark).await,
+        _ => cx.settle(&mark).await.map(|()| None),
     }
 }
 

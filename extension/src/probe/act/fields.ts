@@ -117,7 +117,12 @@ export function pasteLines(local: number, text: string): string {
   if (kindOf(field) === "rich") {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
-    const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+    const paste = new ClipboardEvent("paste", {
+      clipboardData,
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+    });
     return field.dispatchEvent(paste) ? text : "";
   }
   if (!(field instanceof HTMLTextAreaElement)) return text;

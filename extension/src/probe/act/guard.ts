@@ -65,7 +65,12 @@ export function arm(gesture: Gesture, local: number | null): void {
   const target = local === null ? undefined : elementOf(local);
   const delivery = unseen();
   const activates = gesture !== "hover" && target?.matches("iframe,frame,embed,object") === false;
-  const guard: Guard = { delivery, decided: Promise.withResolvers(), listeners: new AbortController(), activates };
+  const guard: Guard = {
+    delivery,
+    decided: Promise.withResolvers(),
+    listeners: new AbortController(),
+    activates,
+  };
   let isReleased = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;

@@ -69,10 +69,16 @@ export function labelsOf(element: Element): Element[] {
 
 function isUnseen(field: Element): boolean {
   const { width, height } = field.getBoundingClientRect();
-  const { opacity, clip } = getComputedStyle(field);
+  const { opacity, clip, clipPath } = getComputedStyle(field);
   const isClipped =
     field.parentElement?.style.overflow === "hidden" && field.parentElement.clientHeight === 0;
-  return Math.min(width, height) <= SPECK_PX || opacity === "0" || clip !== "auto" || isClipped;
+  return (
+    Math.min(width, height) <= SPECK_PX ||
+    opacity === "0" ||
+    clip !== "auto" ||
+    clipPath === "inset(50%)" ||
+    isClipped
+  );
 }
 
 /** What a page draws in place of a field that is there only to take the input. */

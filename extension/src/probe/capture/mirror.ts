@@ -22,8 +22,8 @@ export const NO_CHILDREN: readonly Entry[] = [];
 /** Kept on the node, where only the probe's world sees it: a weak map this large stalls garbage collection. */
 const ID = Symbol("id");
 type Numbered = Node & { [ID]?: number };
-let lastId = 0;
-numberOf(document);
+const DOCUMENT_ID = 1;
+let lastId = DOCUMENT_ID;
 const entries = new Map<number, Entry>();
 /** Nodes that were given a number although the core does not hold them. */
 const strays = new Map<number, WeakRef<Node>>();
@@ -51,8 +51,19 @@ export const tracked = {
 const registers = Object.values(tracked);
 
 function numberOf(node: Numbered): number {
-  node[ID] ??= ++lastId;
+  if (node[ID] === undefined) {
+    adopt(node);
+    // A frame's first, empty document hands its window, and so this probe, to the one that loads.
+    node[ID] = node === document ? DOCUMENT_ID : ++lastId;
+  }
   return node[ID];
+}
+
+/** A node that a parent frame's probe met first has that frame's prototypes, and fails `instanceof` here. */
+function adopt(node: object): void {
+  if (node instanceof Node) return;
+  const own = Reflect.get(globalThis, Object.getPrototypeOf(node)[Symbol.toStringTag]);
+  if (own) Object.setPrototypeOf(node, own.prototype);
 }
 
 /** A node keeps its number for life. */
