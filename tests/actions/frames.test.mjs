@@ -90,7 +90,7 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
 
     test("a frame of the same origin that loads late is read, and its controls keep their kind", async () => {
       const late = page.rig.site.route("/late", (_, response) => {
-        const html = `<input type=checkbox id=c onclick="parent.log(checked)"><input id=f onclick="" oninput="parent.log(value)">`;
+        const html = `<input type=checkbox id=c onclick="parent.report('frame', checked)"><input id=f onclick="" oninput="parent.report('frame', value)">`;
         setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(html), 300);
       });
       await page.open(
@@ -105,7 +105,11 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
         <iframe srcdoc="<button onclick='parent.postMessage(1,&quot;*&quot;)'>One</button>"></iframe>
         <iframe sandbox=allow-scripts srcdoc="<button onclick='parent.postMessage(2,&quot;*&quot;)'>Two</button>"></iframe>
         <iframe sandbox srcdoc="<label><input type=checkbox>Three</label>"></iframe>`);
-      const reply = await page.must([click("One"), click("Two"), click("Three")]);
+      const reply = await page.must([
+        click("One"),
+        click("Two", { timeoutMs: 5000 }),
+        click("Three", { timeoutMs: 5000 }),
+      ]);
       await page.logs(1, 2);
       assert.match(reply.text, /Three.*checked/);
     });
