@@ -78,6 +78,7 @@ test("tree, read, outline and cat describe elements", async () => {
     await run("read order"),
     /^order \[form\]\n.*\n {2}email_input \[textbox\] value="ada@example.test"/,
   );
+  assert.match(await run("read main -d 1 --text"), /^ {2}paragraph \[paragraph\] "Green tea is steamed/m);
   const ref = (await run("outline navigation")).match(/(n\d+) link "Sale"/)[1];
   const about = await run(`cat ${ref}`);
   assert.match(about, /^Path: navigation\/sale_link$/m);

@@ -78,6 +78,27 @@ test("group new, detach, attach, list and close switch a connection between lane
   assert.equal(await run("pwd"), `~/tabs/${own}`);
 });
 
+test("calls side by side in one lane each stay in their own tab", async () => {
+  const names = ["Ada", "Bob", "Cy"];
+  const page = (name) => rig.site.page(BUTTON.replace("'name'", `'${name}'`));
+  await Promise.all(names.map((name) => run([`open ${page(name)}`, `fill name ${name}`, "click go_btn"])));
+  assert.deepEqual(names.flatMap(rig.site.reports), names);
+});
+
+test("cancelling a call ends its loop and its later lines", async () => {
+  await open(BUTTON);
+  const cancel = new AbortController();
+  const command = "watch click go_btn --interval 20\njs report('later')";
+  const call = rig.agent.call("domshell_execute", { command }, { signal: cancel.signal });
+  await rig.site.reported("name");
+  cancel.abort();
+  await assert.rejects(call);
+  const hasEnded = async () => (await rig.sandbox.auditLog()).some(({ outcome }) => outcome === "cancelled");
+  await until(hasEnded, "the call to end");
+  await run("ls");
+  assert.deepEqual([rig.site.reports("name").length, rig.site.reports("later")], [1, []]);
+});
+
 test("granular tools take values, which never become syntax", async () => {
   const agent = await rig.connect([...WRITER, "--granular"]);
   const call = async (name, args) => {

@@ -243,3 +243,11 @@ fn a_heading_that_links_to_itself_is_only_a_heading() {
     assert_eq!(links(&tree, &[root]).len(), 1);
     assert_eq!(outline(&tree, root, &|_| true, &mut Refs::default()).len(), 3);
 }
+
+#[test]
+fn a_result_does_not_repeat_its_long_title() {
+    let title = "Generic Types, Traits, and Lifetimes: the checker";
+    let tree = page(&format!("<list><listitem><link>{title}</link> compares scopes</listitem></list>"));
+    let lines = outline(&tree, tree.root().unwrap(), &|_| true, &mut Refs::default());
+    assert_eq!(joined(&lines), format!("n1 listitem \"… compares scopes\"\n n2 link \"{title}\""));
+}

@@ -272,14 +272,15 @@ async fn tree(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 
 async fn read(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let listed = shell.look(arguments.text("name"), |files, at| {
-        let below = files.levels(at.node, arguments.count("depth").unwrap_or_default());
+        let depth = arguments.count("depth").unwrap_or_default();
+        let below = files.levels(at.node, depth);
         let total = below.len() + 1;
         let nodes = [(at.node, Vec::new())].into_iter().chain(below).take(arguments.limit());
         let line = |(node, above): (_, Vec<bool>)| {
             files.show(node);
             let (name, states) = (files.name(node), details(node, &files.tree.label(node)));
-            // A directory's text is on the lines of its entries.
-            let text = extras(&arguments).text.filter(|_| !files.is_directory(node));
+            // A directory's text is on the lines of its entries, if those are listed.
+            let text = extras(&arguments).text.filter(|_| above.len() == depth || !files.is_directory(node));
             let extras = files.extras(node, Extras { text, ..extras(&arguments) });
             format!("{}{name} [{}]{states}{extras}", "  ".repeat(above.len()), kind(node))
         };
