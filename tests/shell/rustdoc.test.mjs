@@ -39,6 +39,7 @@ test("a search, its top hit and the entries of a section, in three calls", async
   const box = home.match(/(n\d+) link "Search"/)[1];
   const hits = await run([
     `click ${box}`,
+    "wait search --type input --timeout 30",
     "fill search std::collections",
     "wait 'module std::collections' --timeout 30",
   ]);
