@@ -1,6 +1,6 @@
 // Waits for what a step set going in this frame: its mutations, short timers and transitions.
 
-import { onMutation, recheck } from "../capture";
+import { knownRoots, onMutation, recheck } from "../capture";
 import { elementOf, holds, lineage } from "./elements";
 import { tellHooks } from "./hooks";
 
@@ -63,7 +63,7 @@ function reveals({ effect }: Animation): boolean {
 /** How long until the transitions that the step began are over. A ripple on its target does not count. */
 function transitionsLeftMs(): number {
   let left = 0;
-  for (const animation of document.getAnimations()) {
+  for (const animation of knownRoots().flatMap((root) => root.getAnimations())) {
     const { effect, startTime, currentTime, playState } = animation;
     const element = effect instanceof KeyframeEffect ? effect.target : null;
     if (!element || playState !== "running" || Number(startTime ?? Infinity) < step.startedAt - 20) continue;
