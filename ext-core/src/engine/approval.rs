@@ -11,7 +11,7 @@ use super::grants::Span;
 use super::reply::Draft;
 use super::{Cx, Engine, Request, Responder};
 use crate::browser::first;
-use crate::page::NodeId;
+use crate::page::{NodeId, Role};
 use crate::policy::{Rules, Tier, origin_of, risk::Risk};
 use crate::protocol::frames::HostRequest;
 use crate::protocol::policy::Approvals;
@@ -83,6 +83,14 @@ impl Cx {
         words: String,
         concern: Option<Concern>,
     ) -> Result<bool> {
+        let tab = self.chosen_tab()?;
+        let is_frame = tab.read(|tree, _| tree.get(node).is_some_and(|it| it.role == Role::Iframe));
+        let is_blind = is_frame && tab.model().document_in(node).is_none();
+        if is_blind {
+            tab.check_frames()?;
+        }
+        let reason = "input to a frame that cannot be read may reach any control".to_owned();
+        let concern = concern.or(is_blind.then_some(Concern { risk: Risk::ConsequentialControl, reason }));
         let subject = (node, words);
         if let Some(approved) = &*self.progress.approved.borrow() {
             return if *approved == subject {
@@ -189,6 +197,10 @@ impl Drop for Pause<'_> {
 impl Request {
     /// Hands this call to the one that `token` paused, which sends the reply.
     pub fn resume(self, token: &str, session: Option<&str>) -> Result<()> {
+        self.hand_over(token, session).inspect_err(|refusal| self.audit_refusal("approval", session, refusal))
+    }
+
+    fn hand_over(&self, token: &str, session: Option<&str>) -> Result<()> {
         self.engine.refuse_if_stopped()?;
         let caller = &self.responder.client.caller;
         let rules = Rules::new(&caller.policy)?;

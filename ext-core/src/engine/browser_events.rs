@@ -26,7 +26,10 @@ impl Engine {
                 let engine = self.clone();
                 self.browser.spawn(async move { engine.stop().await });
             }
-            ("debugger.onDetach", Some(tab)) => tab.mark_thrown_off(),
+            ("debugger.onDetach", Some(tab)) => {
+                tab.mark_thrown_off();
+                tab.guard_again(tab.origins());
+            }
             ("tabs.onRemoved", _) => self.on_tab_closed(subject, "was closed"),
             ("tabs.onReplaced", _) => {
                 self.on_tab_closed(second, "was discarded by the browser to save memory")

@@ -48,7 +48,7 @@ impl Request {
 
     /// Starts the session if there is none of that id.
     pub fn open(self, session: Option<&str>) -> Result<Cx> {
-        self.engine.refuse_if_stopped()?;
+        self.engine.refuse_if_stopped().inspect_err(|stop| self.audit_refusal(&self.tool, session, stop))?;
         let caller = &self.responder.client.caller;
         let rules = Rules::new(&caller.policy)?;
         let session = self.engine.open_session(session.unwrap_or(self.default_session()), caller)?;

@@ -3,7 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Cx, Engine};
+use super::{Cx, Engine, Request};
 use crate::browser::first;
 use crate::page::NodeId;
 use crate::policy::{Tier, origin_of};
@@ -126,6 +126,20 @@ impl Cx {
             origin: self.bound_tab().map(|tab| origin_of(&tab.url())),
             target: self.progress.subject.borrow().clone(),
             outcome: error.map_or("ok", Error::status).to_owned(),
+        }));
+    }
+}
+
+impl Request {
+    /// For a call that is refused before it has a session.
+    pub(super) fn audit_refusal(&self, operation: &str, session: Option<&str>, refusal: &Error) {
+        self.responder.client.send(CoreMessage::Audit(AuditRecord {
+            session: session.unwrap_or(self.default_session()).to_owned(),
+            operation: operation.to_owned(),
+            tier: <&str>::from(Tier::Read).to_owned(),
+            origin: None,
+            target: None,
+            outcome: refusal.status().to_owned(),
         }));
     }
 }

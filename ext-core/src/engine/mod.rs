@@ -7,6 +7,7 @@ mod call;
 mod client;
 mod control;
 mod downloads;
+mod fence;
 mod front;
 mod gate;
 mod grants;
@@ -57,6 +58,7 @@ pub struct Engine {
     clients: RefCell<BTreeMap<(LinkId, ClientId), Rc<Client>>>,
     sessions: RefCell<BTreeMap<String, Rc<Session>>>,
     tabs: RefCell<BTreeMap<TabId, Rc<Tab>>>,
+    fence: Rc<fence::Fence>,
     refs: RefCounter,
     /// No ref past this one has been shown, by this worker or an earlier one.
     refs_reserved: Cell<u64>,
@@ -72,6 +74,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(browser: Browser, resolve_path: PathResolver) -> Rc<Self> {
         Rc::new(Self {
+            fence: Rc::new(fence::Fence::new(browser.clone())),
             browser,
             resolve_path,
             installation: RefCell::default(),
@@ -96,7 +99,7 @@ impl Engine {
             .fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
         futures::try_join!(self.load_profile(), self.learn_front())?;
         self.restore().await?;
-        self.guard_restored_tabs();
+        self.take_over_restored_tabs().await;
         self.show_badge();
         Ok(())
     }

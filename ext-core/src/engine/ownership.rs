@@ -94,9 +94,10 @@ impl Engine {
         let describe = |found: &Value| {
             let held = self.tab(found["id"].as_i64()?);
             let is_own = held.as_ref().is_some_and(|tab| tab.holding.session == session.id);
+            // A page with no title has its address for one.
             let mut listed = json!({
                 "id": found["id"],
-                "title": clip(found["title"].as_str().unwrap_or_default(), 100),
+                "title": clip(&redact::url(found["title"].as_str().unwrap_or_default()), 100),
                 "url": clip(&redact::url(url_of(found)), 300),
                 "active": found["active"],
                 "windowId": found["windowId"],
@@ -221,6 +222,7 @@ impl Engine {
     pub(super) fn forget_tab(&self, id: TabId) -> Option<Rc<Tab>> {
         let tab = self.tabs.borrow_mut().remove(&id)?;
         tab.mark_gone();
+        tab.lift_fence();
         if let Some(session) = self.session(&tab.holding.session).filter(|it| it.current() == Some(id)) {
             let opener = tab.holding.opener.and_then(|opener| self.tab(opener));
             session.state.borrow_mut().current =

@@ -12,6 +12,8 @@ use crate::protocol::Result;
 
 const OWN_OPENER: i64 = 0;
 const ITSELF: i64 = -1;
+/// Under a policy, the hooks open a real pop-up here, with its address after the mark.
+const WAITING_ROOM: &str = "about:blank#tabwright:";
 
 /// See `Report` in `extension/src/hooks/messages.ts`. The page can forge any of it.
 #[derive(Deserialize)]
@@ -122,13 +124,16 @@ impl Engine {
 
     pub(super) fn on_window_opened(self: &Rc<Self>, details: &Value) {
         let opener = details["sourceTabId"].as_i64().and_then(|id| self.tab(id));
+        let first_url = details["url"].as_str().filter(|url| !url.is_empty()).unwrap_or("about:blank");
+        let held_back = first_url.strip_prefix(WAITING_ROOM).filter(|url| url.starts_with("http"));
+        let (url, is_held_back) = (held_back.unwrap_or(first_url).to_owned(), held_back.is_some());
         // What the person opens from a shared tab is their own.
-        let Some((opener, id)) = opener.filter(|tab| tab.is_being_driven()).zip(details["tabId"].as_i64())
+        let Some((opener, id)) =
+            opener.filter(|tab| is_held_back || tab.is_being_driven()).zip(details["tabId"].as_i64())
         else {
             return;
         };
         let Some(session) = self.session(&opener.holding.session) else { return };
-        let url = details["url"].as_str().filter(|url| !url.is_empty()).unwrap_or("about:blank").to_owned();
         let (engine, origins) = (self.clone(), opener.origins());
         let holding = Holding { opener: Some(opener.id), ..Holding::created_in(&session) };
         opener.announce_new_tab(async move {
@@ -142,6 +147,12 @@ impl Engine {
                 async { engine.put_behind(&engine.browser.api("tabs.get", json!([id])).await?).await };
             // It may have closed itself already, and its first call reports any other failure.
             let _ = futures::join!(behind, tab.attach(&origins));
+            if is_held_back {
+                // With no referrer the page itself navigates, and so keeps its opener.
+                tab.follow(&url, "");
+            } else if let Err(refusal) = origins.check_frame(&tab.url()) {
+                return engine.let_go(&session, &tab, None).await.and(Err(refusal));
+            }
             Ok((tab.clone(), url))
         });
     }

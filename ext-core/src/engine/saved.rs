@@ -14,6 +14,7 @@ use crate::protocol::requests::TabId;
 
 const KEY: &str = "engine";
 const VERSION: u32 = 1;
+const STOPPING_MS: f64 = 500.0;
 const REFS_PER_RESERVATION: u64 = 500;
 
 #[derive(Serialize, Deserialize)]
@@ -59,8 +60,6 @@ impl Engine {
             self.sessions.borrow_mut().insert(id.clone(), Session::new(id, state, self.browser.now())?);
         }
         for (id, holding) in saved.tabs {
-            // An attachment outlives the worker that made it, with requests paused and frames unknown.
-            self.browser.fire("debugger.detach", json!([{ "tabId": id }]));
             if self.browser.api("tabs.get", json!([id])).await.is_ok() {
                 self.tabs.borrow_mut().insert(id, Tab::new(self, id, holding));
             }
@@ -69,17 +68,23 @@ impl Engine {
         Ok(())
     }
 
-    /// An origin policy holds between calls too.
-    pub(super) fn guard_restored_tabs(&self) {
-        for tab in self.all_tabs() {
-            let Some(session) = self.session(&tab.holding.session) else { continue };
-            if session.rules.origins.restricts() {
-                self.browser.spawn(async move {
-                    let _turn = tab.turn().await;
-                    // The next call tries again, and reports the failure.
-                    let _ = tab.attach(&session.rules.origins).await;
-                });
-            }
+    /// An attachment outlives the worker that made it, with requests paused and frames unknown.
+    pub(super) async fn take_over_restored_tabs(&self) {
+        let with_origins =
+            |tab: Rc<Tab>| Some((self.session(&tab.holding.session)?.rules.origins.clone(), tab));
+        let tabs: Vec<_> = self.all_tabs().into_iter().filter_map(with_origins).collect();
+        let guarded = || tabs.iter().filter(|(origins, _)| origins.restricts());
+        guarded().for_each(|(origins, tab)| self.fence.set(tab.id, origins, tab.is_agents_alone()));
+        if guarded().next().is_some() {
+            // Attaching applies it again, and reports the failure.
+            self.fence.apply().await.unwrap_or_default();
+        }
+        // Detaching would let a paused navigation go on, unjudged.
+        let stopping = guarded().map(|(_, tab)| tab.command(None, "Page.stopLoading", json!({})));
+        self.browser.within(STOPPING_MS, futures::future::join_all(stopping)).await;
+        for (origins, tab) in tabs {
+            self.browser.fire("debugger.detach", json!([{ "tabId": tab.id }]));
+            tab.guard_again(origins);
         }
     }
 }

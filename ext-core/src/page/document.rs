@@ -7,6 +7,7 @@ use super::capture::{self, CaptureError, Touched};
 use super::dom::{Dom, DomNode, Facts, Flags, Key, ROOT};
 use super::html_roles::role_of;
 use super::{Node, NodeId, Role, names, states, values};
+use crate::protocol::redact;
 
 /// The attributes that readers of the tree get.
 #[rustfmt::skip]
@@ -17,6 +18,11 @@ const KEPT: &[&str] = &[
 ];
 /// The attributes on which the roles, states or presence of descendants depend.
 const INHERITED: &[&str] = &["role", ":role", "aria-hidden", "aria-disabled", "inert", "open", "href", "for"];
+
+/// Addresses lose their credentials here, so that no view can show them.
+fn shown(key: &str, value: &str) -> String {
+    if matches!(key, "href" | "src" | "url") { redact::url(value).into_owned() } else { value.to_owned() }
+}
 
 /// The work that a capture leaves for the tree. The nodes named may be hidden or gone.
 #[derive(Debug, Default)]
@@ -159,7 +165,7 @@ impl Document {
         node.level = states::level_of(dom, source, role);
         node.tag = source.tag().to_owned();
         let kept = source.facts.attributes.iter().filter(|(key, _)| KEPT.contains(&&**key));
-        node.attributes = kept.map(|(key, value)| (key.to_string(), value.to_string())).collect();
+        node.attributes = kept.map(|(key, value)| (key.to_string(), shown(key, value))).collect();
         node.attributes.shrink_to_fit();
         self.watch(id.local, naming.keys);
         Some(node)

@@ -1,12 +1,13 @@
 //! What a caller may reach and do, and what needs approval. The engine's gate applies it.
 
 mod origins;
-pub mod redact;
 pub mod risk;
+pub mod scrub;
 
 pub use origins::{OriginRules, origin_of};
 
 use crate::protocol::policy::{Approvals, Policy};
+pub use crate::protocol::redact;
 use crate::protocol::{Code, Result};
 
 /// What an operation needs of its caller's policy.

@@ -1,5 +1,7 @@
 //! Origin globs, matched against parsed URLs.
 
+use std::collections::BTreeSet;
+
 use url::{Host, Url};
 
 use super::redact;
@@ -64,6 +66,12 @@ impl OriginRules {
 
     pub fn blocks_subresources(&self) -> bool {
         self.layers.iter().any(|layer| !layer.blocked.is_empty())
+    }
+
+    /// Regular expressions for the canonical URLs that `check_subresource` refuses.
+    pub fn blocked_expressions(&self) -> Vec<String> {
+        let globs = self.layers.iter().flat_map(|layer| &layer.blocked);
+        globs.flat_map(Glob::expressions).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether a tab may show this URL.
@@ -178,6 +186,25 @@ impl Glob {
         [host.to_owned(), format!("*.{host}")].map(|pattern| Self { written: self.written.clone(), pattern })
     }
 
+    fn expressions(&self) -> Vec<String> {
+        let (scheme, authority) = self.pattern.split_once("://").unwrap_or(("", &self.pattern));
+        let (host, port) =
+            authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).unwrap_or((authority, ""));
+        let host = regex_lite::escape(host).replace(r"\*", "[^/]*");
+        let for_scheme = |(name, secure, usual): (&str, &str, &str)| {
+            let port = match port {
+                "" if scheme.is_empty() => r"(:\d+)?".to_owned(),
+                "" => String::new(),
+                _ => {
+                    format!("(:{}){}", port.replace('*', r"\d*"), if matches(port, usual) { "?" } else { "" })
+                }
+            };
+            let applies = scheme.is_empty() || matches(scheme, name);
+            applies.then(|| format!(r"^(http|ws){secure}://([^/]*@)?{host}\.*{port}/"))
+        };
+        [("http", "", "80"), ("https", "s", "443")].into_iter().filter_map(for_scheme).collect()
+    }
+
     fn matches(&self, spellings: &Spellings) -> bool {
         let texts = if self.pattern.contains("://") { &spellings.origins } else { &spellings.hosts };
         texts.iter().any(|text| matches(&self.pattern, text))
@@ -283,6 +310,16 @@ mod tests {
         fn a_glob_matches_what_its_regular_expression_does(pattern in "[ab*]{0,7}", text in "[ab]{0,8}") {
             let expression = regex_lite::Regex::new(&format!("^{}$", pattern.replace('*', ".*"))).unwrap();
             prop_assert_eq!(matches(&pattern, &text), expression.is_match(&text));
+        }
+
+        #[test]
+        fn the_expressions_block_what_the_rules_do(
+            rule in r"(https?://|\*://)?(\*\.)?[ab]\.[ab](:(80|443|8\*|\*))?",
+            url in r"(http|ws)s?://(a\.a@)?([ab]\.){1,2}[ab]\.?(:(80|81|443))?/(a\.a/)?",
+        ) {
+            let (rules, canonical) = (rules(&[], &[&rule], &[]).unwrap(), Url::parse(&url).unwrap());
+            let is_match = |it: &String| regex_lite::Regex::new(it).unwrap().is_match(canonical.as_str());
+            prop_assert_eq!(rules.blocked_expressions().iter().any(is_match), rules.check_subresource(&url).is_err());
         }
 
         #[test]

@@ -4,6 +4,7 @@ pub mod chunks;
 pub mod error;
 pub mod frames;
 pub mod policy;
+pub mod redact;
 pub mod requests;
 pub mod step;
 

@@ -15,6 +15,9 @@ pub struct Completion {
     /// The end of the line, which a candidate replaces.
     word: String,
     candidates: Vec<String>,
+    /// For a prompt: the working directory, and the lane's name if it has one.
+    directory: String,
+    lane: Option<String>,
 }
 
 impl Shell<'_> {
@@ -28,7 +31,8 @@ impl Shell<'_> {
         let typed = word.to_lowercase();
         candidates.retain(|candidate| candidate.to_lowercase().starts_with(&typed));
         candidates.truncate(MAX_CANDIDATES);
-        Completion { word: word.to_owned(), candidates }
+        let lane = self.lane().state.borrow().name.clone();
+        Completion { word: word.to_owned(), candidates, directory: self.state.cwd.to_string(), lane }
     }
 
     async fn candidates(&mut self, before: &[&str], word: &str) -> Result<Vec<String>> {

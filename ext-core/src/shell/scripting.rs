@@ -53,7 +53,11 @@ impl Shell<'_> {
         cx.switch_to(tab)?;
         let running = async {
             cx.page(Look::Quick).await?;
-            let reason = format!("{} runs a script, which can do whatever the page can", self.command);
+            let reason = format!(
+                "{} can do whatever the page can: {}",
+                self.command,
+                quote(code.strip_prefix(&function(CALL)).unwrap_or(code), 400)
+            );
             cx.approve(vec![Concern { risk: Risk::Script, reason }]).await?;
             let tab = cx.page(Look::Quick).await?;
             let mark = cx.mark(&tab, None);

@@ -1,5 +1,5 @@
 // Chromium throws the debugger off a tab that holds another extension's frame, as a password manager's
-// menu is. Once that has happened in one of the agent's own tabs, this keeps such frames out of it.
+// menu is. This keeps such frames out of one of the agent's own tabs.
 
 const FOREIGN = 'iframe[src^="chrome-extension:"]';
 const OPTIONS: MutationObserverInit = { childList: true, subtree: true, attributeFilter: ["src"] };
@@ -32,12 +32,13 @@ function muteReturningFocus(): void {
 }
 
 if (!Object.hasOwn(globalThis, "tabwrightEvicts")) {
-  Object.defineProperty(globalThis, "tabwrightEvicts", { value: true });
   const observer: MutationObserver = new MutationObserver((records) => {
     for (const { type, target, addedNodes } of records) {
       for (const node of type === "attributes" ? [target] : addedNodes) evictFrom(node, observer);
     }
   });
+  // The core disconnects it when it hands the tab to the person.
+  Object.defineProperty(globalThis, "tabwrightEvicts", { value: observer });
   observer.observe(document, OPTIONS);
   evictFrom(document, observer);
   muteReturningFocus();

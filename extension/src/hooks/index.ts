@@ -8,6 +8,8 @@ import { watchWindows } from "./windows";
 
 /** Set by the core around this script: the tab stands in for a window that a page opened. */
 declare const hasStandInOpener: boolean;
+/** Also set by the core: the tab is under an origin policy. */
+declare const isGuarded: boolean;
 
 // Longer than the user activation that lets a page open a window.
 const ACTING_MS = 10_000;
@@ -20,7 +22,7 @@ function install(send: (text: string) => void): void {
     report: (report) => send(stringify(report)),
   };
   const timers = watchTimers();
-  const windows = watchWindows(agent, hasStandInOpener);
+  const windows = watchWindows(agent, hasStandInOpener, isGuarded);
   const leaving = watchLeaving(agent);
 
   window.print = new Proxy(window.print, {

@@ -6,6 +6,8 @@ import type { Agent } from "./messages";
 
 const OPENER = 0;
 const SIGN_IN = /oauth|openid|saml|\bsso\b|authori[sz]e|\bauth\b|log-?[io]n|sign-?in/i;
+/** The core sends the window on from here, once it can judge its requests. */
+const WAITING_ROOM = "about:blank#tabwright:";
 const WITHOUT_OPENER = /\bno(opener|referrer)\b/i;
 
 export interface Windows {
@@ -48,8 +50,9 @@ function webUrl(url: unknown): string | undefined {
   return /^https?:$/.test(parsed.protocol) ? parsed.href : undefined;
 }
 
-export function watchWindows(agent: Agent, hasStandInOpener: boolean): Windows {
+export function watchWindows(agent: Agent, hasStandInOpener: boolean, isGuarded: boolean): Windows {
   const standIns = new Map<number, StandIn>();
+  const named = new Map<string, Window>();
   let lastHandle = OPENER;
   let real = false;
   // Without activation, Chromium's pop-up blocker decides.
@@ -67,8 +70,13 @@ export function watchWindows(agent: Agent, hasStandInOpener: boolean): Windows {
       const [target, features] = [String(args[1] || "_blank"), String(args[2] ?? "")];
       const alone = WITHOUT_OPENER.test(features);
       const isReal = real || SIGN_IN.test(url ?? "");
-      if (!url || !mayOpen() || !opensNewTab(target) || (isReal && !alone)) {
-        return Reflect.apply(open, self, args);
+      if (!url || !mayOpen() || !opensNewTab(target)) return Reflect.apply(open, self, args);
+      if (isReal && !alone) {
+        // A name that is taken opens no new window, and the one that has it is already guarded.
+        const waits = isGuarded && named.get(target)?.closed !== false;
+        const opened = Reflect.apply(open, self, [waits ? WAITING_ROOM + url : url, target, features]);
+        if (opened && target !== "_blank") named.set(target, opened);
+        return opened;
       }
       const handle = alone ? null : ++lastHandle;
       agent.report({ kind: "open", url, handle });

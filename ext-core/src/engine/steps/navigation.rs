@@ -43,6 +43,10 @@ pub const FORWARD: Operation =
 /// An address as people type it: `example.com` means https, and `localhost:3000` http.
 pub fn web_url(text: &str) -> Result<String> {
     let text = text.trim();
+    if text.contains(redact::REDACTED) {
+        let message = "Part of this address was hidden as a secret, so it would not work. Click its link.";
+        return Err(Code::InvalidRequest.error(message));
+    }
     let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
     let (host, port) =
         authority.rsplit_once(':').map_or((authority, None), |(host, port)| (host, Some(port)));

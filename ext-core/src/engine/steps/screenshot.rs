@@ -84,6 +84,7 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     };
     // The page may have moved on while it was drawn.
     tab.check_origin()?;
+    tab.check_frames()?;
 
     let image = Image { mime_type: format!("image/{format}"), base64 };
     let (width, height) = size_of(&image)?;

@@ -28,11 +28,11 @@ impl Tab {
                 try_join_all(self.sessions().iter().flat_map(|session| self.intercept(session.as_deref())))
                     .await?;
             }
-            Link::Attached => {}
+            Link::Attached => return Ok(()),
             // An attempt that was cut short may have set up only part.
             _ => self.attach_afresh().await.inspect_err(|_| self.detach())?,
         }
-        Ok(())
+        self.raise_fence().await.inspect_err(|_| self.detach())
     }
 
     async fn attach_afresh(self: &Rc<Self>) -> Result<()> {
@@ -76,11 +76,11 @@ impl Tab {
             attach().await
         };
         // In a tab of the person's, the other extension's frame is theirs to keep.
-        let outcome = if self.holding.created && self.state.borrow().evicts_extension_frames {
+        let outcome = if self.is_agents_alone() && self.state.borrow().evicts_extension_frames {
             evict_and_attach().await
         } else {
             match attach().await {
-                Err(error) if is_foreign_frame(&error) && self.holding.created => evict_and_attach().await,
+                Err(error) if is_foreign_frame(&error) && self.is_agents_alone() => evict_and_attach().await,
                 outcome => outcome,
             }
         };
@@ -99,8 +99,11 @@ impl Tab {
 
     /// What the top frame and each frame in another process need.
     fn set_up(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
-        let has_stand_in = self.holding.stand_in.is_some();
-        let hooks = format!("{{ const hasStandInOpener = {has_stand_in};\n{}\n}}", self.installation.hooks);
+        let (has_stand_in, is_guarded) = (self.holding.stand_in.is_some(), self.origins().restricts());
+        let hooks = format!(
+            "{{ const hasStandInOpener = {has_stand_in}, isGuarded = {is_guarded};\n{}\n}}",
+            self.installation.hooks
+        );
         let skipped = |kind| json!({"type": kind, "exclude": true});
         let filter = json!([
             skipped("service_worker"),
@@ -123,7 +126,7 @@ impl Tab {
         ];
         let mut steps: Vec<_> =
             commands.into_iter().map(|(method, with)| self.command(session, method, with)).collect();
-        if self.origins().restricts() {
+        if is_guarded {
             steps.extend(self.intercept(session));
         }
         steps
@@ -242,7 +245,8 @@ impl Tab {
 
     /// Offers the probe to the top frame, or to all.
     pub(super) fn inject(&self, all_frames: bool) -> Task<'static, Result<Value>> {
-        let evict = self.state.borrow().evicts_extension_frames.then_some("evict.js");
+        let evicts = self.state.borrow().evicts_extension_frames;
+        let evict = (evicts && self.is_agents_alone()).then_some("evict.js");
         let files: Vec<&str> = std::iter::once("probe.js").chain(evict).collect();
         let target = json!({"tabId": self.id, "allFrames": all_frames});
         self.browser.api(

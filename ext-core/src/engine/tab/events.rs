@@ -61,10 +61,10 @@ impl Tab {
 
     fn note_page_error(&self, details: &Value) {
         // Attaching replays the errors of the past.
-        if self.state.borrow().link == Link::Attached {
+        if self.state.borrow().link == Link::Attached && self.may_hear() {
             let text = details["exception"]["description"].as_str().or(details["text"].as_str());
             let first_line = text.unwrap_or_default().lines().next().unwrap_or_default();
-            self.notices.add_page_error(quote(first_line, 160));
+            self.notices.add_page_error(quote(&crate::policy::scrub::text(first_line), 160));
         }
     }
 }

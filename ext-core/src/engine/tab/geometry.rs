@@ -55,6 +55,9 @@ impl Tab {
             let locals: Vec<u32> = here().map(|(_, node)| node.local).collect();
             let mut found: Vec<Option<Described>> =
                 self.probe(document, "describe", json!([locals, debug])).await?;
+            for html in found.iter_mut().flatten().filter_map(|it| it.html.as_mut()) {
+                *html = crate::policy::scrub::text(html);
+            }
             let owners = self.model().owners(document);
             for owner in owners {
                 let FrameBox { x, y, scale } = self.frame_box(owner).await?;

@@ -1,10 +1,13 @@
 //! Holds each request of a tab to its origin rules.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 
 use super::Tab;
 use crate::browser::Task;
-use crate::protocol::Result;
+use crate::policy::OriginRules;
+use crate::protocol::{Error, Result};
 
 impl Tab {
     pub(super) fn intercept(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
@@ -18,6 +21,74 @@ impl Tab {
             // What a service worker fetches is not the tab's request.
             self.command(session, "Network.setBypassServiceWorker", json!({"bypass": true})),
         ]
+    }
+
+    pub(super) async fn raise_fence(&self) -> Result<()> {
+        let origins = self.origins();
+        if !origins.restricts() || self.is_gone() {
+            return Ok(());
+        }
+        let is_thrown_off_again = self.state.borrow().link != super::Link::Attached;
+        self.fence.set(self.id, &origins, is_thrown_off_again && self.is_agents_alone());
+        let fence = self.fence.clone();
+        self.browser.finish(async move { fence.apply().await }).await
+    }
+
+    pub(in crate::engine) fn lift_fence(&self) {
+        if self.fence.remove(self.id) {
+            self.apply_fence_soon();
+        }
+    }
+
+    fn apply_fence_soon(&self) {
+        let fence = self.fence.clone();
+        // The tab's next attachment applies it again, and reports the failure.
+        self.browser.spawn(async move { fence.apply().await.unwrap_or_default() });
+    }
+
+    /// A policy holds between calls too. Until the debugger is back, a tab of the agent's is off the network.
+    pub(in crate::engine) fn guard_again(self: &Rc<Self>, origins: OriginRules) {
+        if !origins.restricts() {
+            return;
+        }
+        self.fence.set(self.id, &origins, self.is_agents_alone());
+        self.apply_fence_soon();
+        let tab = self.clone();
+        self.browser.spawn(async move {
+            let _turn = tab.turn().await;
+            // The next call tries again, and reports the failure.
+            let _ = tab.attach(&origins).await;
+        });
+    }
+
+    /// The person needs their password manager, and the network, in a tab that is handed to them.
+    pub(super) fn admit_extension_frames(&self) {
+        let state = self.state.borrow();
+        for world in state.frames.iter().filter_map(|(_, frame)| frame.world.as_ref()) {
+            let expression = "globalThis.tabwrightEvicts?.disconnect()";
+            let call = json!({"expression": expression, "uniqueContextId": world.unique_context});
+            drop(self.command(world.session.as_deref(), "Runtime.evaluate", call));
+        }
+        if state.origins.restricts() {
+            self.fence.set(self.id, &state.origins, false);
+            self.apply_fence_soon();
+        }
+    }
+
+    /// A claimed tab may hold a blocked frame from before. A picture would show it, and input could reach it.
+    pub fn check_frames(&self) -> Result<()> {
+        let state = self.state.borrow();
+        let mut frames = state.frames.iter().filter(|(_, frame)| frame.url.starts_with("http"));
+        frames.try_for_each(|(_, frame)| state.origins.check(&frame.url)).map_err(|refusal| {
+            let message =
+                format!("The page holds a frame that a reload would leave out. {}", refusal.message);
+            Error { message, ..refusal }
+        })
+    }
+
+    /// Whether a page's error may be told: a blocked page can put its text in one.
+    pub(super) fn may_hear(&self) -> bool {
+        self.check_origin().and_then(|()| self.check_frames()).is_ok()
     }
 
     pub(super) fn judge_request(&self, session: Option<&str>, paused: &Value) {

@@ -99,6 +99,7 @@ pub struct Tab {
     pub(super) used_at: Cell<f64>,
     pub(super) was_shown: Cell<bool>,
     browser: Browser,
+    fence: Rc<super::fence::Fence>,
     installation: Rc<Installation>,
     model: RefCell<Model>,
     turn: Arc<Mutex<()>>,
@@ -116,6 +117,7 @@ impl Tab {
             used_at: Cell::new(engine.browser.now()),
             was_shown: Cell::default(),
             browser: engine.browser.clone(),
+            fence: engine.fence.clone(),
             installation: engine.installation.borrow().clone(),
             model: RefCell::new(Model::new(Refs::new(engine.refs.clone()))),
             turn: Arc::default(),
@@ -205,6 +207,10 @@ impl Tab {
                  a password manager, puts a frame in the page. The next call attaches again.",
             ));
         }
-        state.dialog.as_ref().map(Dialog::obstruction)
+        let dialog = state.dialog.as_ref()?;
+        Some(match state.origins.restricts() && state.origins.check(&state.loading.url).is_err() {
+            true => Code::DialogOpen.error("A blocked page has a dialog open. Dismiss it with handleDialog."),
+            false => dialog.obstruction(),
+        })
     }
 }

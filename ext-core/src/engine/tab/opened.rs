@@ -36,8 +36,11 @@ impl Tab {
 
     /// Whether what the page does is the agent's doing, and not the person's.
     pub(in crate::engine) fn is_being_driven(&self) -> bool {
-        let is_agents_alone = self.holding.created && !self.was_shown.get();
-        is_agents_alone || self.browser.now() - self.state.borrow().opened.input_at < DRIVEN_MS
+        self.is_agents_alone() || self.browser.now() - self.state.borrow().opened.input_at < DRIVEN_MS
+    }
+
+    pub(in crate::engine) fn is_agents_alone(&self) -> bool {
+        self.holding.created && !self.was_shown.get()
     }
 
     /// From here on, dialogs and pop-ups behave as the person expects.
@@ -45,6 +48,7 @@ impl Tab {
         self.was_shown.set(true);
         self.state.borrow_mut().opened.input_at = 0.0;
         self.rest();
+        self.admit_extension_frames();
         let top = self.state.borrow().frames.top.clone();
         self.tell_hooks_later(top, json!({"kind": "rest"}));
     }

@@ -27,11 +27,15 @@ const SECRET_ENDINGS: &[&str] = &[
 const SECRET_NAMES: &[&str] =
     &["pass", "pw", "otp", "totp", "pin", "sig", "auth", "jwt", "card", "cc", "csc"];
 
+/// These only say where a list goes on.
+const PAGING_ENDINGS: &[&str] = &["pagetoken", "nexttoken", "continuationtoken", "skiptoken"];
+
 /// Whether a parameter, header or JSON field of this name holds a credential.
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase().replace("%5d", "");
     let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
-    SECRET_NAMES.contains(&&*letters) || SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending))
+    let has_one_of = |endings: &[&str]| endings.iter().any(|ending| letters.ends_with(ending));
+    SECRET_NAMES.contains(&&*letters) || (has_one_of(SECRET_ENDINGS) && !has_one_of(PAGING_ENDINGS))
 }
 
 /// The URL without its password, and without the values of secret parameters.
