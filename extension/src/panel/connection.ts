@@ -1,8 +1,8 @@
 // The panel's end of the bridge: one client on a link of its own. See ext-core/src/protocol/frames.rs.
 
 import type { Chunk } from "ext-core";
+import { PANEL_CLIENT } from "../shared/panel-client";
 
-const CLIENT = 1;
 /** An open port alone does not keep the worker, and the shell's state in it, alive. */
 const KEEP_ALIVE_MS = 20_000;
 
@@ -54,7 +54,6 @@ export class Connection {
     this.#serve = serve;
     this.#connect();
     setInterval(() => this.#port?.postMessage({ more: true, text: "" }), KEEP_ALIVE_MS);
-    addEventListener("pagehide", () => this.#post({ clientGone: { client: CLIENT } }));
   }
 
   call(tool: string, input: object, signal?: AbortSignal): Promise<Reply> {
@@ -100,7 +99,7 @@ export class Connection {
 
   #send(message: object): void {
     if (!this.#port) this.#connect();
-    this.#post({ client: { client: CLIENT, message } });
+    this.#post({ client: { client: PANEL_CLIENT, message } });
   }
 
   #post(frame: object): void {

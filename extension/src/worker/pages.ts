@@ -1,5 +1,6 @@
 // Serves the side panel and the popup. The probe shares this extension's id, so senders go by their origin.
 
+import { PANEL_CLIENT } from "../shared/panel-client";
 import { openLink, withCore } from "./core";
 import { type NativeState, nativeState } from "./native";
 import { type BridgeState, bridgeState } from "./websocket";
@@ -52,7 +53,11 @@ function linkPanel(port: chrome.runtime.Port): void {
   });
   panels++;
   port.onMessage.addListener(link.receive);
-  port.onDisconnect.addListener(close);
+  port.onDisconnect.addListener(() => {
+    // A closed panel never comes back, so its session ends at once.
+    link.receive({ more: false, text: JSON.stringify({ clientGone: { client: PANEL_CLIENT } }) });
+    close();
+  });
 }
 
 async function control(request: unknown): Promise<ControlAnswer<unknown>> {
