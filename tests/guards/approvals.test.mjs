@@ -25,7 +25,8 @@ test("every way of reaching a consequential control asks, and runs once when app
   const { page } = await rig.agent.open(
     rig.site.page(`<button id="wipe" style="width: 200px; height: 60px" onclick="report('done')"><b>Delete account</b></button>
       <button aria-label="Close" id="disguised" onclick="report('done')">Pay now</button>
-      <label for="wipe">Goodbye</label> <a href="#" onclick="report('done')">Konto löschen</a>
+      <label for="leave">Goodbye</label> <button id="leave" onclick="report('done')">Remove me</button>
+      <a href="#" onclick="report('done')">Konto löschen</a>
       <button accesskey="d" onclick="report('done')">Erase</button> <iframe src="${framed}"></iframe>
       <form method="post" onsubmit="report('done'); return false"><input aria-label="Note"><button>Onward</button></form>`),
   );
