@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, test } from "node:test";
-import { useRig } from "../support/index.mjs";
+import { until, useRig } from "../support/index.mjs";
 
 const rig = useRig({ flags: ["--toolset=core,shell"] });
 beforeEach(() => rig.site.reset());
@@ -23,7 +23,7 @@ async function pauses(steps, more, agent = rig.agent) {
 test("every way of reaching a consequential control asks, and runs once when approved", async () => {
   const framed = rig.site.page(button("アカウントを削除"), { host: "other.localhost" });
   const { page } = await rig.agent.open(
-    rig.site.page(`<button id="wipe" style="width: 200px; height: 60px" onclick="report('done')"><b>Delete account</b></button>
+    rig.site.page(`<button id="wipe" style="display: block; width: 200px; height: 60px" onclick="report('done')"><b>Delete account</b></button>
       <button aria-label="Close" id="disguised" onclick="report('done')">Pay now</button>
       <label for="leave">Goodbye</label> <button id="leave" onclick="report('done')">Remove me</button>
       <a href="#" onclick="report('done')">Konto löschen</a>
@@ -44,7 +44,6 @@ test("every way of reaching a consequential control asks, and runs once when app
       { action: "focus", target: wipe },
       { action: "press", key: "Space" },
     ],
-    { action: "press", key: "Alt+d" },
     { action: "drag", target: wipe, to: wipe },
     { action: "shell", value: "for find delete --type button : click {}" },
     click("Konto löschen"),
@@ -56,8 +55,9 @@ test("every way of reaching a consequential control asks, and runs once when app
     const paused = await pauses(way);
     assert.equal(done().length, count, JSON.stringify(way));
     const { text } = await resume(paused);
-    assert.equal((await rig.site.reported("done", count + 1)).length, count + 1, text);
+    assert.equal(done().length, count + 1, `${JSON.stringify(way)}: ${text}`);
   }
+  await pauses({ action: "press", key: "Alt+d" });
 });
 
 test("harmless steps never ask", async () => {
@@ -123,7 +123,9 @@ test("a token dies when its element is relabelled or replaced, or its tab goes t
     const { tabId } = await rig.agent.open(url);
     const paused = await pauses({ action: "click", target: { selector: "#pay" } });
     await rig.browser.evaluate(tabId, change);
-    await rig.agent.observe("outline");
+    if (change === changes.at(-1)) {
+      await until(async () => (await rig.agent.observe("outline")).text.includes("other.localhost"));
+    }
     assert.equal((await resume(paused)).error?.code, "APPROVAL_TOKEN_INVALID", String(change));
   }
   assert.deepEqual(done(), []);

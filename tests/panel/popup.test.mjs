@@ -87,7 +87,7 @@ test("Stop ends a running call and every session, and refuses calls until Resume
   await popup.shows("Stopped");
   await until(async () => !(await rig.browser.attached()).includes(tabId), "the debugger to let go");
   assert.ok((await rig.browser.tabs()).some((tab) => tab.id === tabId));
-  assert.deepEqual(await rig.browser.groups(), []);
+  await until(async () => (await rig.browser.groups()).length === 0, "the groups to go");
 
   const visit = { action: "navigate", url: rig.site.page("later", { path: "/later" }) };
   assert.equal((await rig.agent.run(visit)).error.code, "STOPPED_BY_USER");

@@ -44,7 +44,8 @@ impl Cx {
         let progress = &self.progress;
         let deadline = self.clock() + timeout_ms;
         let (outer_deadline, outer_subject) = (progress.deadline.replace(deadline), progress.subject.take());
-        let writes = progress.writes.get();
+        // Finding a target by its path is an operation too, and must not use up the outer one's approval.
+        let (outer_approved, writes) = (progress.approved.take(), progress.writes.get());
         let permitted = self.rules.borrow().permit(operation, tier);
         let outcome = match permitted {
             Ok(()) => {
@@ -61,7 +62,7 @@ impl Cx {
         self.audit(operation, tier, outcome.as_ref().err());
         progress.deadline.set(outer_deadline);
         progress.subject.replace(outer_subject);
-        progress.approved.take();
+        progress.approved.replace(outer_approved);
         outcome
     }
 

@@ -43,7 +43,9 @@ impl Engine {
                 let (engine, opener) = (self.clone(), tab.clone());
                 tab.announce_new_tab(async move { engine.open_for(&session, &opener, holding, url).await });
             }
-            Report::Open { .. } => tab.notices.add("The page tried to open more tabs, and was refused.".into()),
+            Report::Open { .. } => {
+                tab.notices.add("The page tried to open more tabs, and was refused.".into())
+            }
             Report::Message { handle, data, target_origin } => {
                 let Some((other, other_frame, its_handle)) = self.counterpart(tab, &frame, handle) else {
                     return;

@@ -1,24 +1,8 @@
-//! Redaction of headers, bodies and free text, by the names of the fields in them.
-
-use std::borrow::Cow;
+//! Redaction of free text, by the names of the fields in it.
 
 use regex_lite::{Captures, Regex};
 
-use super::redact::{self, REDACTED, is_secret_name};
-
-pub fn header<'v>(name: &str, value: &'v str) -> Cow<'v, str> {
-    let name = name.to_ascii_lowercase();
-    let is_secret_word =
-        |word: &str| matches!(word, "auth" | "authentication" | "key" | "session" | "csrf" | "xsrf" | "jwt");
-    // Browsers cannot set Authorization on a WebSocket, so tokens travel as its subprotocol.
-    match is_secret_name(&name)
-        || name.split(['-', '_']).any(is_secret_word)
-        || name == "sec-websocket-protocol"
-    {
-        true => REDACTED.into(),
-        false => redact::url(value),
-    }
-}
+use super::redact::{REDACTED, is_secret_name};
 
 /// Text without the secret fields of any JSON, form data or URL in it. All else stays as it is.
 pub fn text(text: &str) -> String {
@@ -60,7 +44,7 @@ fn hide(pattern: &Regex, text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{header, text};
+    use super::text;
 
     #[test]
     fn hides_secret_fields_and_keeps_every_other_byte() {
@@ -77,13 +61,5 @@ mod tests {
             text("form-data; name=\"cvv\"\r\n\r\n123\r\n--"),
             "form-data; name=\"cvv\"\r\n\r\n[REDACTED]\r\n--"
         );
-    }
-
-    #[test]
-    fn hides_credential_headers() {
-        for name in ["Set-Cookie", "Proxy-Authorization", "X-Auth", "X-Api-Key", "X-CSRF-Token"] {
-            assert_eq!(header(name, "v"), "[REDACTED]");
-        }
-        assert_eq!(header("Location", "/a?token=t&b=1"), "/a?token=[REDACTED]&b=1");
     }
 }

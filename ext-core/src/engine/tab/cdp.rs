@@ -118,7 +118,8 @@ impl Tab {
     /// The answers of the hooks in each frame that has been read, and that answers in time.
     pub(in crate::engine) async fn ask_hooks(&self, kind: &str) -> Vec<i8> {
         let documents = self.model().documents();
-        let ask = |document| self.within_frame_time(self.probe(document, "tellHooks", json!([{ "kind": kind }])));
+        let ask =
+            |document| self.within_frame_time(self.probe(document, "tellHooks", json!([{ "kind": kind }])));
         futures::future::join_all(documents.into_iter().map(ask)).await.into_iter().flatten().collect()
     }
 

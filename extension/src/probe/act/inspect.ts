@@ -149,7 +149,7 @@ export function intent(local: number): Intent | null {
   const isPage = control.matches("html,body");
   return {
     control: idOf(control),
-    text: isPage ? "" : (control.getAttribute("aria-label") ?? control.textContent ?? "").trim().slice(0, 80),
+    text: isPage ? "" : `${control.ariaLabel ?? ""} ${control.textContent}`.trim().slice(0, 80),
     secret: isSecret(control),
     submits,
     posts: method?.toLowerCase() === "post",
