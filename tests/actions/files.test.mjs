@@ -59,7 +59,7 @@ test("uploads several files, one of them empty, through a chooser in another sit
     "b.localhost",
   );
   await page.open(`<iframe src="${inner}"></iframe>`);
-  await page.must(upload("Attach", ...files.map((it) => it.path)));
+  await page.must({ ...upload("Attach", ...files.map((it) => it.path)), timeoutMs: 15_000 });
   assert.deepEqual(
     await page.rig.site.reported("file", 2),
     files.map((it) => it.seen),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { useRig } from "../support/index.mjs";
 
-const LOGGER = `<meta charset=utf-8><script>
+const LOGGER = `<meta charset=utf-8><link rel=icon href="data:,"><script>
   const logged = [];
   const log = (value) => { top === self ? logged.push(value) : report("frame", value); };
   const $ = (selector) => document.querySelector(selector);

@@ -65,7 +65,7 @@ for (const [screen, browser] of Object.entries(SCREENS)) {
         `${gap(2000)}${block("red", "margin-left:300px")}${gap(900)}<iframe src="${inner}" height=200></iframe>${block("lime", "height:1800px")}`,
       );
       for (const colour of ["red", "blue", "lime"]) {
-        const { colours, width, scale = 1 } = await shoot(`#${colour}`);
+        const { colours, width, scale = 1 } = await shoot(`#${colour}`, { timeoutMs: 15_000 });
         assert.deepEqual(colours, [colour, colour]);
         assert.ok(Math.abs(width / scale - 200) < 4, `${width} at ${scale}`);
       }

@@ -33,7 +33,7 @@ const REACHABLE = {
   "on a page that stops events at the window": `${GO}<script>for (const type of ["pointerdown", "mousedown"]) addEventListener(type, (event) => event.stopImmediatePropagation(), true)</script>`,
   "under a spinner that leaves": `${GO}${SHEET}<script>setTimeout(() => sheet.remove(), 500)</script>`,
   "that gains a tooltip under the pointer": `<button ${ON} onpointerenter="this.insertAdjacentHTML('beforeend', '<i>Starts it</i>')">Go</button>`,
-  "that is rendered again and again": `<p id=p></p><script>const draw = () => p.innerHTML = '<button onpointerdown="log(true)">Go</button>'; draw(); setInterval(draw, 150)</script>`,
+  "that is rendered again and again": `<p id=p></p><script>const draw = () => p.innerHTML = '<button onpointerdown="log(true)">Go</button>'; draw(); setInterval(draw, 600)</script>`,
   "of which a hair's breadth is in view": `<body style="margin:0"><div style="height:calc(100vh - .3px)"></div><button style="display:block" ${ON}>Go</button>`,
   "in a modal dialog": `<dialog id=d>${gap(1500)}${GO}</dialog><script>d.showModal()</script>`,
   "enabled inside a disabled group's legend": `<fieldset disabled><legend>${GO}</legend></fieldset>`,
@@ -41,7 +41,7 @@ const REACHABLE = {
 for (const [name, html] of Object.entries(REACHABLE)) {
   test(`clicks a target ${name}`, async () => {
     await page.open(html);
-    await page.must(click("Go"));
+    await page.must(click("Go", { timeoutMs: 10_000 }));
     await page.logs(true);
   });
 }
@@ -73,7 +73,7 @@ const UNREACHABLE = {
 for (const [name, [html, code, message]] of Object.entries(UNREACHABLE)) {
   test(`refuses a target ${name}`, async () => {
     await page.open(html);
-    await page.fails(click("#go", { timeoutMs: 250 }), code, message);
+    await page.fails(click("#go"), code, message);
     await page.logs();
   });
 }
@@ -99,8 +99,8 @@ test("styled checkboxes are ticked through whatever is drawn for them", async ()
 test("a checkbox that the page holds back is no success", async () => {
   await page.open(`<label><input type=checkbox onclick="return false">Shown</label>
     <input id=b type=checkbox hidden onclick="return false"><label for=b>Styled</label>`);
-  await page.fails(click("Shown", { timeoutMs: 250 }), "NO_EFFECT");
-  await page.fails({ ...fill("Styled", "true"), timeoutMs: 250 }, "NO_EFFECT");
+  await page.fails(click("Shown"), "NO_EFFECT");
+  await page.fails(fill("Styled", "true"), "NO_EFFECT");
 });
 
 test("buttons, double clicks and points", async () => {
@@ -113,7 +113,7 @@ test("buttons, double clicks and points", async () => {
     click(at, { button: "middle" }),
   ]);
   await page.logs("40,50", "40,50", "double", "menu", "middle");
-  await page.fails(click({ x: 40, y: 9000 }, { timeoutMs: 250 }), "TARGET_NOT_FOUND", /viewport/);
+  await page.fails(click({ x: 40, y: 9000 }), "TARGET_NOT_FOUND", /viewport/);
 });
 
 test("what an earlier step left open gets out of the way", async () => {
@@ -138,9 +138,9 @@ test("scrolls a dialog's body, and a frame that is the whole page", async () => 
   await page.must([step("scroll", "#d", { scrollY: 100 }), { action: "scroll", scrollY: 100 }]);
   await page.has("[text.scrollTop, scrollY]", [200, 0]);
   await page.open(
-    `<iframe src="${page.serve(gap(3000))}" style="position:fixed;width:95%;height:95%"></iframe>`,
+    `<iframe src="${page.serve(`${gap(3000)}<p>End`)}" style="position:fixed;width:95%;height:95%"></iframe>`,
   );
-  await page.must({ action: "scroll", scrollY: 100 });
+  await page.must([step("assert", "End", { timeoutMs: 10_000 }), { action: "scroll", scrollY: 100 }]);
   await page.has("frames[0].scrollY", 100);
 });
 

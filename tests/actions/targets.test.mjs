@@ -3,7 +3,6 @@ import { test } from "node:test";
 import { click, fill, gap, step, usePage } from "./page.mjs";
 
 const page = usePage();
-const quickly = { timeoutMs: 250 };
 const SHOP = `<body onclick="log(event.target.id)"><button id=cart>Add to cart</button> <a id=link href=#help>Help</a> <button id=button>Help</button>
   <ul><li>Ada <button id=ada>Edit</button><li>Bob <button id=bob>Edit</button></ul>`;
 
@@ -32,7 +31,7 @@ test("a write never guesses", async () => {
     [{ action: "find", id: "found", value: "edit" }, click({ fromStep: "found" })],
     "AMBIGUOUS_TARGET",
   );
-  await page.fails(click({ query: "remove from wishlist" }, quickly), "TARGET_NOT_FOUND");
+  await page.fails(click({ query: "remove from wishlist" }), "TARGET_NOT_FOUND");
   await page.fails(click({ selector: "a:has-text(" }), "INVALID_REQUEST");
   await page.fails(click({ nodeId: "n999999" }), "STALE_TARGET");
   await page.logs();
@@ -42,8 +41,7 @@ test("assert, settle, onError, retry, returnMode and postObserve", async () => {
   await page.open(
     `<button onclick="setTimeout(() => {p.textContent='Saved 3'; wait.remove()}, 700)">Go</button><p id=p>Idle<p id=wait>Wait</p><input id=f value=abc>`,
   );
-  const check = (given, condition, value, more) =>
-    step("assert", given, { condition, value, ...quickly, ...more });
+  const check = (given, condition, value, more) => step("assert", given, { condition, value, ...more });
   await page.must(
     click("Go", { settle: { condition: "contains", target: { selector: "#p" }, value: "Saved" } }),
   );
@@ -56,12 +54,12 @@ test("assert, settle, onError, retry, returnMode and postObserve", async () => {
   ]);
   await page.fails(check("#p", "equals", "Saved", { retry: 1 }), "ASSERTION_FAILED", /Saved 3/);
   await page.fails(
-    click("#p", { settle: { condition: "exists", target: { name: "Never" }, ...quickly } }),
+    click("#p", { settle: { condition: "exists", target: { name: "Never" }, timeoutMs: 500 } }),
     "SETTLE_TIMEOUT",
   );
-  await page.fails([click("Nothing", quickly), fill("#f", "stopped")], "TARGET_NOT_FOUND");
+  await page.fails([click("Nothing"), fill("#f", "stopped")], "TARGET_NOT_FOUND");
   await page.has("f.value", "abc");
-  const steps = [click("Nothing", { ...quickly, onError: "continue" }), fill("#f", "went on")];
+  const steps = [click("Nothing", { onError: "continue" }), fill("#f", "went on")];
   const reply = await page.rig.agent.run(steps, { returnMode: "all", postObserve: { mode: "outline" } });
   assert.deepEqual([reply.status, ...reply.results.map((it) => it.ok)], ["partial", false, true]);
   assert.match(JSON.stringify(reply.observation), /went on/);
@@ -71,7 +69,7 @@ test("not-exists does not pass for what is only renamed or behind a dialog", asy
   await page.open("<button id=a>One</button><p id=b>Text</p><dialog id=d>Hi</dialog>");
   const one = page.ref("button", "One");
   await page.evaluate("d.showModal()");
-  await page.fails(step("assert", one, { condition: "not-exists", ...quickly }), "ASSERTION_FAILED");
+  await page.fails(step("assert", one, { condition: "not-exists" }), "ASSERTION_FAILED");
 });
 
 test("an error that appears below the fold is in the reply", async () => {

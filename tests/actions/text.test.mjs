@@ -4,7 +4,6 @@ import { click, fill, press, select, step, type, usePage } from "./page.mjs";
 
 const page = usePage();
 const WORLDLY = "Zoë 東京 한글 👩‍👩‍👧 مرحبا <b>&\"'";
-const quickly = (step) => ({ ...step, timeoutMs: 250 });
 
 test("fill replaces the value of every kind of input", async () => {
   const values = {
@@ -120,9 +119,9 @@ test("text never goes to a field that was not meant", async () => {
   await page.open(
     `<input id=a readonly><input id=b disabled><input id=c onfocus="other.focus()"><input id=other aria-label=Other><button id=d onclick="log('pressed')">Go</button>`,
   );
-  await page.fails(quickly(fill("#a", "x")), "TARGET_DISABLED", /read-only/);
-  await page.fails(quickly(fill("#b", "x")), "TARGET_DISABLED");
-  await page.fails(quickly(fill("#c", "x")), "TARGET_UNSUITABLE", /Other/);
+  await page.fails(fill("#a", "x"), "TARGET_DISABLED", /read-only/);
+  await page.fails(fill("#b", "x"), "TARGET_DISABLED");
+  await page.fails(fill("#c", "x"), "TARGET_UNSUITABLE", /Other/);
   await page.fails(fill("#d", "x"), "TARGET_UNSUITABLE");
   await page.fails(type("#d", "a b"), "TARGET_UNSUITABLE");
   await page.has("a.value + b.value + c.value + other.value", "");
@@ -217,10 +216,8 @@ test("select takes a label or a value of a native list", async () => {
     select("#b", "red, Blue"),
   ]);
   await page.logs("1", "jp", "2", "Red,Blue");
-  assert.ok(
-    (await page.fails(quickly(select("#a", "Peru")), "OPTION_NOT_FOUND")).error.options.includes("日本"),
-  );
-  await page.fails(quickly(select("#a", "Gone")), "TARGET_DISABLED");
+  assert.ok((await page.fails(select("#a", "Peru"), "OPTION_NOT_FOUND")).error.options.includes("日本"));
+  await page.fails(select("#a", "Gone"), "TARGET_DISABLED");
   await page.fails(select("#c", "B"), "VALUE_MISMATCH");
 });
 

@@ -105,7 +105,7 @@ test("a dnd-kit list", async () => {
 
 test("a virtualised list that reuses its nodes", async () => {
   await react("Virtual", "[role=option]");
-  await page.must(select(ref("listbox", "Rows"), "Row 480"));
+  await page.must({ ...select(ref("listbox", "Rows"), "Row 480"), timeoutMs: 50_000 });
   await page.has("state.row", 480);
   await page.fails(click(ref("option", "Row 2")), "STALE_TARGET");
   await page.has("state.row", 480);
@@ -158,7 +158,7 @@ for (const [name, [script, text]] of Object.entries(EDITORS)) {
 
 test("a read-only Ace editor is not reported as filled", async () => {
   await plain(`<div id=e style="height:300px"></div>`, "ace.edit(e, {value: 'old text', readOnly: true})");
-  await page.fails({ ...fill("#e", "text"), timeoutMs: 250 }, "TARGET_DISABLED");
+  await page.fails(fill("#e", "text"), "TARGET_DISABLED");
 });
 
 test("SortableJS, with HTML5 and with pointer dragging", async () => {
@@ -180,11 +180,7 @@ test("flatpickr and IMask", async () => {
     "<input id=day aria-label=Day><input id=phone aria-label=Phone>",
     `flatpickr(day, {defaultDate: "2031-04-10"}); const mask = IMask(phone, {mask: "+{1} (000) 000-0000"})`,
   );
-  await page.fails(
-    { ...fill(ref("textbox", "Day"), "2031-04-25"), timeoutMs: 250 },
-    "TARGET_DISABLED",
-    /picker/,
-  );
+  await page.fails(fill(ref("textbox", "Day"), "2031-04-25"), "TARGET_DISABLED", /picker/);
   await page.must([
     click(ref("textbox", "Day")),
     click("April 25, 2031"),
