@@ -65,19 +65,13 @@ async function disturb(agents) {
   }
   const sample = async (share) => {
     await reach(share);
-    const native = await megabytes([...agents, ...(await rig.sandbox.relays())].map(({ pid }) => pid));
-    const heap = await rig.browser.devtools.within(await rig.browser.workerTarget(), async (send) => {
-      await send("HeapProfiler.collectGarbage");
-      const { result: prototype } = await send("Runtime.evaluate", {
-        expression: "WebAssembly.Memory.prototype",
-      });
-      const { objects } = await send("Runtime.queryObjects", { prototypeObjectId: prototype.objectId });
-      const functionDeclaration =
-        "function () { return this.reduce((sum, it) => sum + it.buffer.byteLength, 0) }";
-      const wasm = await send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration });
-      return wasm.result.value + (await send("Runtime.getHeapUsage")).usedSize;
-    });
-    return { native, worker: heap / 2 ** 20 };
+    const { devtools } = rig.browser;
+    await devtools.within(await rig.browser.workerTarget(), (send) => send("HeapProfiler.collectGarbage"));
+    const relays = (await rig.sandbox.relays()).map(({ pid }) => pid);
+    const isWorker = ({ command }) => command.join(" ").includes("--extension-process");
+    const workers = (await rig.sandbox.processes()).filter(isWorker).map(({ pid }) => pid);
+    const native = await megabytes([...agents.map(({ pid }) => pid), ...relays]);
+    return { relays, native, worker: await megabytes(workers) };
   };
   return [await sample(0.6), await sample(1)];
 }
@@ -100,6 +94,7 @@ try {
   for (const part of ["native", "worker"])
     console.log(`${part} memory: ${early[part].toFixed(1)} → ${late[part].toFixed(1)} MB`);
 
+  assert.deepEqual(late.relays, early.relays, "the bridge went down with no kill");
   const arrived = new Set(stamps.map(({ ticket }) => ticket));
   assert.equal(arrived.size, stamps.length, "a write was doubled");
   for (const { owner, ticket } of stamps) {
