@@ -19,8 +19,19 @@ test("each kind of dialog is state, and gets the answer that the step gives", as
   assert.deepEqual([dialog.type, dialog.message], ["alert", "Hello"]);
   assert.equal((await rig.agent.observe("outline")).status, "dialog_open");
   assert.equal((await rig.agent.run(click("Confirm"))).error.uncertain, false);
-  await rig.agent.must([answer("accept"), click("Confirm"), answer("dismiss"), click("Confirm"), answer("accept")]);
-  await rig.agent.must([click("Prompt"), answer("accept", { promptText: "山田" }), click("Prompt"), answer("accept")]);
+  await rig.agent.must([
+    answer("accept"),
+    click("Confirm"),
+    answer("dismiss"),
+    click("Confirm"),
+    answer("accept"),
+  ]);
+  await rig.agent.must([
+    click("Prompt"),
+    answer("accept", { promptText: "山田" }),
+    click("Prompt"),
+    answer("accept"),
+  ]);
   assert.deepEqual(await rig.site.reported("answer", 5), ["seen", false, true, "山田", "Ada"]);
   assert.equal((await rig.agent.run(answer("accept"))).status, "no_dialog");
 });
@@ -29,7 +40,9 @@ test("a dialog while the page loads, or in another site's frame, is answered too
   const loading = await rig.agent.open(rig.site.page("<script>alert('Early')</script><h1>After</h1>"));
   assert.equal(loading.dialog.message, "Early");
   assert.match((await rig.agent.must(answer("accept"))).page[0], /After/);
-  const inner = rig.site.page("<button onclick='report(`framed`, confirm(`Sure?`))'>Ask</button>", { host: "b.localhost" });
+  const inner = rig.site.page("<button onclick='report(`framed`, confirm(`Sure?`))'>Ask</button>", {
+    host: "b.localhost",
+  });
   await rig.agent.open(rig.site.page(`<iframe src="${inner}"></iframe>`));
   await rig.agent.must([click("Ask", { timeoutMs: 15000 }), answer("accept")]);
   assert.deepEqual(await rig.site.reported("framed"), [true]);
@@ -37,7 +50,8 @@ test("a dialog while the page loads, or in another site's frame, is answered too
 
 test("unsaved work holds a navigation, a link and a close until it is accepted", async () => {
   const next = rig.site.page("<title>Next</title>");
-  const url = rig.site.page(`<button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>
+  const url =
+    rig.site.page(`<button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>
     <a href="${next}">Away</a>`);
   for (const leaving of [{ action: "navigate", url: next }, click("Away"), { action: "close" }]) {
     const { tabId } = await rig.agent.must([{ action: "navigate", url }, click("Edit")], NEW);
@@ -56,7 +70,10 @@ test("a site that never answers times out, and the tab stays usable", async () =
   await rig.agent.open(rig.site.page(`<h1>Before</h1><a href="${silent}">Silent</a>`));
   assert.equal((await rig.agent.run({ action: "navigate", url: silent, timeoutMs: 500 })).status, "timeout");
   assert.match((await rig.agent.observe("extract")).result.text, /Before/);
-  assert.equal((await rig.agent.must(click("Silent", { timeoutMs: 3000 }))).busy, "waiting for the next page");
+  assert.equal(
+    (await rig.agent.must(click("Silent", { timeoutMs: 3000 }))).busy,
+    "waiting for the next page",
+  );
   assert.equal((await rig.agent.observe("outline")).busy, "waiting for the next page");
   assert.equal((await rig.agent.open(rig.site.page("<title>After</title>"))).title, "After");
 });
@@ -70,7 +87,9 @@ test("a page that never ends is read as far as it goes", async () => {
 });
 
 test("an endless script makes its write uncertain, blocks no other tab, and can be left", async () => {
-  const url = rig.site.page("<button onclick='report(`spun`); for (;;);'>Spin</button>", { host: "spin.localhost" });
+  const url = rig.site.page("<button onclick='report(`spun`); for (;;);'>Spin</button>", {
+    host: "spin.localhost",
+  });
   await rig.agent.open(url, NEW);
   const stuck = rig.agent.run(click("Spin", { timeoutMs: 3000 }));
   await rig.site.reported("spun");
@@ -86,8 +105,12 @@ test("an endless script makes its write uncertain, blocks no other tab, and can 
 });
 
 test("a stuck frame does not hold up its page", async () => {
-  const inner = rig.site.page("<script>onmessage = () => { report('stuck'); for (;;); }</script>", { host: "c.localhost" });
-  const url = rig.site.page(`<iframe src="${inner}"></iframe><button onclick="report('outer')">Outer</button>`);
+  const inner = rig.site.page("<script>onmessage = () => { report('stuck'); for (;;); }</script>", {
+    host: "c.localhost",
+  });
+  const url = rig.site.page(
+    `<iframe src="${inner}"></iframe><button onclick="report('outer')">Outer</button>`,
+  );
   const { tabId } = await rig.agent.must({ action: "navigate", url, waitUntil: "load" }, NEW);
   await rig.browser.evaluate(tabId, "frames[0].postMessage(1, '*')");
   await rig.site.reported("stuck");

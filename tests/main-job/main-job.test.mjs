@@ -92,7 +92,10 @@ test("returnMode, onError and postObserve shape the reply", async () => {
   ];
   const all = await rig.agent.run(steps, { returnMode: "all", postObserve: { mode: "extract" } });
   assert.deepEqual([all.ok, all.status, all.summary], [false, "partial", "2/3 actions completed"]);
-  assert.deepEqual(all.results.map(({ ok }) => ok), [false, true, true]);
+  assert.deepEqual(
+    all.results.map(({ ok }) => ok),
+    [false, true, true],
+  );
   assert.equal(all.results[1].result.results[0].label, "Email");
   assert.match(all.observation.text, /Join us/);
   assert.equal(await rig.browser.evaluate(all.tabId, "document.forms[0].email.value"), "a@b.test");

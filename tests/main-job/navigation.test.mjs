@@ -19,7 +19,10 @@ test("back, forward and reload move through history, within a document too", asy
   assert.equal(await here(), second);
   assert.equal((await rig.agent.must({ action: "back" })).title, "First");
   await rig.agent.must({ action: "reload", bypassCache: true });
-  assert.equal(rig.site.requests.findLast(({ path }) => path === "/first").headers["cache-control"], "no-cache");
+  assert.equal(
+    rig.site.requests.findLast(({ path }) => path === "/first").headers["cache-control"],
+    "no-cache",
+  );
   assert.match(said(await rig.agent.must({ action: "forward" })), /link "Part"/);
   await rig.agent.open(`${second}#other`);
   assert.equal(await here(), `${second}#other`);
@@ -61,12 +64,15 @@ test("a ticking clock is not waited for, and an endless request is called busy",
   assert.equal((await rig.agent.must(click("Plain"))).busy, undefined);
   assert.equal((await rig.agent.must(click("Ask"))).busy, "still updating");
   assert.equal((await rig.agent.must(click("Plain"))).busy, undefined);
-  const { results } = await rig.agent.must(click("Plain", { settle: { condition: "dom-quiet", timeoutMs: 300 } }));
+  const { results } = await rig.agent.must(
+    click("Plain", { settle: { condition: "dom-quiet", timeoutMs: 300 } }),
+  );
   assert.deepEqual(results[0].settle, { condition: "dom-quiet", settled: false, timedOut: true });
 });
 
 test("each settle condition waits for the page, and one that never holds fails", async () => {
-  const url = rig.site.page(`<p id="spinner">Working</p><p id="out">None</p><button onclick="setTimeout(() => {
+  const url =
+    rig.site.page(`<p id="spinner">Working</p><p id="out">None</p><button onclick="setTimeout(() => {
     spinner.remove(); out.textContent = 'Done'; out.className = 'done'; }, 700)">Go</button>`);
   const conditions = [
     { condition: "exists", target: { selector: ".done" } },
@@ -74,10 +80,17 @@ test("each settle condition waits for the page, and one that never holds fails",
     { condition: "contains", target: { selector: "#out" }, value: "Done" },
   ];
   for (const settle of conditions) {
-    const { tabId } = await rig.agent.must([{ action: "navigate", url }, click("Go", { settle: { ...settle, timeoutMs: 15000 } })]);
+    const { tabId } = await rig.agent.must([
+      { action: "navigate", url },
+      click("Go", { settle: { ...settle, timeoutMs: 15000 } }),
+    ]);
     assert.equal(await rig.browser.evaluate(tabId, "out.textContent"), "Done");
   }
-  const quiet = await rig.agent.must({ action: "hover", target: { name: "Go" }, settle: { condition: "dom-quiet" } });
+  const quiet = await rig.agent.must({
+    action: "hover",
+    target: { name: "Go" },
+    settle: { condition: "dom-quiet" },
+  });
   assert.equal(quiet.results[0].settle.settled, true);
   const never = { condition: "contains", value: "Never", timeoutMs: 200 };
   assert.equal((await rig.agent.run(click("Go", { settle: never }))).error.code, "SETTLE_TIMEOUT");

@@ -42,7 +42,11 @@ test("the person types on while the agent clicks, opens tabs, meets dialogs and 
   const changes = await watchFront();
   const { url, other } = busyPage();
   const tasks = [
-    [{ action: "navigate", url }, click("Plain"), { action: "fill", target: { name: "Note" }, value: "mine" }],
+    [
+      { action: "navigate", url },
+      click("Plain"),
+      { action: "fill", target: { name: "Note" }, value: "mine" },
+    ],
     [click("Blank"), click("Open"), click("Away", { button: "middle" })],
     [click("Named"), click("Pop-up")],
     [click("Confirm"), answer("accept")],
@@ -81,6 +85,10 @@ test("a minimised window stays so, and its tab still takes input and gives pictu
   const state = () => rig.browser.inWorker(async () => (await chrome.windows.getLastFocused()).state);
   await rig.display.xdotool("windowminimize", await rig.display.focusedWindow());
   await until(async () => (await state()) === "minimized");
-  const { images } = await rig.agent.must([{ action: "navigate", url: busyPage().url }, click("Plain"), { action: "screenshot" }]);
+  const { images } = await rig.agent.must([
+    { action: "navigate", url: busyPage().url },
+    click("Plain"),
+    { action: "screenshot" },
+  ]);
   assert.deepEqual([rig.site.reports("clicked"), images.length, await state()], [[true], 1, "minimized"]);
 });

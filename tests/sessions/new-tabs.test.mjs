@@ -31,7 +31,11 @@ test("a link that the person follows in a shared tab opens as usual, and stays t
   const { devtools } = rig.browser;
   const attached = { targetId: await rig.browser.target(url), flatten: true };
   const { sessionId } = await devtools.send("Target.attachToTarget", attached);
-  await devtools.send("Runtime.evaluate", { expression: "document.links[0].click()", userGesture: true }, sessionId);
+  await devtools.send(
+    "Runtime.evaluate",
+    { expression: "document.links[0].click()", userGesture: true },
+    sessionId,
+  );
   const opened = await until(async () => (await rig.browser.tabs()).find(({ url }) => url === other));
   await rig.agent.finalize();
   assert.equal((await rig.browser.tabs()).find(({ id }) => id === opened.id).active, true);
@@ -62,7 +66,10 @@ for (const path of ["/helper", "/oauth/authorize"]) {
     const [opened] = (await rig.agent.must(click("Start"))).newTabs;
     await rig.agent.must(click("Grant"), { tab: { tabId: opened.tabId } });
     await until(() => rig.browser.evaluate(tabId, "child.closed"));
-    assert.equal(await rig.browser.evaluate(tabId, "out.textContent"), `granted,${new URL(popup).origin},true`);
+    assert.equal(
+      await rig.browser.evaluate(tabId, "out.textContent"),
+      `granted,${new URL(popup).origin},true`,
+    );
     assert.equal((await rig.agent.observe("outline")).tabId, tabId);
   });
 }

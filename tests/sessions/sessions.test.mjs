@@ -12,7 +12,9 @@ const groupOf = async (id) => {
   return (await rig.browser.groups()).find((group) => group.id === groupId);
 };
 const form = (name) =>
-  rig.site.page(`<label>Word <input id="word"></label><button onclick="report('${name}', word.value)">Go</button>`);
+  rig.site.page(
+    `<label>Word <input id="word"></label><button onclick="report('${name}', word.value)">Go</button>`,
+  );
 const send = (value) => [
   { action: "fill", target: { name: "Word" }, value },
   { action: "click", target: { name: "Go" } },
@@ -27,7 +29,10 @@ test("a session's tabs form a named group, and finalize closes, keeps and delive
   const [closed, handed, delivered] = ids;
   await rig.agent.session("name", { name: "Trip" });
   for (const id of ids) assert.equal((await groupOf(id)).title, "Trip");
-  assert.deepEqual((await rig.agent.session("open")).result.tabs.map(({ id }) => id), ids);
+  assert.deepEqual(
+    (await rig.agent.session("open")).result.tabs.map(({ id }) => id),
+    ids,
+  );
 
   assert.equal((await rig.agent.finalize({ keep: [handed, 5] })).status, "tab_not_owned");
   await rig.agent.finalize({ keep: [handed, { tabId: delivered, status: "deliverable" }] });
@@ -35,7 +40,10 @@ test("a session's tabs form a named group, and finalize closes, keeps and delive
   assert.equal(await groupOf(handed), undefined);
   assert.equal((await groupOf(delivered)).title, "tabwright deliverables");
   assert.deepEqual(await rig.browser.attached(), []);
-  await rig.browser.inWorker((ids) => chrome.tabs.ungroup(ids).then(() => chrome.tabs.remove(ids)), [handed, delivered]);
+  await rig.browser.inWorker(
+    (ids) => chrome.tabs.ungroup(ids).then(() => chrome.tabs.remove(ids)),
+    [handed, delivered],
+  );
 });
 
 test("a person's tab is entered only by a claim, and given back open", async () => {
@@ -63,7 +71,8 @@ test("a person's tab is entered only by a claim, and given back open", async () 
 test("eight clients work at once, each in its own tab", async () => {
   const agents = await Promise.all(Array.from({ length: 8 }, () => rig.connect()));
   const slowly = (steps) => steps.map((step) => ({ ...step, timeoutMs: 50_000 }));
-  const work = (agent, at) => agent.must(slowly([{ action: "navigate", url: form(`client${at}`) }, ...send(`word${at}`)]));
+  const work = (agent, at) =>
+    agent.must(slowly([{ action: "navigate", url: form(`client${at}`) }, ...send(`word${at}`)]));
   const replies = await Promise.all(agents.map(work));
   for (const at of agents.keys()) assert.deepEqual(rig.site.reports(`client${at}`), [`word${at}`]);
   assert.equal((await agents[0].observe("outline", { tabId: replies[1].tabId })).status, "tab_not_owned");
@@ -112,7 +121,9 @@ test("an idle tab is detached and keeps its refs, unless a policy needs it attac
   const guarded = await rig.connect(["--tab-idle=1", "--blocked-origin=blocked.localhost"]);
   const kept = (await guarded.open(form("kept"))).tabId;
   const inner = rig.site.page("<button onclick='report(`idle`)'>Inner</button>", { host: "b.localhost" });
-  const url = rig.site.page(`<button onclick="report('idle')">Outer</button><iframe src="${inner}"></iframe>`);
+  const url = rig.site.page(
+    `<button onclick="report('idle')">Outer</button><iframe src="${inner}"></iframe>`,
+  );
   const { tabId, page } = await agent.must({ action: "navigate", url, waitUntil: "load" });
   await until(async () => !(await rig.browser.attached()).includes(tabId));
   assert.deepEqual(await rig.browser.attached(), [kept]);

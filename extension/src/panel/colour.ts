@@ -1,6 +1,6 @@
 // Colours the shell's plain text. A name's suffix, or the role written beside it, tells what it is.
 
-import { type Child, element } from "../shared/dom";
+import { type Child, element } from "../ui/dom";
 
 const ROLES_BY_COLOUR = {
   button: "button btn menuitem item tab",

@@ -1,7 +1,7 @@
 // The panel's end of the bridge: one client on a link of its own. See ext-core/src/protocol/frames.rs.
 
 import type { Chunk } from "ext-core";
-import { PANEL_CLIENT } from "../shared/panel-client";
+import { PANEL_CLIENT } from "../ui/panel-client";
 
 /** An open port alone does not keep the worker, and the shell's state in it, alive. */
 const KEEP_ALIVE_MS = 20_000;

@@ -1,6 +1,6 @@
 // The side panel: a terminal on the core's shell.
 
-import { byId } from "../shared/dom";
+import { byId } from "../ui/dom";
 import * as bridge from "./bridge-commands";
 import { Connection, type Reply } from "./connection";
 import { type Completion, Editor } from "./editor";

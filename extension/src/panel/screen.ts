@@ -1,6 +1,6 @@
 // What has been typed and printed.
 
-import { byId, type Child, element } from "../shared/dom";
+import { byId, type Child, element } from "../ui/dom";
 import { coloured } from "./colour";
 import type { Reply } from "./connection";
 

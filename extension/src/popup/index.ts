@@ -1,6 +1,6 @@
 // The popup: the connection, what waits for approval, the sessions, the grants, and Stop.
 
-import { byId, type Child } from "../shared/dom";
+import { byId, type Child } from "../ui/dom";
 import type { Connections, ControlAnswer, ControlRequest } from "../worker/pages";
 import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
 import type { State } from "./state";

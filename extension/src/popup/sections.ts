@@ -1,6 +1,6 @@
 // The parts of the popup, each drawn from its share of the state.
 
-import { type Child, element } from "../shared/dom";
+import { type Child, element } from "../ui/dom";
 import type { ControlRequest } from "../worker/pages";
 import { type Grant, type Question, riskInWords, type Session } from "./state";
 import type { Status } from "./status";
