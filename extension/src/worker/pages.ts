@@ -1,6 +1,6 @@
 // Serves the side panel and the popup. The probe shares this extension's id, so senders go by their origin.
 
-import { PANEL_CLIENT } from "../shared/panel-client";
+import { PANEL_CLIENT } from "../ui/panel-client";
 import { openLink, withCore } from "./core";
 import { type NativeState, nativeState } from "./native";
 import { type BridgeState, bridgeState } from "./websocket";
