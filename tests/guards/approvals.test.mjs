@@ -36,6 +36,7 @@ test("every way of reaching a consequential control asks, and runs once when app
     { action: "click", target: { nodeId } },
     { action: "click", target: { selector: "#wipe b" } },
     { action: "click", target: { x: 20, y: 20 } },
+    { action: "click", target: { path: "delete_account_btn" } },
     { action: "click", target: { selector: "label" } },
     { action: "click", target: { selector: "#disguised" } },
     { action: "press", key: "Enter", target: wipe },
