@@ -313,6 +313,16 @@ mod tests {
         }
 
         #[test]
+        fn the_expressions_block_what_the_rules_do(
+            rule in r"(https?://|\*://)?(\*\.)?[ab]\.[ab](:(80|443|8\*|\*))?",
+            url in r"(http|ws)s?://(a\.a@)?([ab]\.){1,2}[ab]\.?(:(80|81|443))?/(a\.a/)?",
+        ) {
+            let (rules, canonical) = (rules(&[], &[&rule], &[]).unwrap(), Url::parse(&url).unwrap());
+            let is_match = |it: &String| regex_lite::Regex::new(it).unwrap().is_match(canonical.as_str());
+            prop_assert_eq!(rules.blocked_expressions().iter().any(is_match), rules.check_subresource(&url).is_err());
+        }
+
+        #[test]
         fn a_blocked_host_stays_blocked_however_it_is_dressed(
             host in "[a-w]{1,8}\\.[a-w]{2,5}", user in "([a-z.]{1,8}@)?", end in "\\.?(:[1-9][0-9]{0,3})?/\\PC{0,9}",
         ) {

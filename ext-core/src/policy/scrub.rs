@@ -41,3 +41,25 @@ fn hide(pattern: &Regex, text: &str) -> String {
     };
     pattern.replace_all(text, replace).into_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::text;
+
+    #[test]
+    fn hides_secret_fields_and_keeps_every_other_byte() {
+        assert_eq!(
+            text(r#"{"a": {"list":[{"Password" : "x\"y"}], "pin":12}, "n": 1.50, "s":"{\"token\":\"t\"}"}"#),
+            r#"{"a": {"list":[{"Password" : "[REDACTED]"}], "pin":"[REDACTED]"}, "n": 1.50, "s":"{\"token\":\"[REDACTED]\"}"}"#
+        );
+        assert_eq!(text("pw=1&user=ada&otp=2"), "pw=[REDACTED]&user=ada&otp=[REDACTED]");
+        assert_eq!(
+            text("fetch at 'http://a:b@c/?api_key=k' failed"),
+            "fetch at 'http://a:[REDACTED]@c/?api_key=[REDACTED]' failed"
+        );
+        assert_eq!(
+            text("form-data; name=\"cvv\"\r\n\r\n123\r\n--"),
+            "form-data; name=\"cvv\"\r\n\r\n[REDACTED]\r\n--"
+        );
+    }
+}
