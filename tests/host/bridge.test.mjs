@@ -92,7 +92,6 @@ test("a client's malformed or oversized frame is refused, and harms no other cli
 
 test("a call lost with its relay is uncertain and is not sent again; the client rejoins", async (t) => {
   const { sandbox, extension, agent } = await start(t);
-  const joined = once(extension, "join");
   extension.on("call", () => extension.relay.kill("SIGKILL"));
   const { error } = await agent.run({ action: "reload" });
   assert.deepEqual([error.code, error.uncertain, error.retryable], ["PROFILE_DISCONNECTED", true, false]);
@@ -100,7 +99,7 @@ test("a call lost with its relay is uncertain and is not sent again; the client 
   const successor = await StandIn.start(sandbox);
   const tools = [];
   successor.serve(({ tool }) => ({ ok: tools.push(tool) }));
-  assert.deepEqual((await once(successor, "join"))[0], (await joined)[0]);
+  assert.deepEqual(await until(() => successor.joins[0]), extension.joins[0]);
   await agent.session("open");
   assert.deepEqual(tools, ["browser_session"]);
   assert.equal((await sandbox.sockets()).length, 1, "the dead relay's socket is cleared away");

@@ -44,7 +44,9 @@ for (const [fault, strike] of Object.entries({
   "the core trapped": trapCore,
 })) {
   test(`${fault}: the write is uncertain, and the session keeps its tab`, async () => {
+    const before = await rig.sandbox.sockets();
     const { error, tabId } = await strikeDuringOrder(rig, strike);
+    await until(async () => (await rig.sandbox.sockets()).some((socket) => !before.includes(socket)));
     assert.deepEqual([error.code, error.uncertain, error.retryable], ["PROFILE_DISCONNECTED", true, false]);
     const next = await rig.agent.observe("outline");
     assert.deepEqual([next.ok, next.tabId], [true, tabId], next.text);

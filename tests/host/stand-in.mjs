@@ -27,6 +27,7 @@ export function onFrames(stream, receive) {
 /** Emits each client's `join`, `call`, `cancel` and `answer`, and `gone`, with the client's number second. */
 export class StandIn extends EventEmitter {
   largestMessage = 0;
+  joins = [];
   #lastAsk = 0;
 
   static async start(sandbox, profile = {}) {
@@ -40,6 +41,7 @@ export class StandIn extends EventEmitter {
   constructor(relay) {
     super();
     this.relay = relay;
+    this.on("join", (caller) => this.joins.push(caller));
     let text = "";
     onFrames(relay.stdout, (chunk, size) => {
       this.largestMessage = Math.max(this.largestMessage, size);
