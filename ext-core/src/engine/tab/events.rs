@@ -38,6 +38,8 @@ impl Tab {
             "Page.frameDetached" if event["reason"] != "swap" => {
                 state.frames.remove(event["frameId"].as_str().unwrap_or_default(), true);
             }
+            // It has committed in another process.
+            "Page.frameDetached" => state.frames.entry(&event["frameId"]).navigation = None,
             "Page.frameNavigated" => state.on_commit(event),
             "Page.domContentEventFired" if session.is_none() => state.loading.readiness = Readiness::Parsed,
             "Page.loadEventFired" if session.is_none() => state.loading.readiness = Readiness::Loaded,

@@ -24,8 +24,6 @@ pub enum Navigation {
     Started,
 }
 
-const MAX_OFFERS: u8 = 3;
-
 #[derive(Debug, Default)]
 pub struct Frame {
     pub parent: Option<String>,
@@ -33,7 +31,6 @@ pub struct Frame {
     pub world: Option<World>,
     /// The probe has been offered to this document, which may have refused it.
     pub was_injected: bool,
-    missed_offers: u8,
     pub navigation: Option<Navigation>,
     /// Chromium may make the world before the probe is in it.
     empty_world: Option<World>,
@@ -96,6 +93,10 @@ impl Frames {
         let mut stack = vec![tree];
         while let Some(next) = stack.pop() {
             self.describe(&next["frame"]);
+            // A sandboxed `srcdoc` frame does not wait for the debugger, so its commit may have gone unheard.
+            if next["frame"]["url"] == "about:srcdoc" {
+                self.entry(&next["frame"]["id"]).navigation = None;
+            }
             stack.extend(next["childFrames"].as_array().into_iter().flatten());
         }
     }
@@ -157,12 +158,7 @@ impl Frames {
     }
 
     pub fn mark_injected(&mut self, ids: &[String]) {
-        for (_, frame) in self.by_id.iter_mut().filter(|(id, _)| ids.contains(id)) {
-            // A frame that is moving to a process of its own misses an offer without refusing it.
-            let has_missed = frame.world.is_none() && frame.parent.is_some() && !frame.url.is_empty();
-            frame.missed_offers = if has_missed { frame.missed_offers.saturating_add(1) } else { 0 };
-            frame.was_injected = !has_missed || frame.missed_offers >= MAX_OFFERS;
-        }
+        self.by_id.iter_mut().filter(|(id, _)| ids.contains(id)).for_each(|(_, it)| it.was_injected = true);
     }
 
     pub fn cancel_navigations(&mut self) {
