@@ -78,7 +78,7 @@ fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
     );
 
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
-    run(tool("wasm-pack", "Run `cargo install wasm-pack`")?
+    run(tool("wasm-pack", "Run `cargo install --locked wasm-pack`")?
         .current_dir(root)
         .args(["build", "ext-core", "--mode", "no-install", "--target", "no-modules"])
         .args(["--out-name", "ext_core", "--no-pack", "--no-opt", "--profile", profile, "--out-dir"])
