@@ -16,8 +16,9 @@ TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 run: setup-run build tests/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/support/demo.mjs
 
+# Panic messages would otherwise name the builder's home folder.
 build: setup-build
-	cargo build --release --locked
+	cargo build --release --locked --config "build.rustflags=['''--remap-path-prefix=$(HOME)=~''']"
 
 debug: setup-build
 	cargo build --locked
@@ -33,10 +34,11 @@ test: lint test-native test-wasm test-e2e
 test-full: test soak
 	$(if $(FULL_TESTS),$(NODE_TEST) $(FULL_TESTS))
 
-lint: setup-test extension/node_modules
+lint: setup-test extension/node_modules pkg/node_modules
 	cargo fmt --check
 	$(NODE_BIN)/biome ci --config-path .biome.json
 	$(NODE_BIN)/tsc --project extension
+	$(NODE_BIN)/tsc --project pkg
 	shellcheck .ci/run .ci/setup
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings

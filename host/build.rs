@@ -1,4 +1,4 @@
-//! Builds the extension that the binary carries into `$OUT_DIR/extension`.
+//! Builds what the binary carries into `$OUT_DIR`: the extension, and the OpenCode plugin.
 
 use std::{
     env, fs,
@@ -15,6 +15,8 @@ fn main() -> Result<()> {
         fs::remove_dir_all(&extension)?;
     }
     fs::create_dir_all(&extension)?;
+    let plugin = out_dir.join("opencode.js");
+    fs::write(&plugin, "")?;
     // Clippy links no binary, and cargo keeps its build-script output apart from a real build's.
     if cfg!(clippy) {
         println!("cargo::rerun-if-changed=build.rs");
@@ -37,12 +39,20 @@ fn main() -> Result<()> {
     install_packages(&root.join("extension"))?;
     build_wasm(root, &target, &wasm)?;
     bundle.current_dir(root).arg("extension/build.mjs").arg("--wasm").arg(wasm).arg("--out").arg(extension);
-    run(&mut bundle)
+    run(&mut bundle)?;
+    build_plugin(&root.join("pkg"), &plugin)
+}
+
+fn build_plugin(package: &Path, out: &Path) -> Result<()> {
+    install_packages(package)?;
+    let outfile = format!("--outfile={}", out.display());
+    run(npm()?.current_dir(package).args(["run", "--silent", "plugin", "--", &outfile]))
 }
 
 fn watch_sources(root: &Path) -> Result<()> {
-    let mut sources =
-        ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"].map(|path| root.join(path)).to_vec();
+    let of_core = ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"];
+    let of_plugin = ["pkg/src", "pkg/package.json", "pkg/package-lock.json"];
+    let mut sources: Vec<_> = of_core.iter().chain(&of_plugin).map(|path| root.join(path)).collect();
     for entry in fs::read_dir(root.join("extension"))? {
         let path = entry?.path();
         if !path.ends_with("node_modules") && !path.ends_with("dist") {
@@ -60,8 +70,7 @@ fn install_packages(folder: &Path) -> Result<()> {
     if modified("node_modules/.package-lock.json") >= modified("package-lock.json") {
         return Ok(());
     }
-    let mut npm = tool("npm", "Install Node.js 20 or later, with npm")?;
-    run(npm.current_dir(folder).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
+    run(npm()?.current_dir(folder).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
 }
 
 fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
@@ -77,6 +86,9 @@ fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
         "wasm-bindgen is not version {bindgen}. {fix}."
     );
 
+    // The flags were meant for the native target, but for those that keep the builder's folders out.
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let flags: Vec<_> = flags.split('\x1f').filter(|flag| flag.starts_with("--remap-path-prefix=")).collect();
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
     run(tool("wasm-pack", "Run `cargo install --locked wasm-pack`")?
         .current_dir(root)
@@ -84,9 +96,12 @@ fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
         .args(["--out-name", "ext_core", "--no-pack", "--no-opt", "--profile", profile, "--out-dir"])
         .arg(out)
         .env("CARGO_TARGET_DIR", target)
-        // These were meant for the native target.
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env_remove("RUSTFLAGS"))
+}
+
+fn npm() -> Result<Command> {
+    tool("npm", "Install Node.js 20 or later, with npm")
 }
 
 fn tool(name: &str, fix: &str) -> Result<Command> {

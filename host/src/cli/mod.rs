@@ -3,6 +3,7 @@
 mod call;
 mod domshell;
 mod options;
+mod schema;
 mod serve;
 mod shell;
 mod stop;
@@ -40,6 +41,8 @@ enum Command {
     Sh(shell::Options),
     /// End sessions, and the managed browser
     Stop(stop::Options),
+    /// Print the tools' schemas, in the form that a model's API takes
+    Schema(schema::Options),
     /// Serve the shell with DOMShell's flags, variables and ports
     Domshell(domshell::Options),
     /// Relay an MCP client on stdio to a running HTTP server
@@ -58,6 +61,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Mcp(options) => serve::run(home, options).await?,
         Command::Domshell(options) => domshell::run(home, options).await?,
         Command::Proxy(options) => domshell::proxy(options).await?,
+        Command::Schema(options) => schema::run(options)?,
         Command::Keeper => managed::keeper::run(&home).await?,
         Command::Install(options) => {
             let installed = install::install(&home, &options)?;

@@ -68,9 +68,9 @@ pub struct Plan {
     pub extension_ids: Vec<String>,
 }
 
-pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
-    let mut toolsets = Vec::from_iter(options.granular.then_some(Toolset::Granular));
-    for name in options.toolset.iter().flat_map(|list| util::list_items(list)) {
+pub fn parse_toolsets(lists: &[String]) -> anyhow::Result<Vec<Toolset>> {
+    let mut toolsets = Vec::new();
+    for name in lists.iter().flat_map(|list| util::list_items(list)) {
         toolsets.push(
             name.parse()
                 .ok()
@@ -78,6 +78,12 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
         );
     }
     ensure!(!toolsets.is_empty(), "--toolset names nothing. Use core, shell or granular.");
+    Ok(toolsets)
+}
+
+pub async fn run(home: Home, mut options: Options) -> anyhow::Result<()> {
+    options.toolset.extend(options.granular.then(|| Toolset::Granular.to_string()));
+    let toolsets = parse_toolsets(&options.toolset)?;
     let surface = if toolsets.contains(&Toolset::Core) { Surface::Tools } else { Surface::ShellServer };
     let settings = options.shared.settle(home, surface)?;
 

@@ -2,6 +2,8 @@
 
 pub mod browsers;
 pub mod extension;
+#[expect(dead_code)]
+pub mod plugin;
 
 use std::{
     fmt, fs,

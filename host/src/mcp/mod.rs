@@ -62,10 +62,6 @@ impl Server {
 
     fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
-            let publish = |tool: tools::Definition| {
-                let hints = ToolAnnotations::new().read_only(tool.read_only);
-                Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(hints)
-            };
             let offered = tools::definitions(&self.toolsets).into_iter();
             offered.filter(|tool| tools::is_usable(&tool.name, &self.settings.policy)).map(publish).collect()
         })
@@ -80,6 +76,11 @@ impl Server {
         result.is_error = Some(reply.is_error);
         result
     }
+}
+
+pub fn publish(tool: tools::Definition) -> Tool {
+    let hints = ToolAnnotations::new().read_only(tool.read_only);
+    Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(hints)
 }
 
 struct Connection {
