@@ -1,7 +1,8 @@
 # Each target installs what it needs first; see .ci/setup.
-export PATH := $(PATH):$(HOME)/.cargo/bin
+export PATH := $(PATH):$(HOME)/.cargo/bin:$(CURDIR)/target/tools/bin
 
 NODE_BIN := extension/node_modules/.bin
+TSX := pkg/node_modules/.bin/tsx
 # Each file starts a browser, so more at once than there are cores only slows them all.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 NODE_TEST := node --test --test-concurrency=$(JOBS) --test-reporter=spec
@@ -10,7 +11,8 @@ FULL_TESTS := $(wildcard tests/*/*.full.test.mjs)
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: setup-build setup-run setup-test
+.PHONY: dist release-check test-dist lint-workflows
+.PHONY: setup-build setup-run setup-test setup-tools
 .NOTPARALLEL:
 
 run: setup-run build tests/node_modules
@@ -29,9 +31,20 @@ extension: extension/node_modules
 		--out-name ext_core --no-pack --no-opt --no-typescript --profile wasm-dev --out-dir ../pkg/wasm
 	node extension/build.mjs
 
+# With TABWRIGHT_BIN it packs that program and builds none. OTHERS is a folder of other systems' programs.
+dist: $(if $(TABWRIGHT_BIN),,build) extension/node_modules pkg/node_modules
+	$(TSX) pkg/release/dist.ts --program "$(or $(TABWRIGHT_BIN),target/release/tabwright)" $(OTHERS:%=--others %)
+
+release-check: pkg/node_modules
+	$(TSX) pkg/release/check.ts $(TAG:%=--tag %)
+
+# Installs what `make dist` has packed, and runs the main job with it.
+test-dist: setup-test tests/node_modules
+	TABWRIGHT_DIST=target/dist $(NODE_TEST) tests/packages/installed.full.test.mjs
+
 test: lint test-native test-wasm test-e2e
 
-test-full: test soak
+test-full: test soak lint-workflows tests/packages/node_modules
 	$(if $(FULL_TESTS),$(NODE_TEST) $(FULL_TESTS))
 
 lint: setup-test extension/node_modules pkg/node_modules
@@ -39,9 +52,12 @@ lint: setup-test extension/node_modules pkg/node_modules
 	$(NODE_BIN)/biome ci --config-path .biome.json
 	$(NODE_BIN)/tsc --project extension
 	$(NODE_BIN)/tsc --project pkg
-	shellcheck .ci/run .ci/setup
+	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
+
+lint-workflows: setup-tools
+	actionlint .github/workflows/*.yml
 
 format: extension/node_modules
 	cargo fmt
@@ -54,13 +70,13 @@ test-wasm: setup-test
 	cd ext-core && CHROMEDRIVER="$$(command -v chromedriver)" \
 		wasm-pack test --mode no-install --headless --chrome -- --locked --test wasm
 
-test-e2e: setup-test debug tests/node_modules
+test-e2e: setup-test debug tests/node_modules extension/node_modules pkg/node_modules
 	$(NODE_TEST) $(TESTS)
 
 soak: setup-test build tests/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/host/soak.mjs
 
-setup-build setup-run setup-test: setup-%:
+setup-build setup-run setup-test setup-tools: setup-%:
 	@.ci/setup $*
 
 %/node_modules: %/package-lock.json

@@ -5,8 +5,9 @@ import { TabwrightError } from "./errors.js";
 import type { Command } from "./options.js";
 import { type Reply, toReply } from "./reply.js";
 
-/** Below the longest line that the server reads, and above the longest request that it accepts. */
+/** The server could not read a request much past these, and so could not answer it. */
 const MAX_ARGUMENT_BYTES = 8 << 20;
+const MAX_DEPTH = 100;
 
 export interface CallContext {
   /** The named session to work in, unless the arguments name one. */
@@ -41,7 +42,8 @@ export class Client {
 /** OpenAI's models give their arguments as JSON text, which is empty when there are none. */
 function toFields(args: unknown): Record<string, unknown> {
   const text = typeof args === "string" ? args.trim() || "{}" : JSON.stringify(args ?? {});
-  const refusal = (problem: string): Error => new TabwrightError("INVALID_REQUEST", `The arguments ${problem}`);
+  const refusal = (problem: string): Error =>
+    new TabwrightError("INVALID_REQUEST", `The arguments ${problem}`);
   if (Buffer.byteLength(text) > MAX_ARGUMENT_BYTES) throw refusal("are too large. Send at most 4 MiB.");
   let fields: unknown;
   try {
@@ -50,5 +52,11 @@ function toFields(args: unknown): Record<string, unknown> {
     throw refusal(`are not JSON: ${(error as Error).message}`);
   }
   if (typeof fields !== "object" || !fields || Array.isArray(fields)) throw refusal("must be an object.");
+  if (isDeeperThan(MAX_DEPTH, fields)) throw refusal(`are nested more than ${MAX_DEPTH} deep.`);
   return fields as Record<string, unknown>;
+}
+
+function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || !value) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
 }

@@ -94,7 +94,7 @@ export class Connection {
   }
 
   #send(message: object): void {
-    this.#server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message }, wellFormed)}\n`);
+    this.#server.child.stdin.write(`${wellFormed(JSON.stringify({ jsonrpc: "2.0", ...message }))}\n`);
   }
 
   #receive(line: string): void {
@@ -125,6 +125,7 @@ export class Connection {
 }
 
 /** The server cannot parse half a surrogate pair, and so could not tell which call to answer. */
-function wellFormed(_: string, value: unknown): unknown {
-  return typeof value === "string" ? Buffer.from(value).toString() : value;
+function wellFormed(json: string): string {
+  // JSON.stringify escapes only the surrogates that stand alone.
+  return json.replace(/\\\\|\\ud[89a-f][\da-f]{2}/g, (match) => (match === "\\\\" ? match : "\ufffd"));
 }

@@ -1,9 +1,5 @@
 export type ErrorCode =
-  | "INVALID_OPTION"
-  | "INVALID_REQUEST"
-  | "PROGRAM_NOT_FOUND"
-  | "SERVER_ENDED"
-  | "CLOSED";
+  "INVALID_OPTION" | "INVALID_REQUEST" | "PROGRAM_NOT_FOUND" | "SERVER_ENDED" | "CLOSED";
 
 /** A fault outside the browser. What goes wrong in the browser is a reply with `ok: false`. */
 export class TabwrightError extends Error {

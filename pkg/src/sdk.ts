@@ -32,8 +32,12 @@ export interface BrowserAgent {
 
 /** Starts nothing until the first call. */
 export function createBrowserAgent({ approve, ...options }: AgentOptions = {}): BrowserAgent {
-  if (approve && (options.approvals ??= "ask") !== "ask") {
-    throw new TabwrightError("INVALID_OPTION", `approve is never asked with approvals "${options.approvals}".`);
+  if (approve) options.approvals ??= "ask";
+  if (approve && options.approvals !== "ask") {
+    throw new TabwrightError(
+      "INVALID_OPTION",
+      `approve is never asked with approvals "${options.approvals}".`,
+    );
   }
   const client = new Client(mcpCommand(options), approve);
   return { tools, call: (...request) => client.call(...request), close: () => client.close() };

@@ -29,7 +29,7 @@ export const MANAGED_FLAGS = [
 
 /**
  * Starting again under the same `name` restarts that profile. `extensions` are more unpacked folders.
- * With `native: false` no host is registered for it.
+ * With `native: false` no host is registered for it. `unpacked: {folder, id}` is another copy of ours.
  */
 export async function startBrowser(sandbox, options = {}) {
   const { name = "person", display, flags = [], extensions = [], preferences, native = true } = options;
@@ -40,9 +40,11 @@ export async function startBrowser(sandbox, options = {}) {
     "--browser=chromium",
     `--user-data-dir=${registered}`,
     "--json",
+    ...(options.unpacked ? [`--extension-id=${options.unpacked.id}`] : []),
   ]);
   assert.equal(install.status, 0, install.stderr);
-  const { extensionDir, extensionId } = JSON.parse(install.stdout);
+  const installed = JSON.parse(install.stdout);
+  const extensionId = options.unpacked?.id ?? installed.extensionId;
 
   if (!existsSync(join(profile, "Default"))) {
     // An unpacked load turns file-URL access on, which a store's install does not.
@@ -51,7 +53,9 @@ export async function startBrowser(sandbox, options = {}) {
     const seeded = { extensions: { settings, ui: { developer_mode: true } }, download, ...preferences };
     await sandbox.write(join(name, "Default/Preferences"), JSON.stringify(seeded));
   }
-  const folder = resolve(process.env.TABWRIGHT_EXTENSION ?? extensionDir);
+  const folder = resolve(
+    options.unpacked?.folder ?? process.env.TABWRIGHT_EXTENSION ?? installed.extensionDir,
+  );
   const args = [
     ...BROWSER_FLAGS,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

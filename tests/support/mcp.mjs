@@ -5,13 +5,12 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { BINARY } from "./sandbox.mjs";
 import { until } from "./until.mjs";
 
 /** Starts `tabwright mcp ...flags`. `elicit(params)` plays the person behind the client. */
 export async function connect(sandbox, flags = [], { env, command = "mcp", elicit } = {}) {
   const options = {
-    command: BINARY,
+    command: sandbox.binary,
     args: [command, ...flags],
     env: { ...sandbox.env, ...env },
     stderr: "pipe",
@@ -32,7 +31,10 @@ export async function serveHttp(
   flags = [],
   { env, command = ["mcp", "--transport=http", "--port=0"] } = {},
 ) {
-  const child = sandbox.spawn(BINARY, [...command, ...flags], { env, stdio: ["ignore", "ignore", "pipe"] });
+  const child = sandbox.spawn(sandbox.binary, [...command, ...flags], {
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   const server = { process: child, stderr: "" };
   child.stderr.on("data", (data) => {
     server.stderr += data;

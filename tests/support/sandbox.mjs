@@ -13,6 +13,8 @@ export const BINARY = resolve(process.env.TABWRIGHT_BIN ?? join(REPOSITORY, "tar
 
 export class Sandbox {
   #cleanups = [];
+  /** What `tabwright` is here. A test of a package sets it. */
+  binary = BINARY;
 
   /** With a test's context, it closes when that test ends. */
   static async create(test, prefix = "tw-") {
@@ -50,7 +52,7 @@ export class Sandbox {
 
   /** Runs `tabwright ...args` to its end. */
   async run(args, { input = "", ...options } = {}) {
-    const child = this.spawn(BINARY, args, options);
+    const child = this.spawn(this.binary, args, options);
     child.stdin.end(input);
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
