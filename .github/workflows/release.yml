@@ -54,7 +54,6 @@ jobs:
       options: --init --shm-size=1g
     env:
       TABWRIGHT_BIN: target/programs/linux-x64/tabwright
-      TABWRIGHT_DIST: target/dist
     steps:
       - uses: actions/checkout@v5
         with:

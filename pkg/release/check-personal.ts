@@ -20,9 +20,9 @@ export function personalState(files: Files): string[] {
   return [...files].flatMap(([path, content]) => {
     const text = content.toString("latin1");
     const held = PERSONAL_TEXT.filter(([, pattern]) => pattern.test(text)).map(([what]) => what);
-    // In a program, a short home such as /root/ also matches the ends of unrelated strings.
-    const isText = !content.includes(0);
-    if (isText && homedir().length > 1 && content.includes(`${homedir()}/`)) held.push("your home folder");
+    // In a program, a short home such as /root/ could be the end of any string.
+    const home = `${homedir()}/${content.includes(0) ? "." : ""}`;
+    if (homedir().length > 1 && content.includes(home)) held.push("your home folder");
     const named = PERSONAL_FILE.test(path) ? [`${path} is personal state`] : [];
     return [...named, ...held.map((what) => `${path} holds ${what}`)];
   });

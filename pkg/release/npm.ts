@@ -7,6 +7,8 @@ import { generatedModule } from "./generate.js";
 import { inScratch, PKG, ROOT, run, versionOf } from "./shared.js";
 
 const template = JSON.parse(readFileSync(join(PKG, "package.json"), "utf8"));
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug } = process.env;
+const REPOSITORY = server && slug ? `${server}/${slug}` : undefined;
 
 export function stageMain(program: string, folder: string): void {
   const version = versionOf(program);
@@ -16,7 +18,15 @@ export function stageMain(program: string, folder: string): void {
   compile(program, join(folder, "lib"));
   run("npm", ["run", "plugin", "--", `--outfile=${join(folder, "lib/opencode.js")}`], { cwd: PKG });
   cpSync(join(PKG, "skill"), join(folder, "skills/tabwright"), { recursive: true });
-  cpSync(join(ROOT, "docs/sdk.md"), join(folder, "README.md"));
+  writeFileSync(join(folder, "README.md"), readme(version));
+}
+
+/** The pages that it links to are not in the package. */
+function readme(version: string): string {
+  return readFileSync(join(ROOT, "docs/sdk.md"), "utf8").replace(
+    /\[([^\]]+)\]\((\w+\.md[^)]*)\)/g,
+    (_, text, page) => (REPOSITORY ? `[${text}](${REPOSITORY}/blob/v${version}/docs/${page})` : text),
+  );
 }
 
 export function stageProgram(program: string, platform: Platform, version: string, folder: string): void {
@@ -46,8 +56,7 @@ export function pack(stage: (folder: string) => void, out: string): void {
 
 function writeManifest(folder: string, fields: object): void {
   // Trusted Publishing refuses a package that does not name the repository which publishes it.
-  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
-  const repository = server && name ? { type: "git", url: `git+${server}/${name}.git` } : undefined;
+  const repository = REPOSITORY && { type: "git", url: `git+${REPOSITORY}.git` };
   cpSync(join(ROOT, "LICENSE"), join(folder, "LICENSE"));
   writeFileSync(join(folder, "package.json"), `${JSON.stringify({ ...fields, repository }, null, 2)}\n`);
 }

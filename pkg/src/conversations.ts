@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { Client } from "./client.js";
 import type { McpTool } from "./dialects.js";
+import { TabwrightError } from "./errors.js";
 import { type Command, mcpCommand, type Options } from "./options.js";
 import { cannotRun } from "./program.js";
 import type { Reply } from "./reply.js";
@@ -16,6 +17,9 @@ export class Conversations {
   readonly #open = new Set<string>();
 
   constructor(options: Options) {
+    if (options.session) {
+      throw new TabwrightError("INVALID_OPTION", "Leave out session: each conversation has its own.");
+    }
     this.#command = mcpCommand(options);
     this.#client = new Client(this.#command);
   }

@@ -10,7 +10,9 @@ const CANNOT_START = 2;
 export function launch(args: string[]): void {
   try {
     const program = findProgram();
-    const child = spawn(program, args, { stdio: "inherit" });
+    // TABWRIGHT_BIN may name this very launcher, which would then start itself without end.
+    const env = { ...process.env, TABWRIGHT_BIN: undefined };
+    const child = spawn(program, args, { stdio: "inherit", env });
     for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
     // A terminal sends Ctrl+C to both processes itself.
     process.on("SIGINT", () => isatty(0) || child.kill("SIGINT"));

@@ -17,7 +17,16 @@ interface ToolV1 {
   args: Record<string, ZodMiniType>;
   execute(
     args: unknown,
-    context: { sessionID: string; abort: AbortSignal },
+    context: {
+      sessionID: string;
+      abort: AbortSignal;
+      ask?(request: {
+        permission: string;
+        patterns: string[];
+        always: string[];
+        metadata: object;
+      }): Promise<void>;
+    },
   ): Promise<{
     title: string;
     output: string;
@@ -39,7 +48,7 @@ interface ToolV2 {
   options: { codemode: false };
   execute(
     args: unknown,
-    context: { sessionID: string; signal: AbortSignal },
+    context: { sessionID: string; agent: string; messageID: string; id: string; signal: AbortSignal },
   ): Promise<{
     content: ({ type: "text"; text: string } | { type: "file"; mime: string; uri: string; name: string })[];
     metadata: Record<string, unknown>;
@@ -49,6 +58,17 @@ interface ToolV2 {
 interface ContextV2 {
   options?: object;
   tool?: { transform(edit: (editor: { add(tool: ToolV2): void }) => void): Promise<{ dispose(): unknown }> };
+  permission?: {
+    assert?(request: {
+      sessionID: string;
+      agent?: string;
+      action: string;
+      resources: readonly string[];
+      save?: readonly string[];
+      metadata?: Record<string, unknown>;
+      source?: { type: "tool"; messageID: string; id: string };
+    }): Promise<void>;
+  };
   event?: { subscribe(options: { signal: AbortSignal }): AsyncIterable<Event> };
 }
 
@@ -59,7 +79,10 @@ async function server(_input: unknown, options: object = {}): Promise<HooksV1> {
     tool[name] = {
       description,
       args: zodShape(inputSchema),
-      async execute(args, { sessionID, abort }) {
+      async execute(args, context) {
+        const { sessionID, abort } = context;
+        // OpenCode applies the person's `permission` rules to a plugin's tool only if the tool asks.
+        await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: { input: args } });
         const { ok, status, summary, text, images } = await conversations.call(sessionID, name, args, abort);
         const attachments = images
           .map(asFile)
@@ -83,7 +106,10 @@ async function setup(context: ContextV2): Promise<() => Promise<void>> {
         description,
         input: inputSchema,
         options: { codemode: false },
-        async execute(args, { sessionID, signal }) {
+        async execute(args, { sessionID, agent, messageID, id, signal }) {
+          const request = { action: name, resources: ["*"], save: ["*"], metadata: { input: args } };
+          const source = { type: "tool", messageID, id } as const;
+          await context.permission?.assert?.({ ...request, sessionID, agent, source });
           const { ok, status, text, images } = await conversations.call(sessionID, name, args, signal);
           return { content: [{ type: "text", text }, ...images.map(asFile)], metadata: { ok, status } };
         },

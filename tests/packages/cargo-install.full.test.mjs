@@ -1,11 +1,23 @@
 // `cargo install --git`, from the last commit. Work that is not committed is not in it.
 
-import { rm } from "node:fs/promises";
+import assert from "node:assert/strict";
+import { readdir, rm } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { connect, MANAGED_FLAGS, REPOSITORY, Sandbox, startSite } from "../support/index.mjs";
 import { doMainJob, exec, NO_MODEL } from "./support.mjs";
+
+/** Where Cargo keeps what it has fetched from repositories of our name. */
+async function cargosCopies() {
+  const git = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "git");
+  const within = async (kind) => {
+    const names = await readdir(join(git, kind)).catch(() => []);
+    return names.filter((name) => name.startsWith("tabwright")).map((name) => join(git, kind, name));
+  };
+  return [...(await within("db")), ...(await within("checkouts"))];
+}
 
 test("the installed program carries the extension, and does the main job outside any checkout", async (t) => {
   const sandbox = await Sandbox.create(t);
@@ -14,19 +26,13 @@ test("the installed program carries the extension, and does the main job outside
   // Kept between runs, and apart from the program that other tests are running.
   const target = join(REPOSITORY, "target/cargo-install");
   const from = ["--git", pathToFileURL(clone).href, "--locked", "tabwright"];
-  const { stderr } = await exec(
-    "cargo",
-    ["install", ...from, "--debug", "--root", sandbox.home, "--target-dir", target],
-    {
-      cwd: sandbox.home,
-    },
-  );
+  const args = ["install", ...from, "--debug", "--root", sandbox.home, "--target-dir", target];
+  const earlier = await cargosCopies();
+  await exec("cargo", args, { cwd: sandbox.home });
 
-  // Cargo's own checkout of the clone goes too, so that the program can lean on neither.
-  const checkout = stderr.match(/Compiling tabwright v\S+ \((.+\/git\/checkouts\/[^/]+)\//)?.[1];
-  for (const folder of [clone, checkout, checkout?.replace("/checkouts/", "/db/")]) {
-    await rm(folder, { recursive: true });
-  }
+  const made = (await cargosCopies()).filter((folder) => !earlier.includes(folder));
+  assert.equal(made.length, 2);
+  for (const folder of [clone, ...made]) await rm(folder, { recursive: true });
   sandbox.binary = join(sandbox.home, "bin/tabwright");
   await doMainJob(await connect(sandbox, MANAGED_FLAGS, { env: NO_MODEL }), await startSite(sandbox));
 });

@@ -55,6 +55,8 @@ test("the launchers pass on arguments, input, exit status and signals", async (t
 
   const refused = await sandbox.run(["call", "run", "-"], { input: "not JSON" });
   assert.deepEqual([refused.status, /not JSON/.test(refused.stderr)], [2, true]);
+  const looped = await sandbox.run(["--version"], { env: { TABWRIGHT_BIN: sandbox.binary } });
+  assert.match(looped.stdout, /^tabwright \d/);
   const server = await serveHttp(sandbox);
   server.process.kill("SIGTERM");
   assert.deepEqual(await server.process.ended, [0, null]);

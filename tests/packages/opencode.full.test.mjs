@@ -41,7 +41,16 @@ function settings(baseURL) {
   return { autoupdate: false, share: "disabled", model: "scripted/model", provider: { scripted } };
 }
 
-async function reserveASeat(t, { program, flags }, addPlugin) {
+async function runOpenCode(sandbox, { program, flags }, model, more) {
+  const file = await sandbox.write(
+    "project/opencode.json",
+    JSON.stringify({ ...settings(model.url), ...more }),
+  );
+  const args = ["run", ...flags, "--format=json", "Reserve a seat for Zoë."];
+  return (await realClient(sandbox, program)).run(args, { cwd: join(file, ".."), env: NO_MODEL });
+}
+
+async function reserveASeat(t, client, addPlugin) {
   const { sandbox, site, browser, agent, close } = await startRig();
   t.after(close);
   const target = (opened, words) => ({
@@ -67,11 +76,7 @@ async function reserveASeat(t, { program, flags }, addPlugin) {
       return `The page says: ${acted.match(/Held for Zoë/)}`;
     },
   ]);
-  const own = { ...settings(model.url), ...(await addPlugin(sandbox)) };
-  const cwd = join(await sandbox.write("project/opencode.json", JSON.stringify(own)), "..");
-  const opencode = await realClient(sandbox, program);
-  const args = ["run", ...flags, "--format=json", "Reserve a seat for Zoë."];
-  const { status, stdout, stderr } = await opencode.run(args, { cwd, env: NO_MODEL });
+  const { status, stdout, stderr } = await runOpenCode(sandbox, client, model, await addPlugin(sandbox));
 
   assert.equal(status, 0, stdout + stderr);
   assert.deepEqual(site.reports("reserved"), [["Zoë", true]], stdout + stderr);
@@ -109,4 +114,18 @@ for (const [generation, client] of Object.entries(GENERATIONS)) {
       reserveASeat(t, client, addPlugin),
     );
   }
+
+  test(`OpenCode ${generation} runs no step that its permission rules hold back`, {
+    timeout: 300_000,
+  }, async (t) => {
+    const { sandbox, site, close } = await startRig();
+    t.after(close);
+    const navigate = () => ["browser_run", { steps: [{ action: "navigate", url: site.page(FORM) }] }];
+    const model = await startModel(sandbox, [navigate, () => "It was refused."]);
+    const more = { ...(await WAYS["in the npm package"](sandbox)), permission: { browser_run: "ask" } };
+    // With nobody at a terminal, a question is a refusal.
+    const { stdout, stderr } = await runOpenCode(sandbox, client, model, more);
+    assert.match(stdout + stderr, /permission requested: browser_run/);
+    assert.deepEqual(site.requests, []);
+  });
 }

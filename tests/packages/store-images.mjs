@@ -21,6 +21,13 @@ const SHOP = `<title>Basket · Leaf and Kettle</title><style>
   <p><label>Coupon <input></label> <button onclick="total.textContent = 'Total: 21.60'">Apply</button>
   <p id="total" role="status">Total: 24.00<p><button>Pay now</button></main>`;
 
+const NOTES = `<title>Weekend walk</title>
+  <body style="font: 19px/1.7 serif; margin: 0; padding: 30px 60px; background: #d9e4ec; color: #1f2c36">
+  <main contenteditable spellcheck="false" style="max-width: 620px"><h1>Weekend walk</h1>
+  <p>Leave the station by the north side and follow the canal to the second lock. The path climbs through beech
+  woods from there, and comes out on the ridge after about an hour.
+  <h2>To bring</h2><ul><li>The map<li>Boots, as the lower field floods<li>A flask of tea</ul>`;
+
 const TILE = `<body style="margin: 0; height: 280px; display: grid; place-content: center; justify-items: center;
   background: #14181f; color: white; font: 20px sans-serif">
   <div style="width: 110px">${await readFile(join(REPOSITORY, "extension/icon.svg"), "utf8")}</div>
@@ -42,7 +49,7 @@ try {
   const shop = site.page(SHOP, { path: "/basket", host: "shop.localhost" });
   const [{ id: own }] = await browser.tabs();
   const show = (url) => browser.inWorker((id, url) => chrome.tabs.update(id, { url }), own, url);
-  await show(site.url("/docs/book/ch04-01-what-is-ownership.html", "book.localhost"));
+  await show(site.page(NOTES, { path: "/walk", host: "notes.localhost" }));
 
   await agent.session("name", { name: "Order tea" });
   await agent.open(shop);
