@@ -6,6 +6,7 @@ mod audit;
 mod bridge;
 mod cli;
 mod client;
+mod diagnostics;
 mod home;
 mod install;
 mod managed;

@@ -221,7 +221,8 @@ impl Request {
                      not run again.",
                 )
             })?;
-        rules.permit("This approval", Tier::Write)?;
+        let only_reads = question.concerns.iter().all(|concern| concern.risk == Risk::NetworkBodies);
+        rules.permit("This approval", if only_reads { Tier::Read } else { Tier::Write })?;
         question.token.take();
         question.resumed_by.replace(Some(self.responder.clone()));
         self.engine.changed.ring();

@@ -62,6 +62,7 @@ impl Engine {
             self.sessions().iter().map(|session| self.end_session(session, |_| Some(Default::default()))),
         )
         .await;
+        self.end_left_emulation().await;
     }
 
     fn set_stopped(&self, stopped: bool) {

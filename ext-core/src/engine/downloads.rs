@@ -63,6 +63,10 @@ impl Cx {
         Ok(list.iter().map(|download| download.describe(item_of(download))).collect())
     }
 
+    pub fn forget_downloads(&self) {
+        self.session.slots.get::<Downloads>().take();
+    }
+
     pub(super) async fn download_began(&self) {
         let slot = self.session.slots.get::<Downloads>();
         self.engine.changed.until(|| slot.borrow().0.iter().any(|it| !it.is_reported).then_some(())).await;

@@ -38,6 +38,8 @@ impl Cx {
                 let holding = Holding { created: false, ..Holding::created_in(&self.session) };
                 // Grouping would unpin a tab, or pull it out of a group of the person's own.
                 let is_loose = found["groupId"] == NO_GROUP && found["pinned"] != true;
+                // It may have been left under an earlier session's environment.
+                self.engine.browser.fire("debugger.detach", json!([{ "tabId": id }]));
                 self.engine.hold(&self.session, id, holding, is_loose);
             }
         }
@@ -209,6 +211,7 @@ impl Engine {
             self.browser.api("tabs.ungroup", json!([tab.id])).await?;
         }
         let Some(status) = keep else { return tab.close().await };
+        tab.end_emulation().await;
         tab.detach();
         if status == KeepStatus::Deliverable {
             let wanted = json!([{"title": DELIVERABLES, "windowId": found["windowId"]}]);

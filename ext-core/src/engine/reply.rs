@@ -16,6 +16,7 @@ const CURSORS_KEPT: usize = 8;
 #[derive(Debug, Default)]
 pub struct Output {
     pub fields: Map<String, Value>,
+    /// A key such as `console/events` names a place within a field.
     pub content: Vec<(&'static str, Content)>,
 }
 
@@ -69,7 +70,7 @@ impl Draft {
     /// Takes the output's content for the object at `path`, and returns that object.
     pub fn take(&mut self, path: &[&str], output: Output) -> Value {
         for (key, content) in output.content {
-            self.sections.push(Section::new(&[path, &[key]].concat(), content));
+            self.sections.push(Section::new(&[path, &Vec::from_iter(key.split('/'))].concat(), content));
         }
         output.fields.into()
     }

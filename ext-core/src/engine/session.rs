@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engine, report::Notices, slots::Slots};
 use crate::policy::Rules;
+use crate::protocol::diagnostics::Environment;
 use crate::protocol::frames::{Caller, FromExtension, Idle};
 use crate::protocol::policy::Policy;
 use crate::protocol::requests::TabId;
@@ -27,6 +28,8 @@ pub struct SessionState {
     /// Where its new tabs go, while that window is open.
     pub window: Option<i64>,
     pub current: Option<TabId>,
+    #[serde(default)]
+    pub environment: Environment,
 }
 
 pub struct Session {
@@ -83,6 +86,7 @@ impl Engine {
             group: None,
             window: None,
             current: None,
+            environment: Environment::default(),
         };
         let session = Session::new(id.to_owned(), state, self.browser.now())?;
         self.sessions.borrow_mut().insert(id.to_owned(), session.clone());

@@ -15,6 +15,7 @@ pub enum Code {
     Cancelled,
     Timeout,
     SettleTimeout,
+    TraceTimeout,
 
     NoBrowserProfile,
     ProfileSelectionRequired,
@@ -60,6 +61,7 @@ pub enum Code {
     ArtifactNotFound,
     ArtifactStoreFailed,
     CapabilityNotFound,
+    CapabilityPackNotFound,
 
     /// Also stands for a code that only a newer peer knows.
     #[serde(other)]

@@ -176,6 +176,9 @@ pub enum HostRequest {
     AskPerson {
         question: String,
     },
+    Analyse(super::diagnostics::Analysis),
+    /// Answered with an array of `{profileId, profileLabel, browserName, managed}`.
+    ListProfiles,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

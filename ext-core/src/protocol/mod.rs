@@ -1,6 +1,7 @@
 //! What crosses a process boundary: requests, errors and bridge frames.
 
 pub mod chunks;
+pub mod diagnostics;
 pub mod error;
 pub mod frames;
 pub mod policy;

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
+use super::diagnostics::{Diagnostic, ENVIRONMENT_HELP, Environment};
 use super::step::{Delivery, ImageFormat, Step, Target};
 
 pub type TabId = i64;
@@ -89,7 +89,8 @@ pub struct View {
     pub pack: Option<String>,
     /// artifact: its browser:// URI.
     pub uri: Option<String>,
-    pub diagnostic: Option<Map<String, Value>>,
+    /// action: record (reloads), start, stop or inspect (artifact).
+    pub diagnostic: Option<Diagnostic>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
@@ -103,6 +104,9 @@ pub enum Mode {
     Visual,
     Screenshot,
     RawSnapshot,
+    Events,
+    Diagnostic,
+    Capabilities,
     Downloads,
     Artifact,
 }
@@ -137,6 +141,8 @@ pub struct ManageSession {
     pub name: Option<String>,
     /// user lists every tab of the browser.
     pub scope: Option<Scope>,
+    #[schemars(description = ENVIRONMENT_HELP)]
+    pub environment: Option<Environment>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
@@ -148,6 +154,7 @@ pub enum SessionAction {
     ClaimTab,
     ReleaseTab,
     Name,
+    Configure,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

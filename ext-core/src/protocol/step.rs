@@ -38,10 +38,15 @@ pub struct Step {
     #[schemars(length(max = 2000))]
     pub prompt_text: Option<String>,
     pub full_page: Option<bool>,
+    /// screenshot: a part of the viewport, which only the granular operation gives.
+    #[schemars(skip)]
+    pub clip: Option<Rect>,
     pub format: Option<ImageFormat>,
     #[schemars(range(min = 0, max = 100))]
     pub quality: Option<u8>,
     pub delivery: Option<Delivery>,
+    pub capability: Option<String>,
+    pub input: Option<Map<String, Value>>,
     /// How long to wait for the target or the page.
     #[schemars(range(min = 250, max = 60000))]
     pub timeout_ms: Option<u32>,
@@ -51,6 +56,14 @@ pub struct Step {
     /// Only for steps that change nothing.
     #[schemars(range(min = 0, max = 3))]
     pub retry: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -73,6 +86,7 @@ pub struct Target {
     pub index: Option<usize>,
     pub x: Option<f64>,
     pub y: Option<f64>,
+    pub request_id: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

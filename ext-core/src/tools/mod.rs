@@ -3,6 +3,7 @@
 mod arguments;
 mod browser_tools;
 mod observe;
+mod operations;
 mod run;
 pub mod schema;
 mod session;
@@ -30,6 +31,7 @@ pub enum Toolset {
     Core,
     Shell,
     Granular,
+    Legacy,
 }
 
 #[derive(Debug, Clone)]
@@ -54,20 +56,26 @@ pub type Handler = fn(Request, Value) -> Task<'static, Result<()>>;
 
 /// The actions of browser_run.
 fn operations() -> impl Iterator<Item = &'static Operation> {
-    steps::ALL.iter().chain([&crate::shell::STEP])
+    steps::ALL.iter().chain([&crate::shell::STEP, &operations::CAPABILITY])
 }
 
 pub fn resolve_path<'c>(cx: &'c Cx, path: &'c str) -> Task<'c, Result<NodeId>> {
     Box::pin(crate::shell::resolve_path(cx, path))
 }
 
-fn all() -> Vec<Tool> {
+/// The legacy toolset is apart: it is large, and most servers never need it.
+fn usual() -> Vec<Tool> {
     browser_tools::declare().into_iter().chain(shell_tools::declare()).collect()
 }
 
 pub fn definitions(toolsets: &[Toolset]) -> Vec<Definition> {
-    let offered = all().into_iter().filter(|tool| tool.toolset.is_some_and(|set| toolsets.contains(&set)));
-    offered
+    let has_legacy = toolsets.contains(&Toolset::Legacy);
+    let is_offered = |tool: &Tool| {
+        tool.toolset.is_some_and(|set| toolsets.contains(&set))
+            || (has_legacy && tool.definition.name == "browser_finalize")
+    };
+    let legacy = has_legacy.then(operations::declare).into_iter().flatten();
+    (usual().into_iter().filter(is_offered).chain(legacy))
         .map(|Tool { definition, repeated, .. }| Definition {
             input_schema: schema::abridge(definition.input_schema, repeated),
             ..definition
@@ -76,10 +84,12 @@ pub fn definitions(toolsets: &[Toolset]) -> Vec<Definition> {
 }
 
 fn with_tool<T>(name: &str, using: impl FnOnce(&Tool) -> Result<T>) -> Result<T> {
-    thread_local!(static TOOLS: Vec<Tool> = all());
+    thread_local!(static TOOLS: Vec<Tool> = usual());
     TOOLS.with(|tools| match tools.iter().find(|tool| tool.definition.name == name) {
         Some(tool) => using(tool),
-        None => Err(Code::InvalidRequest.error(format!("There is no tool {name:.60}. List the tools."))),
+        None => using(&operations::tool_named(name).ok_or_else(|| {
+            Code::InvalidRequest.error(format!("There is no tool {name:.60}. List the tools."))
+        })?),
     })
 }
 

@@ -7,7 +7,7 @@ use crate::engine::Request;
 use crate::engine::reply::Draft;
 use crate::engine::report::View;
 use crate::protocol::Result;
-use crate::protocol::requests::{Addressed, Observe};
+use crate::protocol::requests::{Addressed, Mode, Observe};
 use crate::view::budget::Line;
 
 /// What changed since the last reply is a footnote to what was asked for.
@@ -21,7 +21,10 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
     }
     let observed = async {
         observe.tab_id.map(|id| cx.switch_to(id)).transpose()?;
-        cx.observe(&observe.view).await
+        match observe.view.mode {
+            Mode::Capabilities => super::operations::describe(observe.view.pack.as_deref()),
+            _ => cx.observe(&observe.view).await,
+        }
     };
     let observed = observed.await;
     let mut report = cx.report_without_outline();
@@ -38,7 +41,11 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
     let mut draft = match observed {
         Ok(output) => {
             report.url.take_if(|_| output.fields.contains_key("url"));
-            let mut draft = Draft::new(&cx, true, "observed");
+            let mut draft = Draft::new(
+                &cx,
+                true,
+                if observe.view.mode == Mode::Capabilities { "capabilities" } else { "observed" },
+            );
             draft.add("result", output);
             draft
         }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::operations::{CAPABILITY, finalizing, prepare_for, resolve};
 use super::{open, operations, parse};
 use crate::engine::reply::Draft;
 use crate::engine::steps::{Operation, Performed};
@@ -23,9 +24,14 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
         }
         (None, false) => {}
     }
+    if let Some(mut arguments) = finalizing(&run.steps) {
+        arguments.insert("sessionId".into(), session_id.into());
+        return super::session::finalize(request, super::check("browser_finalize", arguments.into())?).await;
+    }
     let chain = chain(&run.steps)?;
+    let chain: Vec<_> = chain.iter().map(|(operation, step)| (operation, step)).collect();
     let cx = open(request, session_id, run.max_chars)?;
-    if run.memory_mode.as_deref().is_some_and(|mode| mode != "off") {
+    if run.memory_mode.as_deref().map_or(run.memory_intent.is_some(), |mode| mode != "off") {
         cx.note("Action memory is not available, so the steps ran as given.");
     }
     let begun = async {
@@ -43,7 +49,7 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
     Ok(())
 }
 
-fn chain(steps: &[Step]) -> Result<Vec<(&'static Operation, &Step)>> {
+fn chain(steps: &[Step]) -> Result<Vec<(Operation, Step)>> {
     let mut ids = Vec::new();
     let link = |(index, step): (usize, &Step)| {
         let invalid = |problem: String| Code::InvalidRequest.error(problem).with("step", index);
@@ -56,12 +62,15 @@ fn chain(steps: &[Step]) -> Result<Vec<(&'static Operation, &Step)>> {
             return Err(invalid(format!("Two steps have the id {id}. Give each its own.")));
         }
         ids.extend(step.id.clone());
+        if step.action == CAPABILITY.name {
+            return resolve(step).map_err(|error| error.with("step", index));
+        }
         operations()
             .find(|it| it.name == step.action)
+            .map(|operation| (*operation, step.clone()))
             .ok_or_else(|| invalid(format!("There is no action {:.40}.", step.action)))
     };
-    let operations: Vec<_> = steps.iter().enumerate().map(link).collect::<Result<_>>()?;
-    Ok(operations.into_iter().zip(steps).collect())
+    steps.iter().enumerate().map(link).collect()
 }
 
 async fn choose_tab(cx: &Cx, choice: TabChoice) -> Result<()> {
@@ -87,7 +96,11 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
         if index > 0 {
             cx.responder().progress(index, chain.len(), step.action.clone());
         }
-        let outcome = cx.perform(operation, step).await;
+        let outcome = async {
+            prepare_for(cx, step)?;
+            cx.perform(operation, step).await
+        }
+        .await;
         // What follows a refusal or a doubtful write was written for another state of the page.
         let is_final = |error: &Error| cx.interruption().is_some() || error.code == Code::ApprovalDenied;
         let stops =

@@ -15,7 +15,13 @@ use crate::view::budget::Content;
 pub async fn manage(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<ManageSession> { request: asked, session_id, .. } = parse(arguments)?;
     let cx = open(request, session_id, None)?;
-    let tier = if asked.action == SessionAction::NewTab { Tier::Write } else { Tier::Read };
+    let tier = if matches!(asked.action, SessionAction::NewTab | SessionAction::Configure)
+        || asked.environment.is_some()
+    {
+        Tier::Write
+    } else {
+        Tier::Read
+    };
     let output = match cx.guarded(asked.action.into(), tier, DEFAULT_TIMEOUT_MS, act(&cx, &asked)).await {
         Ok(output) => output,
         Err(error) => {
@@ -34,6 +40,7 @@ pub async fn manage(request: Request, arguments: Value) -> Result<()> {
         draft.set("profileId", profile.profile_id);
     }
     cx.session.current().into_iter().for_each(|id| draft.set("activeTabId", id));
+    cx.shown_environment().into_iter().for_each(|shown| draft.set("environment", shown));
     if !output.is_empty() {
         draft.add("result", output);
     }
@@ -49,13 +56,20 @@ async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
     if let Some(name) = &asked.name {
         cx.name_session(name).await;
     }
+    if let Some(environment) = &asked.environment {
+        cx.configure(environment).await?;
+    }
     match asked.action {
+        SessionAction::Configure => drop(asked.environment.as_ref().ok_or_else(|| lacks("environment"))?),
         SessionAction::Open => {
             let tabs = cx.list_tabs(asked.scope == Some(Scope::User)).await?;
             return Ok(Output::default().with_content("tabs", Content::Items(tabs)));
         }
         SessionAction::NewTab => drop(cx.new_tab().await?),
-        SessionAction::ClaimTab => drop(cx.claim(asked.tab_id.ok_or_else(|| lacks("tabId"))?).await?),
+        SessionAction::ClaimTab => {
+            cx.claim(asked.tab_id.ok_or_else(|| lacks("tabId"))?).await?;
+            cx.begin_recording().await;
+        }
         SessionAction::ReleaseTab => {
             cx.release(asked.tab_id.or(cx.session.current()).ok_or_else(|| lacks("tabId"))?).await?
         }
@@ -65,16 +79,28 @@ async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
 }
 
 pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
-    let Addressed::<Finalize> { request: Finalize { keep, .. }, session_id, .. } = parse(arguments)?;
+    let Addressed::<Finalize> { request: Finalize { keep, keep_environment }, session_id, .. } =
+        parse(arguments)?;
     let cx = open(request, session_id, None)?;
     // A mistyped id must not cost the tab that was meant.
     let checked = async { keep.iter().try_for_each(|kept| cx.own_tab(kept.tab_id).map(drop)) };
     cx.guarded("finalize", Tier::Read, DEFAULT_TIMEOUT_MS, checked).await?;
     let status = |id| keep.iter().find(|kept| kept.tab_id == id).map(|kept| kept.status.unwrap_or_default());
-    let fates = cx.engine.end_session(&cx.session, |tab| status(tab.id)).await;
+    let mut fates = cx.engine.end_session(&cx.session, |tab| status(tab.id)).await;
+    let mut output = Output::default();
+    if keep_environment == Some(true) && cx.shown_environment().is_some() {
+        let mut environment = cx.session.state.borrow().environment.clone();
+        if cx.rules().origins.restricts() && environment.init_scripts.take().is_some() {
+            output = output.with("note", "initScripts were not kept: origin rules end with the session.");
+        }
+        for (id, fate) in fates.iter_mut().filter(|(_, fate)| matches!(fate, Ok(Some(_)))) {
+            if let Err(error) = cx.engine.leave_emulated(*id, &environment).await {
+                *fate = Err(error);
+            }
+        }
+    }
     let _ = cx.ask_host(HostRequest::EraseArtifacts { session: cx.session.id.clone() }).await;
 
-    let mut output = Output::default();
     let mut list = |key: &str, item: Value| {
         output
             .fields

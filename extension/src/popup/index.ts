@@ -2,6 +2,7 @@
 
 import { byId, type Child } from "../ui/dom";
 import type { Connections, ControlAnswer, ControlRequest } from "../worker/pages";
+import { offerHistory } from "./history";
 import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
 import type { State } from "./state";
 import { statusOf } from "./status";
@@ -70,4 +71,5 @@ label.onchange = () => send({ kind: "label", label: label.value });
 void chrome.windows.getCurrent().then(({ id }) => {
   if (id !== undefined) byId("panel").onclick = () => chrome.sidePanel.open({ windowId: id }).then(close);
 });
+offerHistory(byId<HTMLInputElement>("history"));
 void refresh();

@@ -61,6 +61,29 @@ async function readFile(name: string): Promise<string> {
   return (await fetch(chrome.runtime.getURL(name))).text();
 }
 
+/** A redirect fails it, as the core has judged only this address. */
+async function fetchText(
+  url: string,
+  withCookies: boolean,
+  maxBytes: number,
+): Promise<{ status: number; text: string }> {
+  const response = await fetch(url, {
+    credentials: withCookies ? "include" : "omit",
+    redirect: "error",
+    cache: "no-store",
+    signal: AbortSignal.timeout(5000),
+  });
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      size += chunk.length;
+      if (size > maxBytes) throw new Error("too large");
+      stream.enqueue(chunk);
+    },
+  });
+  return { status: response.status, text: await new Response(response.body?.pipeThrough(limit)).text() };
+}
+
 function about(): { id: string; version: string; brands: string[]; platform: string } {
   const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } };
   return {
@@ -71,7 +94,7 @@ function about(): { id: string; version: string; brands: string[]; platform: str
   };
 }
 
-const worker = { about, clipboard, readFile, resizeImage };
+const worker = { about, clipboard, fetchText, readFile, resizeImage };
 
 export async function callBrowser(method: string, args: unknown[]): Promise<unknown> {
   const path = method.split(".");

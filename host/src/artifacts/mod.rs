@@ -84,7 +84,32 @@ impl Artifacts {
             Content::Text(text) => text.into_bytes(),
             Content::Base64(text) => BASE64_STANDARD.decode(text).map_err(|cause| self.failed(cause))?,
         };
-        let size = bytes.len() as u64;
+        let content = (bytes.len() as u64, hex::encode(Sha256::digest(&bytes)), is_text);
+        self.keep(session, id, mime_type, content, |path| home::write_atomically(path, &bytes))
+    }
+
+    /// Where text that comes in pieces is put together. It is swept and erased as artifacts are.
+    pub fn draft(&self, session: &str, id: &str, stage: &str) -> PathBuf {
+        self.record_path(session, id).with_extension(stage)
+    }
+
+    /// Takes over a draft, without reading it into memory.
+    pub fn store_file(&self, session: &str, id: &str, mime_type: &str, draft: &Path) -> Result<Stored> {
+        let mut hasher = Sha256::new();
+        let size = fs::File::open(draft).and_then(|mut file| io::copy(&mut file, &mut hasher));
+        let is_text = mime_type == "application/json";
+        let content = (size.map_err(|cause| self.failed(cause))?, hex::encode(hasher.finalize()), is_text);
+        self.keep(session, id, mime_type, content, |path| fs::rename(draft, path))
+    }
+
+    fn keep(
+        &self,
+        session: &str,
+        id: &str,
+        mime_type: &str,
+        (size, sha256, is_text): (u64, String, bool),
+        write_content: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Result<Stored> {
         if size > MAX_TOTAL_BYTES {
             return Err(Code::LimitExceeded
                 .error(format!("An artifact holds at most {} MiB. Ask for less.", MAX_TOTAL_BYTES >> 20)));
@@ -97,13 +122,13 @@ impl Artifacts {
             uri: artifact_uri(session, id),
             mime_type: mime_type.into(),
             size,
-            sha256: hex::encode(Sha256::digest(&bytes)),
+            sha256,
             created_at: util::timestamp(now),
             expires_at: util::timestamp(now + LIFETIME),
         };
         let (record, path) = (Record { version: 1, is_text, artifact }, self.record_path(session, id));
         let write = || {
-            home::write_atomically(&content_path(&path, &record), &bytes)?;
+            write_content(&content_path(&path, &record))?;
             home::write_atomically(&path, &serde_json::to_vec(&record)?)
         };
         write().map_err(|cause: io::Error| self.failed(cause))?;
@@ -148,7 +173,7 @@ impl Artifacts {
             let Ok(written) = facts.modified() else { continue };
             if written.elapsed().is_ok_and(|age| age > LIFETIME) {
                 let _ = fs::remove_file(&path);
-            } else if !is_record(&path) {
+            } else if !is_record(&path) && !is_draft(&path) {
                 contents.push((written, facts.len(), path));
             }
         }
@@ -163,7 +188,7 @@ impl Artifacts {
         }
     }
 
-    fn failed(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
         Code::ArtifactStoreFailed.error(format!(
             "An artifact could not be stored in {}: {cause}. Free some space there, or set \
              AGENT_BROWSER_ARTIFACT_DIR.",
@@ -194,6 +219,7 @@ fn content_path(record_path: &Path, record: &Record) -> PathBuf {
         "image/jpeg" => "jpg",
         "image/webp" => "webp",
         "application/json" => "json",
+        "application/gzip" => "gz",
         _ if record.is_text => "txt",
         _ => "bin",
     })
@@ -201,6 +227,10 @@ fn content_path(record_path: &Path, record: &Record) -> PathBuf {
 
 fn is_record(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == RECORD_EXTENSION)
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "raw" || extension == "part")
 }
 
 fn name_of(path: &Path) -> &str {

@@ -36,7 +36,7 @@ pub struct Options {
 
 pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
     let asked = options.tool.trim().to_lowercase().replace('-', "_");
-    let offered = tools::definitions(&[Toolset::Core, Toolset::Shell, Toolset::Granular]);
+    let offered = tools::definitions(&[Toolset::Core, Toolset::Shell, Toolset::Granular, Toolset::Legacy]);
     let tool = offered.iter().find(|tool| tool.name == asked || tool.name == format!("browser_{asked}"));
     let tool = tool.with_context(|| format!("There is no tool {asked}. See `tabwright call --help`."))?;
     let text = if options.arguments == "-" { read_text(std::io::stdin())? } else { options.arguments };

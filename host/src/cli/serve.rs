@@ -20,7 +20,7 @@ use crate::{
 #[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Options {
-    /// The tools to offer: core, shell, granular, or several apart by commas
+    /// The tools to offer: core, shell, granular, legacy, debug (core and legacy), or several apart by commas
     #[arg(long, value_name = "LIST", default_value = "core")]
     toolset: Vec<String>,
     /// Add one tool for each shell command
@@ -71,20 +71,23 @@ pub struct Plan {
 pub fn parse_toolsets(lists: &[String]) -> anyhow::Result<Vec<Toolset>> {
     let mut toolsets = Vec::new();
     for name in lists.iter().flat_map(|list| util::list_items(list)) {
-        toolsets.push(
-            name.parse()
-                .ok()
-                .with_context(|| format!("There is no toolset {name}. Use core, shell or granular."))?,
-        );
+        if name.eq_ignore_ascii_case("debug") {
+            toolsets.extend([Toolset::Core, Toolset::Legacy]);
+            continue;
+        }
+        toolsets.push(name.parse().ok().with_context(|| {
+            format!("There is no toolset {name}. Use core, shell, granular, legacy or debug.")
+        })?);
     }
-    ensure!(!toolsets.is_empty(), "--toolset names nothing. Use core, shell or granular.");
+    ensure!(!toolsets.is_empty(), "--toolset names nothing. Use core, shell, granular, legacy or debug.");
     Ok(toolsets)
 }
 
 pub async fn run(home: Home, mut options: Options) -> anyhow::Result<()> {
     options.toolset.extend(options.granular.then(|| Toolset::Granular.to_string()));
     let toolsets = parse_toolsets(&options.toolset)?;
-    let surface = if toolsets.contains(&Toolset::Core) { Surface::Tools } else { Surface::ShellServer };
+    let has_tools = toolsets.contains(&Toolset::Core) || toolsets.contains(&Toolset::Legacy);
+    let surface = if has_tools { Surface::Tools } else { Surface::ShellServer };
     let settings = options.shared.settle(home, surface)?;
 
     let variable = options.auth_token_env.as_deref().unwrap_or("AGENT_BROWSER_AUTH_TOKEN");

@@ -163,6 +163,19 @@ impl Shared {
                         .is_ok()
                 });
             }
+            CoreMessage::Ask { ask, request: request @ HostRequest::Analyse(_), .. } => {
+                let (outgoing, services) = (self.outgoing.clone(), self.services.clone());
+                tokio::task::spawn_blocking(move || {
+                    outgoing.send(ClientMessage::Answer { ask, result: services.serve(request) }).is_ok()
+                });
+            }
+            CoreMessage::Ask { ask, request: HostRequest::ListProfiles, .. } => {
+                let (outgoing, settings) = (self.outgoing.clone(), self.services.settings.clone());
+                tokio::spawn(async move {
+                    let result = Ok(super::profiles::connected(&settings).await);
+                    outgoing.send(ClientMessage::Answer { ask, result }).is_ok()
+                });
+            }
             CoreMessage::Ask { ask, request, .. } => {
                 self.send(ClientMessage::Answer { ask, result: self.services.serve(request) });
             }

@@ -23,6 +23,11 @@ impl Client {
                 let inline = argument("delivery") != Some("artifact");
                 Some(artifacts::page::render(&stored, argument("cursor"), inline, max_chars(arguments))?)
             }
+            ("browser_list_profiles", _) => {
+                let profiles = super::profiles::connected(&self.settings).await;
+                let reply = json!({"ok": true, "status": "completed", "result": {"profiles": profiles}});
+                Some(Reply { text: reply.to_string(), ..Reply::default() })
+            }
             ("domshell_about", _) => {
                 Some(Reply { text: format!("{:#}", self.about().await), ..Reply::default() })
             }

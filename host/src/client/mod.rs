@@ -173,8 +173,10 @@ impl Client {
             .or_else(|| (self.unnamed == Unnamed::Fresh).then(|| util::random_id(12)));
         let session = self.session_named_in(&arguments).or_else(|| default_session.clone());
         let session = session.unwrap_or_else(|| self.own_session.clone());
-        let (link, notice) =
-            self.links.choose(text(&arguments, "profile"), self.bindings.of(&session)).await?;
+        let (link, notice) = self
+            .links
+            .choose(text(&arguments, "profile").or(text(&arguments, "profileId")), self.bindings.of(&session))
+            .await?;
 
         let call = Call { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
         let reply = link.call(call, events).await;

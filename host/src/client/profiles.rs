@@ -219,12 +219,23 @@ fn answers_to(greeting: &Greeting, name: &str) -> bool {
     [&profile.profile_id].into_iter().chain(&profile.profile_label).any(|known| plain(known) == plain(name))
 }
 
+/// The profiles that this server may use.
+pub async fn connected(settings: &Settings) -> Value {
+    let mut found = bridge::discover(&settings.home).await;
+    found.retain(|it| settings.profile.as_deref().is_none_or(|name| answers_to(&it.greeting, name)));
+    described(&found)
+}
+
 fn listing(error: Error, connections: &[Connection]) -> Error {
+    error.with("profiles", described(connections))
+}
+
+fn described(connections: &[Connection]) -> Value {
     let describe = |Connection { greeting: Greeting { profile, managed, .. }, .. }: &Connection| {
         json!({
             "profileId": profile.profile_id, "profileLabel": profile.profile_label,
             "browserName": profile.browser_name, "managed": managed,
         })
     };
-    error.with("profiles", connections.iter().map(describe).collect::<Value>())
+    connections.iter().map(describe).collect()
 }

@@ -37,6 +37,9 @@ impl Services {
                 Ok(Value::Null)
             }
             HostRequest::ReadUpload { path, offset } => Ok(json!(files.read(&path, offset)?)),
+            HostRequest::Analyse(analysis) => crate::diagnostics::analyse(artifacts, analysis),
+            // The link answers it, as it has to wait.
+            HostRequest::ListProfiles => Ok(Value::Null),
             // Only a running call has a person behind it.
             HostRequest::AskPerson { .. } => Ok(Value::Null),
         }

@@ -4,6 +4,7 @@ mod elements;
 mod raw;
 pub mod search;
 
+use super::diagnostics::{events, network};
 use super::reply::Output;
 use super::steps::screenshot::screenshot;
 use super::tab::Look;
@@ -20,7 +21,11 @@ use crate::view::{markdown, section};
 
 impl Cx {
     pub async fn observe(&self, view: &View) -> Result<Output> {
-        self.guarded(view.mode.into(), Tier::Read, DEFAULT_TIMEOUT_MS, self.read(view)).await
+        match view.mode {
+            // It has a deadline of its own.
+            Mode::Diagnostic => self.read(view).await,
+            mode => self.guarded(mode.into(), Tier::Read, DEFAULT_TIMEOUT_MS, self.read(view)).await,
+        }
     }
 
     async fn read(&self, view: &View) -> Result<Output> {
@@ -29,7 +34,12 @@ impl Cx {
             Mode::Outline => self.outline(view).await,
             Mode::Search => search::observe(self, view).await,
             Mode::Extract => self.extract(view).await,
-            Mode::Inspect => elements::inspect(self, view).await,
+            Mode::Inspect => match target.and_then(|target| target.request_id).filter(|id| !id.is_empty()) {
+                Some(id) => network::observe(self, view, &id).await,
+                None => elements::inspect(self, view).await,
+            },
+            Mode::Events => events::observe(self, view).await,
+            Mode::Diagnostic => self.diagnose(&view.diagnostic.clone().unwrap_or_default()).await,
             Mode::Visual => elements::visual(self, view).await,
             Mode::RawSnapshot => raw::snapshot(self, view).await,
             Mode::Screenshot => {
@@ -41,9 +51,8 @@ impl Cx {
                 events.drain(..events.len().saturating_sub(view.limit.unwrap_or(100)));
                 Ok(Output::default().with_content("events", Content::Items(events)))
             }
-            Mode::Artifact => {
-                Err(Code::InvalidRequest
-                    .error("Read an artifact with browser_observe, in a call of its own."))
+            Mode::Artifact | Mode::Capabilities => {
+                Err(Code::InvalidRequest.error("Use this mode with browser_observe, in a call of its own."))
             }
         }
     }

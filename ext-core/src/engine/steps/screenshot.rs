@@ -36,7 +36,7 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     let tab = cx.page(Look::Quick).await?;
     let element = match &step.target {
         Some(target) => Some(cx.patiently(step, async || area_of(cx, &tab, target).await).await?),
-        None => None,
+        None => step.clip,
     };
     let metrics = tab.send(None, "Page.getLayoutMetrics", json!({})).await?;
     let number = |part: &str, key: &str| metrics[part][key].as_f64().unwrap_or_default();

@@ -43,6 +43,7 @@ impl Tab {
         let found = self.browser.api("tabs.get", json!([self.id]));
         self.open_debugger().await?;
         let found = found.await?;
+        self.note_attaching(found["url"].as_str().unwrap_or_default(), self.browser.now());
         let mut steps = self.set_up(None);
         steps.push(self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})));
         if found["discarded"] == true {
@@ -62,9 +63,9 @@ impl Tab {
             state.loading.readiness = Readiness::Loaded;
             state.link = Link::Attached;
         });
-        self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up))
-            .await
-            .map(drop)
+        self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up)).await?;
+        self.note_attached();
+        Ok(())
     }
 
     async fn open_debugger(&self) -> Result<()> {
@@ -117,6 +118,7 @@ impl Tab {
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({})),
+            ("Log.enable", json!({})),
             ("Runtime.addBinding", json!({"name": "tabwrightReport"})),
             ("Page.addScriptToEvaluateOnNewDocument", json!({"source": hooks, "runImmediately": true})),
             (
@@ -126,6 +128,7 @@ impl Tab {
         ];
         let mut steps: Vec<_> =
             commands.into_iter().map(|(method, with)| self.command(session, method, with)).collect();
+        steps.extend(self.set_up_environment(session));
         if is_guarded {
             steps.extend(self.intercept(session));
         }
@@ -136,7 +139,10 @@ impl Tab {
         let Some(session) = event["sessionId"].as_str().map(str::to_owned) else { return };
         let resume = || drop(self.command(Some(&session), "Runtime.runIfWaitingForDebugger", json!({})));
         if event["targetInfo"]["type"] != "iframe" {
-            return resume();
+            drop(self.command(Some(&session), "Network.enable", json!({})));
+            self.set_up_worker(&session);
+            resume();
+            return self.state.borrow_mut().workers.push(session);
         }
         let steps = self.set_up(Some(&session));
         let tree = self.command(Some(&session), "Page.getFrameTree", json!({}));
@@ -162,6 +168,11 @@ impl Tab {
         std::iter::once(None).chain(state.children.iter().map(|(id, _)| Some(id.clone()))).collect()
     }
 
+    /// In the form of `sessions`.
+    pub(in crate::engine) fn workers(&self) -> Vec<Option<String>> {
+        self.state.borrow().workers.iter().cloned().map(Some).collect()
+    }
+
     /// A screencast that sends no frames keeps a hidden tab drawing, which input and screenshots need.
     pub(in crate::engine) fn wake(&self) {
         if !std::mem::replace(&mut self.state.borrow_mut().is_awake, true) {
@@ -172,7 +183,7 @@ impl Tab {
     }
 
     pub(in crate::engine) fn rest(&self) {
-        if std::mem::take(&mut self.state.borrow_mut().is_awake) {
+        if !self.is_tracing() && std::mem::take(&mut self.state.borrow_mut().is_awake) {
             drop(self.command(None, "Page.stopScreencast", json!({})));
             // The person may want to choose a file in a tab that they can see.
             if !self.holding.created || self.was_shown.get() {
@@ -185,10 +196,14 @@ impl Tab {
         drop(self.command(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled })));
     }
 
-    /// Detaching would lift an origin policy, and leave a dialog that nobody can answer.
+    /// Detaching would lift an origin policy or an environment, end a trace, and leave a dialog that nobody can answer.
     pub(in crate::engine) fn may_detach(&self) -> bool {
         let state = self.state.borrow();
-        state.link == Link::Attached && !state.origins.restricts() && state.dialog.is_none()
+        state.link == Link::Attached
+            && !state.origins.restricts()
+            && state.dialog.is_none()
+            && !self.is_emulated()
+            && !self.is_tracing()
     }
 
     pub(in crate::engine) fn detach(&self) {
@@ -205,10 +220,12 @@ impl Tab {
     }
 
     fn lose_attachment(&self, link: Link) {
+        self.note_detached(self.browser.now());
         self.update(|state| {
             (state.link, state.is_awake, state.has_crashed) = (link, false, false);
             (state.dialog, state.chooser) = (None, None);
             state.children.clear();
+            state.workers.clear();
             state.frames.forget_attachment();
             state.loading.forget_requests();
         });

@@ -10,6 +10,7 @@ use crate::view::text::quote;
 impl Tab {
     pub(in crate::engine) fn on_event(self: &Rc<Self>, session: Option<&str>, method: &str, event: &Value) {
         let now = self.browser.now();
+        self.record_event(session, method, event, now);
         match method {
             "Target.attachedToTarget" => return self.adopt_child(event),
             "Fetch.requestPaused" => return self.judge_request(session, event),
@@ -29,6 +30,7 @@ impl Tab {
             }
             "Target.detachedFromTarget" => {
                 state.children.retain(|(child, _)| event["sessionId"] != *child);
+                state.workers.retain(|worker| event["sessionId"] != *worker);
                 state.frames.drop_worlds(|world| world.session.as_deref() == event["sessionId"].as_str());
             }
             "Page.frameAttached" => {

@@ -2,21 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tab;
 use crate::page::NodeId;
 use crate::protocol::step::Point;
+pub use crate::protocol::step::Rect;
 use crate::protocol::{Code, Result};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rect {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-}
 
 /// See `Description` in `extension/src/probe/act/inspect.ts`.
 #[derive(Debug, Clone, Deserialize)]
@@ -38,6 +31,13 @@ struct FrameBox {
 impl Rect {
     pub fn centre(&self) -> Point {
         Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.x < other.x + other.width
+            && other.x < self.x + self.width
+            && self.y < other.y + other.height
+            && other.y < self.y + self.height
     }
 
     pub fn to_json(&self) -> Value {

@@ -46,13 +46,15 @@ impl Tab {
         self.browser.spawn(async move { fence.apply().await.unwrap_or_default() });
     }
 
-    /// A policy holds between calls too. Until the debugger is back, a tab of the agent's is off the network.
+    /// A policy and an environment hold between calls too. Until the debugger is back, a tab of the agent's
+    /// under a policy is off the network.
     pub(in crate::engine) fn guard_again(self: &Rc<Self>, origins: OriginRules) {
-        if !origins.restricts() {
+        if origins.restricts() {
+            self.fence.set(self.id, &origins, self.is_agents_alone());
+            self.apply_fence_soon();
+        } else if !self.is_emulated() {
             return;
         }
-        self.fence.set(self.id, &origins, self.is_agents_alone());
-        self.apply_fence_soon();
         let tab = self.clone();
         self.browser.spawn(async move {
             let _turn = tab.turn().await;
@@ -89,6 +91,12 @@ impl Tab {
     /// Whether a page's error may be told: a blocked page can put its text in one.
     pub(super) fn may_hear(&self) -> bool {
         self.check_origin().and_then(|()| self.check_frames()).is_ok()
+    }
+
+    /// As far as is known: an attachment learns its frames last.
+    pub(in crate::engine) fn shows_barred_content(&self) -> bool {
+        let state = self.state.borrow();
+        state.origins.restricts() && state.link == super::Link::Attached && !self.may_hear()
     }
 
     pub(super) fn judge_request(&self, session: Option<&str>, paused: &Value) {

@@ -82,6 +82,8 @@ pub(super) struct State {
     link: Link,
     /// The CDP sessions of frames in other processes, each with whether it is set up.
     children: Vec<(String, bool)>,
+    /// The CDP sessions of dedicated workers.
+    workers: Vec<String>,
     is_awake: bool,
     is_gone: bool,
     has_crashed: bool,
@@ -107,7 +109,7 @@ pub struct Tab {
 
 impl Tab {
     pub(super) fn new(engine: &Engine, id: TabId, holding: Holding) -> Rc<Self> {
-        Rc::new(Self {
+        let tab = Rc::new(Self {
             id,
             holding,
             slots: Slots::default(),
@@ -121,7 +123,9 @@ impl Tab {
             installation: engine.installation.borrow().clone(),
             model: RefCell::new(Model::new(Refs::new(engine.refs.clone()))),
             turn: Arc::default(),
-        })
+        });
+        engine.pass_on_environment(&tab);
+        tab
     }
 
     /// As last captured. Never hold it across an await.

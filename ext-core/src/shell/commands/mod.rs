@@ -4,6 +4,7 @@ mod act;
 mod browse;
 mod changes;
 mod code;
+mod diagnose;
 mod filters;
 mod lanes;
 mod list;
@@ -29,6 +30,7 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Act", commands: act::COMMANDS },
     Family { title: "Changes", commands: changes::COMMANDS },
     Family { title: "JavaScript", commands: code::COMMANDS },
+    Family { title: "Diagnose", commands: diagnose::COMMANDS },
     Family { title: "Repeat", commands: loops::COMMANDS },
     Family { title: "Pipes", commands: filters::COMMANDS },
     Family { title: "Lanes", commands: lanes::COMMANDS },

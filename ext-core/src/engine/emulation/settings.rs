@@ -1,0 +1,200 @@
+//! An environment: how it is checked, merged and shown, and the CDP commands that bring it about.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::protocol::diagnostics::{Environment, Geolocation};
+use crate::protocol::{Code, Error, Result};
+use crate::view::text::quote;
+
+const MAX_HEADERS: usize = 50;
+const MAX_HEADER_BYTES: usize = 8192;
+/// Chromium fails each request that is given one of these.
+const BROWSERS_OWN_HEADERS: [&str; 10] = [
+    "connection",
+    "content-length",
+    "cookie2",
+    "host",
+    "keep-alive",
+    "set-cookie",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+];
+/// Latency in milliseconds, and bytes a second down and up.
+const PRESETS: [(&str, f64, f64, f64); 4] = [
+    ("slow-2g", 2000.0, 32_000.0, 6400.0),
+    ("slow-3g", 1500.0, 51_200.0, 51_200.0),
+    ("fast-3g", 560.0, 209_715.0, 96_000.0),
+    ("slow-4g", 170.0, 209_715.0, 96_000.0),
+];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+struct Conditions {
+    offline: bool,
+    latency: f64,
+    download_throughput: f64,
+    upload_throughput: f64,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self { offline: false, latency: 0.0, download_throughput: -1.0, upload_throughput: -1.0 }
+    }
+}
+
+/// `given` on top of `present`. A setting at its neutral value is no longer a setting.
+pub fn merged(present: &Environment, given: &Environment) -> Result<Environment> {
+    let present = if given.reset == Some(true) { Environment::default() } else { present.clone() };
+    let given = given.clone();
+    if given.user_agent.as_ref().is_some_and(|agent| agent.contains(char::is_control)) {
+        return Err(invalid("userAgent cannot hold a line break or another control character.".into()));
+    }
+    let network = given.network.map(conditions).transpose()?;
+    if network.as_ref().is_some_and(|it| it.latency < 0.0) {
+        return Err(invalid("network.latency cannot be negative.".into()));
+    }
+    let network = network.map(|it| json!(it));
+    Ok(Environment {
+        reset: None,
+        viewport: given.viewport.or(present.viewport),
+        network: network.or(present.network).filter(|it| *it != json!(Conditions::default())),
+        cpu_throttling: given.cpu_throttling.or(present.cpu_throttling).filter(|rate| *rate > 1.0),
+        color_scheme: given.color_scheme.or(present.color_scheme),
+        geolocation: given.geolocation.or(present.geolocation),
+        user_agent: given.user_agent.or(present.user_agent).filter(|agent| !agent.is_empty()),
+        headers: given.headers.map(headers).transpose()?.or(present.headers).filter(|it| !it.is_empty()),
+        init_scripts: given.init_scripts.or(present.init_scripts).filter(|it| !it.is_empty()),
+    })
+}
+
+fn conditions(given: Value) -> Result<Conditions> {
+    let refusal = |cause: String| {
+        invalid(format!(
+            "network {cause}. Give offline, online, slow-2g, slow-3g, fast-3g, slow-4g, or {{offline, latency, \
+             downloadThroughput, uploadThroughput}}."
+        ))
+    };
+    let name = match given {
+        Value::String(text) if text.trim_start().starts_with('{') => {
+            return serde_json::from_str(&text).map_err(|cause| refusal(format!("is not valid ({cause})")));
+        }
+        Value::String(name) => name.trim().to_lowercase().replace([' ', '_'], "-"),
+        other => {
+            return serde_json::from_value(other).map_err(|cause| refusal(format!("is not valid ({cause})")));
+        }
+    };
+    match (name.as_str(), PRESETS.into_iter().find(|(preset, ..)| *preset == name)) {
+        (_, Some((_, latency, download_throughput, upload_throughput))) => {
+            Ok(Conditions { offline: false, latency, download_throughput, upload_throughput })
+        }
+        ("online" | "offline", _) => Ok(Conditions { offline: name == "offline", ..Conditions::default() }),
+        _ => Err(refusal(format!("cannot be {}", quote(&name, 40)))),
+    }
+}
+
+fn headers(given: Map<String, Value>) -> Result<Map<String, Value>> {
+    if given.len() > MAX_HEADERS {
+        return Err(Code::LimitExceeded.error(format!("headers takes at most {MAX_HEADERS} entries.")));
+    }
+    let check = |(name, value): (String, Value)| {
+        let name = name.trim().to_owned();
+        let lower = name.to_lowercase();
+        if BROWSERS_OWN_HEADERS.contains(&lower.as_str()) || lower.starts_with("proxy-") {
+            return Err(invalid(format!("The header {lower:.60} is the browser's to set. Leave it out.")));
+        }
+        let is_name =
+            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte));
+        let value = match value {
+            Value::String(text) => Some(text.trim().to_owned()),
+            Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+            _ => None,
+        };
+        match value.filter(|value| value.len() <= MAX_HEADER_BYTES && !value.contains(char::is_control)) {
+            Some(value) if is_name && !name.is_empty() => Ok((name, value.into())),
+            _ => Err(invalid(format!(
+                "The header {} needs a name without spaces or colons, and one line of text of at most 8 KiB.",
+                quote(&name, 60)
+            ))),
+        }
+    };
+    given.into_iter().map(check).collect()
+}
+
+fn invalid(problem: String) -> Error {
+    Code::InvalidRequest.error(problem)
+}
+
+/// Headers by their names alone, and scripts by their number.
+pub fn shown(environment: &Environment) -> Value {
+    let mut shown = json!(environment);
+    shown["headers"] = json!(environment.headers.as_ref().map(|it| it.keys().collect::<Vec<_>>()));
+    shown["initScripts"] = json!(environment.init_scripts.as_ref().map(Vec::len));
+    shown.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    shown
+}
+
+/// For each setting that differs: its name, a method and its parameters. Scripts are not among them.
+pub fn commands(
+    before: &Environment,
+    after: &Environment,
+    is_top: bool,
+) -> Vec<(&'static str, &'static str, Value)> {
+    let mut commands = Vec::new();
+    if before.viewport != after.viewport && is_top {
+        commands.push(match after.viewport {
+            Some(it) => {
+                let metrics = json!({
+                    "width": it.width, "height": it.height, "mobile": it.mobile.unwrap_or(false),
+                    "deviceScaleFactor": it.device_scale_factor.unwrap_or(1.0),
+                });
+                ("viewport", "Emulation.setDeviceMetricsOverride", metrics)
+            }
+            None => ("viewport", "Emulation.clearDeviceMetricsOverride", json!({})),
+        });
+        let enabled = after.viewport.is_some_and(|it| it.touch == Some(true));
+        commands.push(("viewport", "Emulation.setTouchEmulationEnabled", json!({ "enabled": enabled })));
+    }
+    if before.network != after.network {
+        let conditions = after.network.clone().unwrap_or_else(|| json!(Conditions::default()));
+        commands.push(("network", "Network.emulateNetworkConditions", conditions));
+    }
+    if before.cpu_throttling != after.cpu_throttling {
+        let rate = after.cpu_throttling.unwrap_or(1.0);
+        commands.push(("cpuThrottling", "Emulation.setCPUThrottlingRate", json!({ "rate": rate })));
+    }
+    if before.color_scheme != after.color_scheme {
+        let feature = after.color_scheme.map(|value| json!({"name": "prefers-color-scheme", "value": value}));
+        commands.push((
+            "colorScheme",
+            "Emulation.setEmulatedMedia",
+            json!({"features": Vec::from_iter(feature)}),
+        ));
+    }
+    // For a site that holds the permission, and asks by another way than those of geolocation.js.
+    if before.geolocation != after.geolocation && is_top {
+        commands.push(match after.geolocation {
+            Some(place) => {
+                let place = Geolocation { accuracy: place.accuracy.or(Some(1.0)), ..place };
+                ("geolocation", "Emulation.setGeolocationOverride", json!(place))
+            }
+            None => ("geolocation", "Emulation.clearGeolocationOverride", json!({})),
+        });
+    }
+    if before.user_agent != after.user_agent {
+        let agent = after.user_agent.as_deref().unwrap_or_default();
+        commands.push(("userAgent", "Emulation.setUserAgentOverride", json!({ "userAgent": agent })));
+    }
+    if before.headers != after.headers {
+        let headers = after.headers.clone().unwrap_or_default();
+        commands.push(("headers", "Network.setExtraHTTPHeaders", json!({ "headers": headers })));
+    }
+    commands
+}
+
+/// With no place, it undoes an earlier one.
+pub fn position_script(place: Option<Geolocation>) -> String {
+    format!("(() => {{\n{}\nemulatePosition({});\n}})();", include_str!("geolocation.js"), json!(place))
+}

@@ -1,0 +1,39 @@
+//! The heavy half of diagnostics: traces and source maps. Nothing here uses the network.
+
+mod insights;
+mod recording;
+mod source_map;
+mod timeline;
+mod trace_file;
+
+use base64::prelude::*;
+use ext_core::protocol::{Code, Error, Result, diagnostics::Analysis, frames::Content};
+use serde_json::Value;
+
+use crate::artifacts::Artifacts;
+use recording::Recording;
+
+/// It can take seconds, and blocks.
+pub fn analyse(artifacts: &Artifacts, analysis: Analysis) -> Result<Value> {
+    match analysis {
+        Analysis::AppendTrace { session, id, piece } => {
+            Recording { artifacts, session, id }.append(&bytes(piece)?).map(|()| Value::Null)
+        }
+        Analysis::StoreTrace { session, id, tab } => Recording { artifacts, session, id }.store(&tab),
+        Analysis::ReadTrace { session, uri, url } => {
+            recording::read(artifacts, &session, &uri, url.as_deref())
+        }
+        Analysis::MapPositions { map, positions } => source_map::look_up(&bytes(map)?, &positions),
+    }
+}
+
+fn bytes(content: Content) -> Result<Vec<u8>> {
+    match content {
+        Content::Text(text) => Ok(text.into_bytes()),
+        Content::Base64(text) => BASE64_STANDARD.decode(text).map_err(broken),
+    }
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Code::BrowserOperationFailed.error(format!("the map is broken ({:.120})", cause.to_string()))
+}
