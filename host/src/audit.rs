@@ -32,6 +32,10 @@ impl AuditLog {
         Self(path)
     }
 
+    pub fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
     pub fn check_writable(&self) -> anyhow::Result<()> {
         home::open_private(&self.0).map(drop).with_context(|| self.obstacle())
     }

@@ -10,6 +10,8 @@ use anyhow::Context;
 
 use crate::util::random_id;
 
+pub const FOLDER_NAME: &str = ".tabwright";
+
 /// It derives from the home folder or `TABWRIGHT_HOME` alone, because MCP clients strip variables such
 /// as `XDG_RUNTIME_DIR` that the browser has.
 #[derive(Debug, Clone)]
@@ -17,11 +19,25 @@ pub struct Home(PathBuf);
 
 impl Home {
     pub fn locate() -> anyhow::Result<Self> {
-        let folder = match std::env::var_os("TABWRIGHT_HOME").filter(|folder| !folder.is_empty()) {
-            Some(folder) => folder.into(),
-            None => user_home()?.join(".tabwright"),
+        if let Some(folder) = std::env::var_os("TABWRIGHT_HOME").filter(|folder| !folder.is_empty()) {
+            return Ok(Self::at(std::path::absolute(folder)?));
+        }
+        let usual = user_home().and_then(|home| Ok(std::path::absolute(home.join(FOLDER_NAME))?));
+        let is_usual = |own: &Self| {
+            usual.as_ref().is_ok_and(|it| fs::canonicalize(it).ok() == fs::canonicalize(&own.0).ok())
         };
-        Ok(Self(std::path::absolute(folder)?))
+        Self::of_this_program().filter(|own| !is_usual(own)).map_or_else(|| usual.map(Self::at), Ok)
+    }
+
+    pub fn at(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
+    /// The installed copy knows its folder, though no browser or client passes `TABWRIGHT_HOME` to it.
+    fn of_this_program() -> Option<Self> {
+        let program = std::env::current_exe().ok()?;
+        let home = Self::at(program.parent()?.parent()?.into());
+        (home.installed_binary() == program && home.ledger().is_file()).then_some(home)
     }
 
     pub fn path(&self) -> &Path {
@@ -36,10 +52,30 @@ impl Home {
     pub fn installed_binary(&self) -> PathBuf {
         self.join("bin").join("tabwright").with_extension(std::env::consts::EXE_EXTENSION)
     }
+
+    pub fn extension(&self) -> PathBuf {
+        self.join("extension")
+    }
+
+    pub fn ledger(&self) -> PathBuf {
+        self.join("tabwright-install.json")
+    }
+
+    pub fn token(&self) -> PathBuf {
+        self.join("token")
+    }
 }
 
 pub fn user_home() -> anyhow::Result<PathBuf> {
     std::env::home_dir().context("There is no home folder. Set HOME or TABWRIGHT_HOME.")
+}
+
+/// No shell expands `~` in an MCP client's configuration, or after `--config=`.
+pub fn parse_path(path: &str) -> anyhow::Result<PathBuf> {
+    match Path::new(path).strip_prefix("~") {
+        Ok(below) => Ok(user_home()?.join(below)),
+        Err(_) => Ok(std::path::absolute(path)?),
+    }
 }
 
 pub fn create_private_dir(path: &Path) -> io::Result<()> {

@@ -7,6 +7,7 @@ mod bridge;
 mod cli;
 mod client;
 mod diagnostics;
+mod doctor;
 mod home;
 mod install;
 mod managed;

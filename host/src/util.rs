@@ -17,6 +17,10 @@ pub fn random_id(length: usize) -> String {
     Alphanumeric.sample_string(&mut rand::rng(), length)
 }
 
+pub fn new_token() -> String {
+    hex::encode(rand::random::<[u8; 24]>())
+}
+
 /// A safe file name for any text.
 pub fn hashed_name(text: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(text)).chars().take(HASHED_NAME_LENGTH).collect()

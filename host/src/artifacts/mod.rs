@@ -73,6 +73,10 @@ pub fn not_found() -> Error {
 }
 
 impl Artifacts {
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
     /// The folder may be one that the person chose, so only a folder of our own inside it is swept.
     pub fn within(folder: &Path) -> Self {
         Self(folder.join("artifacts"))

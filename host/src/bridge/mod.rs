@@ -34,6 +34,8 @@ pub enum FromRelay<M> {
 pub struct Greeting {
     pub profile: Profile,
     pub managed: bool,
+    /// The relay's own version: it runs on after an upgrade has replaced its file.
+    pub host_version: Option<String>,
     pub sessions: usize,
     /// When the extension connected, and at which address if by WebSocket.
     pub connected_at: String,

@@ -113,7 +113,8 @@ impl Relay {
             Route::WebSocket(address) => (false, Some(address)),
         };
         let connected_at = util::timestamp(SystemTime::now());
-        let greeting = Greeting { profile, managed, sessions: 0, connected_at, websocket };
+        let host_version = Some(crate::VERSION.into());
+        let greeting = Greeting { profile, managed, host_version, sessions: 0, connected_at, websocket };
         Self { greeting, clients: HashMap::new(), last_client: 0 }
     }
 

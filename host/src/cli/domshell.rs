@@ -8,7 +8,7 @@ use tokio::net::TcpListener;
 
 use super::{
     options::{Shared, Surface},
-    serve::{Plan, listen, new_token},
+    serve::{Plan, listen},
 };
 use crate::{home::Home, install::extension, mcp, util};
 
@@ -69,7 +69,7 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
     let bridge = optional(listen(&options.host, options.port).await, stdio || options.allow_duplicate)?;
     let http = optional(listen(&options.host, mcp_port).await, stdio)?;
     let token = plain(options.token).unwrap_or_else(|| {
-        let token = new_token();
+        let token = util::new_token();
         if bridge.is_some() || http.is_some() {
             util::warn(format_args!("The token is {token}"));
         }

@@ -1,7 +1,11 @@
 //! The command line.
 
+mod about;
 mod call;
+mod doctor;
 mod domshell;
+mod init;
+mod install;
 mod options;
 mod schema;
 mod serve;
@@ -12,7 +16,7 @@ use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::{home::Home, install, managed, terminal};
+use crate::{home::Home, managed, terminal};
 
 /// A tool or a shell line failed.
 const FAILED: u8 = 1;
@@ -31,10 +35,20 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Set up your browsers and MCP clients, and try the result
+    Init(init::Options),
     /// Serve the tools to an MCP client
     Mcp(serve::Options),
-    /// Unpack the extension and register this program with your browsers
+    /// Register this program with your browsers, or with a client
     Install(install::Options),
+    /// Change how clients start or reach the server
+    Configure(install::ConfigureOptions),
+    /// Take tabwright out of a client, a browser, or everything
+    Uninstall(install::UninstallOptions),
+    /// Check each link from this program to a tab, and say how to mend a broken one
+    Doctor(doctor::Options),
+    /// Do a real task in a background tab
+    Verify(doctor::VerifyOptions),
     /// Call one tool and print its reply
     Call(call::Options),
     /// Use the browser as a filesystem: at a prompt, with -c, or from a script
@@ -47,6 +61,10 @@ enum Command {
     Domshell(domshell::Options),
     /// Relay an MCP client on stdio to a running HTTP server
     Proxy(domshell::ProxyOptions),
+    /// Print the version
+    Version(about::VersionOptions),
+    /// Print a completion script for your shell
+    Completions(about::CompletionOptions),
     #[command(hide = true)]
     Keeper,
 }
@@ -63,16 +81,24 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Proxy(options) => domshell::proxy(options).await?,
         Command::Schema(options) => schema::run(options)?,
         Command::Keeper => managed::keeper::run(&home).await?,
-        Command::Install(options) => {
-            let installed = install::install(&home, &options)?;
-            print(&if options.json {
-                serde_json::to_string_pretty(&installed)?
-            } else {
-                installed.to_string()
-            });
-        }
+        Command::Init(options) => return init::run(home, options).await,
+        Command::Install(options) => return install::install(home, options),
+        Command::Configure(options) => return install::configure(home, options),
+        Command::Uninstall(options) => return install::uninstall(home, options),
+        Command::Doctor(options) => return doctor::run(home, options).await,
+        Command::Verify(options) => return doctor::verify(home, options).await,
+        Command::Version(options) => about::version(&options)?,
+        Command::Completions(options) => about::completions(&options),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Prints a command's result, as JSON or as lines for a person.
+fn report(as_json: bool, result: &impl serde::Serialize, lines: impl IntoIterator<Item = String>) {
+    match serde_json::to_string_pretty(result) {
+        Ok(json) if as_json => print(&json),
+        _ => lines.into_iter().for_each(|line| print(&line)),
+    }
 }
 
 /// Unlike `println!`, this survives a closed pipe.

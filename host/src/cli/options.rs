@@ -121,7 +121,7 @@ impl Shared {
         let inherited = inherited().as_deref().map(parse_session).transpose().map_err(anyhow::Error::msg);
         let roots = listed("AGENT_BROWSER_ALLOWED_FILE_ROOTS", setting("ALLOWED_FILE_ROOTS").as_slice())?;
         let artifacts =
-            setting("ARTIFACT_DIR").map_or_else(|| Ok(home.path().to_owned()), |it| folder(&it))?;
+            setting("ARTIFACT_DIR").map_or_else(|| Ok(home.path().to_owned()), |it| home::parse_path(&it))?;
         Ok(Settings {
             policy: guards.policy(surface)?,
             idle: Idle {
@@ -131,7 +131,9 @@ impl Shared {
             profile: sessions.profile,
             session: sessions.session.or(inherited.context("AGENT_BROWSER_SESSION_ID is unusable")?),
             artifacts: Artifacts::within(&artifacts),
-            files: FilePolicy { roots: roots.iter().map(|root| folder(root)).collect::<Result<_, _>>()? },
+            files: FilePolicy {
+                roots: roots.iter().map(|root| home::parse_path(root)).collect::<Result<_, _>>()?,
+            },
             ports: Ports::default(),
             managed,
             audit,
@@ -182,14 +184,6 @@ fn setting(name: &str) -> Option<String> {
     ["AGENT_BROWSER_", "OPENCODE_BROWSER_"]
         .iter()
         .find_map(|prefix| util::variable(&format!("{prefix}{name}")))
-}
-
-/// No shell expands `~` in an MCP client's configuration.
-fn folder(path: &str) -> anyhow::Result<PathBuf> {
-    match std::path::Path::new(path).strip_prefix("~") {
-        Ok(below) => Ok(home::user_home()?.join(below)),
-        Err(_) => Ok(std::path::absolute(path)?),
-    }
 }
 
 fn parse_session(name: &str) -> Result<String, &'static str> {

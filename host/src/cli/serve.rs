@@ -12,7 +12,7 @@ use crate::{
     bridge::websocket,
     client::{Ports, Settings},
     home::Home,
-    install::extension,
+    install::{extension, serving::parse_token},
     mcp::{self, Server},
     util,
 };
@@ -41,6 +41,9 @@ pub struct Options {
     /// The variable that holds the token for HTTP and the bridge [default: AGENT_BROWSER_AUTH_TOKEN]
     #[arg(long, value_name = "NAME")]
     auth_token_env: Option<String>,
+    /// A file that holds that token, in place of a variable
+    #[arg(long, value_name = "FILE", conflicts_with = "auth_token_env", value_parser = crate::home::parse_path)]
+    auth_token_file: Option<std::path::PathBuf>,
     /// Let the extension connect by WebSocket on this port, from outside a container or WSL
     #[arg(long, value_name = "PORT")]
     bridge_port: Option<u16>,
@@ -91,7 +94,8 @@ pub async fn run(home: Home, mut options: Options) -> anyhow::Result<()> {
     let settings = options.shared.settle(home, surface)?;
 
     let variable = options.auth_token_env.as_deref().unwrap_or("AGENT_BROWSER_AUTH_TOKEN");
-    let token = util::variable(variable);
+    let token =
+        options.auth_token_file.as_deref().map(read_token).transpose()?.or_else(|| util::variable(variable));
     ensure!(
         token.is_some() || options.auth_token_env.is_none(),
         "{variable} is not set. Put the token in it."
@@ -110,11 +114,23 @@ pub async fn run(home: Home, mut options: Options) -> anyhow::Result<()> {
     }
     if let Some(port) = options.bridge_port {
         let token = token.unwrap_or_else(|| {
-            let token = new_token();
+            let token = util::new_token();
             util::warn(format_args!("In the extension's side panel, run: connect {token} --port {port}"));
             token
         });
-        bridge = Some((listen(&options.host, port).await?, token));
+        match listen(&options.host, port).await {
+            Err(error) if http.is_none() && options.auth_token_file.is_some() => {
+                util::warn(format_args!(
+                    "{error:#}. Another server may hold the bridge; waiting for its turn."
+                ));
+                let (host, ids) = (options.host.clone(), options.extension_id.clone());
+                let (home, audit) = (settings.home.clone(), settings.audit.clone());
+                tokio::spawn(async move {
+                    websocket::serve(await_port(&host, port).await, home, audit, token, ids).await
+                });
+            }
+            listener => bridge = Some((listener?, token)),
+        }
     }
     let Options { structured_content, extension_id: extension_ids, .. } = options;
     Plan { settings, toolsets, structured_content, stdio: http.is_none(), http, bridge, extension_ids }
@@ -153,8 +169,20 @@ pub async fn listen(host: &str, port: u16) -> anyhow::Result<TcpListener> {
     bound.with_context(|| format!("Cannot listen on {host}:{port}; choose another address or port"))
 }
 
-pub fn new_token() -> String {
-    hex::encode(rand::random::<[u8; 24]>())
+/// Each client starts a server of its own. They share the first one's bridge, and one takes over when it ends.
+async fn await_port(host: &str, port: u16) -> TcpListener {
+    loop {
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        if let Ok(listener) = listen(host, port).await {
+            return listener;
+        }
+    }
+}
+
+fn read_token(file: &std::path::Path) -> anyhow::Result<String> {
+    let read =
+        || parse_token(&super::call::read_text(std::fs::File::open(file)?)?).map_err(anyhow::Error::msg);
+    read().with_context(|| format!("{} holds no token", file.display()))
 }
 
 /// An IPv6 address is often typed as it stands in a URL.

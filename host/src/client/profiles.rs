@@ -112,8 +112,7 @@ impl Links {
 
     async fn implicit(self: &Arc<Self>) -> Result<Chosen> {
         let launch = self.settings.managed.launch;
-        let is_registered =
-            self.settings.home.installed_binary().exists() || self.settings.ports.bridge.is_some();
+        let is_registered = self.settings.home.extension().exists() || self.settings.ports.bridge.is_some();
         let in_use = util::lock(&self.open).iter().any(|link| link.greeting.managed);
         let patience =
             if is_registered && launch != Launch::Always && !in_use { ARRIVAL } else { Duration::ZERO };

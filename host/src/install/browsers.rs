@@ -1,10 +1,16 @@
 //! Where each browser keeps its files, and what its program is called.
 
-use std::path::PathBuf;
+use std::{
+    fmt, fs,
+    path::{Path, PathBuf},
+};
 
-use crate::home::user_home;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+use super::machine::{Machine, System};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Browser {
     Chrome,
@@ -22,6 +28,17 @@ struct Places {
     /// Below the local application data, the program folders and `HKCU\Software`.
     windows_vendor: &'static str,
     windows_program: &'static str,
+    snap: Option<&'static str>,
+    flatpak: &'static str,
+}
+
+/// A browser in a sandbox, from which it cannot start a native host.
+#[derive(Debug, Clone, Serialize)]
+pub struct Confined {
+    pub browser: Browser,
+    pub by: &'static str,
+    /// A folder that it can read.
+    pub folder: PathBuf,
 }
 
 impl Browser {
@@ -34,6 +51,8 @@ impl Browser {
                 mac_app: "Google Chrome",
                 windows_vendor: r"Google\Chrome",
                 windows_program: "chrome.exe",
+                snap: None,
+                flatpak: "com.google.Chrome",
             },
             Self::Chromium => Places {
                 commands: &["chromium", "chromium-browser"],
@@ -42,6 +61,8 @@ impl Browser {
                 mac_app: "Chromium",
                 windows_vendor: "Chromium",
                 windows_program: "chrome.exe",
+                snap: Some("chromium"),
+                flatpak: "org.chromium.Chromium",
             },
             Self::Edge => Places {
                 commands: &["microsoft-edge-stable", "microsoft-edge"],
@@ -50,6 +71,8 @@ impl Browser {
                 mac_app: "Microsoft Edge",
                 windows_vendor: r"Microsoft\Edge",
                 windows_program: "msedge.exe",
+                snap: None,
+                flatpak: "com.microsoft.Edge",
             },
             Self::Brave => Places {
                 commands: &["brave-browser", "brave"],
@@ -58,6 +81,8 @@ impl Browser {
                 mac_app: "Brave Browser",
                 windows_vendor: r"BraveSoftware\Brave-Browser",
                 windows_program: "brave.exe",
+                snap: Some("brave"),
+                flatpak: "com.brave.Browser",
             },
             Self::Vivaldi => Places {
                 commands: &["vivaldi-stable", "vivaldi"],
@@ -66,41 +91,100 @@ impl Browser {
                 mac_app: "Vivaldi",
                 windows_vendor: "Vivaldi",
                 windows_program: "vivaldi.exe",
+                snap: Some("vivaldi"),
+                flatpak: "com.vivaldi.Vivaldi",
             },
         }
     }
 
     /// The default user data folder.
-    pub fn data_dir(self) -> anyhow::Result<PathBuf> {
-        let (places, home) = (self.places(), user_home()?);
-        Ok(if cfg!(target_os = "macos") {
-            home.join("Library/Application Support").join(places.mac_data)
-        } else if cfg!(windows) {
-            let local = folder_from("LOCALAPPDATA").unwrap_or_else(|| home.join(r"AppData\Local"));
-            local.join(places.windows_vendor).join("User Data")
-        } else {
-            folder_from("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")).join(places.linux_data)
-        })
+    pub fn data_dir(self, machine: &Machine) -> PathBuf {
+        let places = self.places();
+        match machine.system {
+            System::Linux => machine.settings().join(places.linux_data),
+            System::Mac => machine.settings().join(places.mac_data),
+            System::Windows => machine.local_app_data().join(places.windows_vendor).join("User Data"),
+        }
     }
 
-    pub fn program(self) -> Option<PathBuf> {
+    /// The keys of `HKEY_CURRENT_USER` that name its native hosts. Brave and Vivaldi read Chrome's.
+    pub fn registry_keys(self) -> Vec<String> {
+        let borrowed = matches!(self, Self::Brave | Self::Vivaldi).then_some(Self::Chrome);
+        let key = |browser: Self| {
+            format!(r"Software\{}\NativeMessagingHosts\{}", browser.places().windows_vendor, super::HOST_NAME)
+        };
+        [self].into_iter().chain(borrowed).map(key).collect()
+    }
+
+    /// Its program, outside any sandbox.
+    pub fn program(self, machine: &Machine) -> Option<PathBuf> {
+        self.programs(machine).find(|program| !is_snap(program))
+    }
+
+    fn is_present(self, machine: &Machine) -> bool {
+        // A browser that became a snap leaves its old folder behind.
+        let has_folder = self.data_dir(machine).is_dir() && !self.programs(machine).any(|it| is_snap(&it));
+        has_folder || self.program(machine).is_some()
+    }
+
+    fn programs(self, machine: &Machine) -> impl Iterator<Item = PathBuf> {
         let places = self.places();
         let bundle = format!("Applications/{0}.app/Contents/MacOS/{0}", places.mac_app);
-        let on_mac = ["/".into()].into_iter().chain(user_home()).map(|root| root.join(&bundle));
+        let on_mac = [Path::new("/"), &machine.home].map(|root| root.join(&bundle));
         let on_windows = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"]
             .into_iter()
-            .filter_map(folder_from)
-            .map(|root| root.join(places.windows_vendor).join("Application").join(places.windows_program));
+            .filter_map(|variable| machine.folder(variable))
+            .map(move |root| {
+                root.join(places.windows_vendor).join("Application").join(places.windows_program)
+            });
         let on_path = places.commands.iter().filter_map(|command| which::which(command).ok());
-        on_path.chain(on_mac).chain(on_windows).find(|program| program.is_file())
-    }
-
-    #[cfg(windows)]
-    pub fn registry_key(self) -> String {
-        format!(r"Software\{}\NativeMessagingHosts\{}", self.places().windows_vendor, super::HOST_NAME)
+        on_path.chain(on_mac).chain(on_windows).filter(|program| program.is_file())
     }
 }
 
-fn folder_from(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
+impl fmt::Display for Browser {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{self:?}")
+    }
+}
+
+pub fn present(machine: &Machine) -> impl Iterator<Item = Browser> {
+    Browser::value_variants().iter().copied().filter(|browser| browser.is_present(machine))
+}
+
+pub fn confined(machine: &Machine) -> Vec<Confined> {
+    let mut found = Vec::new();
+    for &browser in Browser::value_variants().iter().filter(|_| machine.system == System::Linux) {
+        let Places { snap, flatpak, .. } = browser.places();
+        if let Some(folder) = snap.map(|name| machine.home.join("snap").join(name))
+            && (folder.is_dir() || browser.programs(machine).any(|program| is_snap(&program)))
+        {
+            found.push(Confined { browser, by: "Snap", folder: folder.join("common") });
+        }
+        let folder = machine.home.join(".var/app").join(flatpak);
+        let stores = [machine.home.join(".local/share/flatpak/app"), "/var/lib/flatpak/app".into()];
+        if folder.is_dir() || stores.iter().any(|store| store.join(flatpak).is_dir()) {
+            found.push(Confined { browser, by: "Flatpak", folder: folder.join("data") });
+        }
+    }
+    found
+}
+
+/// A snap's command is a link to `snap`, or a short script that runs one, as Ubuntu's `chromium-browser` is.
+fn is_snap(program: &Path) -> bool {
+    let is_script = fs::metadata(program).is_ok_and(|file| file.len() < 16 << 10);
+    fs::canonicalize(program).is_ok_and(|real| real.ends_with("snap"))
+        || is_script && fs::read_to_string(program).is_ok_and(|script| script.contains("exec /snap/bin/"))
+}
+
+/// Whether a browser has the user data folder open.
+pub fn is_running(data_dir: &Path) -> bool {
+    // The link's target is the host's name and the process's id.
+    #[cfg(unix)]
+    return fs::read_link(data_dir.join("SingletonLock"))
+        .ok()
+        .and_then(|owner| rustix::process::Pid::from_raw(owner.to_str()?.rsplit('-').next()?.parse().ok()?))
+        .is_some_and(|pid| rustix::process::test_kill_process(pid).is_ok());
+    #[cfg(windows)]
+    return data_dir.join("lockfile").exists();
 }

@@ -1,13 +1,14 @@
 //! The built extension, which this binary carries.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use anyhow::Context;
 use base64::prelude::*;
 use include_dir::{Dir, DirEntry, include_dir};
 use sha2::{Digest, Sha256};
 
-use crate::home;
+use super::changes::Changes;
+use crate::home::Home;
 
 static FILES: Dir = include_dir!("$OUT_DIR/extension");
 
@@ -34,20 +35,21 @@ pub fn parse_id(id: &str) -> Result<String, &'static str> {
     valid.then_some(id).ok_or("an extension id is 32 letters from a to p, as chrome://extensions shows it")
 }
 
-pub fn unpack(folder: &Path) -> anyhow::Result<()> {
-    unpack_dir(&FILES, folder).with_context(|| format!("Cannot write the extension to {}", folder.display()))
+pub fn how_to_load(home: &Home) -> String {
+    let folder = home.extension();
+    format!(
+        "Open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick {}.",
+        folder.display()
+    )
 }
 
-fn unpack_dir(dir: &Dir, root: &Path) -> std::io::Result<()> {
+pub fn unpack(folder: &Path, changes: &mut Changes) -> anyhow::Result<()> {
+    unpack_dir(&FILES, folder, changes)
+}
+
+fn unpack_dir(dir: &Dir, root: &Path, changes: &mut Changes) -> anyhow::Result<()> {
     dir.entries().iter().try_for_each(|entry| match entry {
-        DirEntry::Dir(dir) => unpack_dir(dir, root),
-        DirEntry::File(file) => {
-            let path = root.join(file.path());
-            // A browser may be running from these files.
-            if fs::read(&path).is_ok_and(|present| present == file.contents()) {
-                return Ok(());
-            }
-            home::write_atomically(&path, file.contents())
-        }
+        DirEntry::Dir(dir) => unpack_dir(dir, root, changes),
+        DirEntry::File(file) => changes.write_own(&root.join(file.path()), file.contents()),
     })
 }

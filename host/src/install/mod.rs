@@ -1,130 +1,166 @@
-//! `tabwright install`: unpacks the extension and tells browsers where the native host is.
+//! Installing: this program at a stable path, the extension, the native host's registrations, and an entry
+//! in each client's configuration.
 
 pub mod browsers;
+pub mod changes;
+pub mod clients;
+mod config;
+pub mod editing;
+pub mod entry;
 pub mod extension;
-#[expect(dead_code)]
-pub mod plugin;
+pub mod ledger;
+pub mod machine;
+mod plugin;
+pub mod registration;
+pub mod registry;
+pub mod serving;
+mod skill;
+#[cfg(test)]
+mod tests;
 
 use std::{
-    fmt, fs,
+    fs::File,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
-use browsers::Browser;
+use anyhow::Context;
 use clap::ValueEnum;
 use serde::Serialize;
-use serde_json::json;
 
+use self::{
+    browsers::Browser,
+    changes::Changes,
+    clients::Client,
+    ledger::Ledger,
+    machine::Machine,
+    registration::{Choice, Registration},
+    serving::Serving,
+};
 use crate::home::{self, Home};
 
 pub const HOST_NAME: &str = "com.tabwright.host";
+pub const SERVER_NAME: &str = "tabwright";
 
-#[derive(Debug, clap::Args)]
-pub struct Options {
-    /// The browser to register with [default: every one that is installed]
-    #[arg(long, value_enum, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
-    browser: Vec<Browser>,
-    /// The folder given to the browser as --user-data-dir, if it is not the default one
-    #[arg(long, value_name = "DIR")]
-    user_data_dir: Option<PathBuf>,
-    /// Another id under which the extension may connect, such as a store's
-    #[arg(long, value_name = "ID", value_parser = extension::parse_id)]
-    extension_id: Vec<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
+pub struct Installer {
+    pub home: Home,
+    pub machine: Machine,
+    pub ledger: Ledger,
+    pub changes: Changes,
+    pub warnings: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+    /// Installations take turns, so that none loses another's records.
+    turn: Option<File>,
 }
 
+/// What became of one client's file.
 #[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Installed {
-    ok: bool,
-    extension_dir: PathBuf,
-    extension_id: String,
-    binary: PathBuf,
-    browsers: Vec<Browser>,
-    manifests: Vec<PathBuf>,
+pub struct Outcome {
+    pub client: Client,
+    pub config: PathBuf,
+    pub changed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
-pub fn install(home: &Home, options: &Options) -> anyhow::Result<Installed> {
-    let mut browsers = options.browser.clone();
-    if browsers.is_empty() {
-        let present = |browser: &&Browser| {
-            browser.program().is_some() || browser.data_dir().is_ok_and(|folder| folder.is_dir())
+#[derive(Clone, Copy)]
+pub enum Edit<'a> {
+    Add(&'a Serving),
+    Remove,
+}
+
+impl Installer {
+    pub fn begin(home: Home, edit: Edit, dry_run: bool) -> anyhow::Result<Self> {
+        let take_turn = || {
+            let lock = home::open_private(&home.join("install.lock"))?;
+            lock.lock().map(|()| lock)
         };
-        browsers.extend(Browser::value_variants().iter().filter(present));
+        let writes_home = !dry_run && (matches!(edit, Edit::Add(_)) || home.path().exists());
+        let turn = writes_home.then(take_turn).transpose();
+        Ok(Self {
+            turn: turn.with_context(|| format!("Cannot write in {}", home.path().display()))?,
+            machine: Machine::this()?,
+            ledger: Ledger::load(&home)?,
+            changes: Changes::new(dry_run),
+            warnings: Vec::new(),
+            outcomes: Vec::new(),
+            home,
+        })
     }
-    let data_dirs = match &options.user_data_dir {
-        Some(folder) => vec![std::path::absolute(folder)?],
-        None => browsers.iter().map(|browser| browser.data_dir()).collect::<Result<_, _>>()?,
-    };
-    ensure!(
-        !data_dirs.is_empty(),
-        "No Chrome, Chromium, Edge, Brave or Vivaldi was found. Install one, or name it with --browser."
-    );
 
-    let binary = home.installed_binary();
-    copy_program(&binary).with_context(|| format!("Cannot copy this program to {}", binary.display()))?;
-    let extension_dir = home.join("extension");
-    extension::unpack(&extension_dir)?;
-    let manifests = data_dirs
-        .iter()
-        .map(|folder| write_manifest(folder, &binary, &options.extension_id))
-        .collect::<Result<Vec<_>, _>>()?;
-    #[cfg(windows)]
-    for (browser, manifest) in browsers.iter().zip(manifests.iter().cycle()) {
-        point_registry_at(*browser, manifest)?;
+    /// Runs `work`, and records what it did even if it failed on the way.
+    pub fn run<T>(&mut self, work: impl FnOnce(&mut Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let outcome = work(self);
+        if let Some(_turn) = self.turn.take() {
+            self.ledger.folders.append(&mut self.changes.folders);
+            self.ledger.remove_empty_folders(&self.changes.files);
+            self.ledger.save(&self.home)?;
+        }
+        outcome
     }
-    Ok(Installed { ok: true, extension_dir, extension_id: extension::id()?, binary, browsers, manifests })
-}
 
-fn copy_program(destination: &Path) -> std::io::Result<()> {
-    let source = std::env::current_exe()?;
-    destination.parent().map_or(Ok(()), home::create_private_dir)?;
-    home::replace(destination, |draft| {
-        fs::copy(source, draft)?;
-        // Windows lets a running program be renamed, but not replaced.
-        if cfg!(windows) {
-            let _ = fs::rename(destination, destination.with_extension("old"));
+    /// Edits the file that was named, or else the client's own. A file that fails stops no other.
+    pub fn edit(&mut self, client: Client, named: Option<&Path>, edit: Edit) {
+        let files = match (named, edit) {
+            (Some(file), _) => vec![file.to_owned()],
+            (None, _) if client == Client::Skills => client.files(&self.machine),
+            (None, Edit::Add(_)) => vec![editing::default_file(client, &self.home, &self.machine)],
+            (None, Edit::Remove) => {
+                let usual = editing::default_file(client, &self.home, &self.machine);
+                client.files(&self.machine).into_iter().filter(|it| *it == usual || it.exists()).collect()
+            }
+        };
+        for config in files {
+            let before = self.changes.files.len();
+            let outcome = match (client, edit) {
+                (Client::Skills, Edit::Add(_)) => self.add_skill(&config),
+                (Client::Skills, Edit::Remove) => self.remove_skill(&config),
+                (_, Edit::Add(serving)) => self.add_entry(client, &config, serving),
+                (_, Edit::Remove) => self.remove_entry(client, &config),
+            };
+            let changed = self.changes.files[before..].iter().any(|file| !file.starts_with(self.home.path()));
+            let error = outcome.err().map(|error| format!("{} was left alone: {error:#}", config.display()));
+            self.outcomes.push(Outcome { client, config, changed, error });
+        }
+    }
+
+    /// Takes out every entry and registration, and then what they pointed to. Logs and profiles stay.
+    pub fn remove_everything(&mut self) -> anyhow::Result<()> {
+        let recorded = self.ledger.configs.iter();
+        let mut files: Vec<_> =
+            recorded.flat_map(|(file, it)| it.clients.iter().map(|client| (*client, file.clone()))).collect();
+        for &client in Client::value_variants() {
+            let usual = client.files(&self.machine).into_iter();
+            files.extend(usual.filter(|file| mentions_us(client, file)).map(|file| (client, file)));
+        }
+        files.sort();
+        files.dedup();
+        files.iter().for_each(|(client, file)| self.edit(*client, Some(file), Edit::Remove));
+        self.outcomes.retain(|outcome| outcome.changed || outcome.error.is_some());
+
+        let every = Choice { browser: Browser::value_variants().into(), user_data_dir: None };
+        let mut registrations: Vec<Registration> = every.registrations(&self.machine, &self.ledger);
+        registrations.extend(self.ledger.registrations.clone());
+        self.unregister(&registrations)?;
+        // An entry that could not be taken out still starts the program.
+        if self.outcomes.iter().all(|outcome| outcome.error.is_none()) {
+            for path in [self.home.extension(), self.home.token(), self.home.installed_binary()] {
+                self.changes.remove_own(&path)?;
+            }
         }
         Ok(())
-    })
-}
-
-/// Returns the manifest's path.
-pub fn write_manifest(data_dir: &Path, binary: &Path, other_ids: &[String]) -> anyhow::Result<PathBuf> {
-    let origins: Vec<_> = extension::origins(other_ids)?.into_iter().map(|origin| origin + "/").collect();
-    let manifest = json!({
-        "name": HOST_NAME,
-        "description": "Connects the tabwright extension to programs on this machine",
-        "path": binary.to_str().context("A browser cannot start a program whose path is not UTF-8.")?,
-        "type": "stdio",
-        "allowed_origins": origins,
-    });
-    let path = data_dir.join("NativeMessagingHosts").join(format!("{HOST_NAME}.json"));
-    home::write_atomically(&path, format!("{manifest:#}\n").as_bytes())
-        .with_context(|| format!("Cannot write {}", path.display()))?;
-    Ok(path)
-}
-
-/// On Windows a browser finds the manifest only through the registry.
-#[cfg(windows)]
-pub fn point_registry_at(browser: Browser, manifest: &Path) -> anyhow::Result<()> {
-    let key = windows_registry::CURRENT_USER.create(browser.registry_key())?;
-    Ok(key.set_string("", manifest.to_string_lossy())?)
-}
-
-impl fmt::Display for Installed {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for manifest in &self.manifests {
-            writeln!(out, "Registered the native host: {}", manifest.display())?;
-        }
-        writeln!(out, "extensionDir: {}", self.extension_dir.display())?;
-        write!(
-            out,
-            "Next, open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick that \
-             folder. If the extension is already there, reload it."
-        )
     }
+
+    /// Browsers and clients start this copy, which outlives a package manager's cache.
+    fn install_program(&mut self) -> anyhow::Result<PathBuf> {
+        let binary = self.home.installed_binary();
+        self.changes.copy_program(&std::env::current_exe()?, &binary)?;
+        self.refresh_plugin()?;
+        Ok(binary)
+    }
+}
+
+/// Tells a broken file that had our entry from one that is none of our business.
+pub fn mentions_us(client: Client, file: &Path) -> bool {
+    let has_name = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains(SERVER_NAME);
+    client == Client::Skills || changes::read(file).ok().flatten().is_some_and(has_name)
 }

@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
+use clap::ValueEnum;
 use serde_json::json;
 use tokio::{
     process::{Child, Command},
@@ -18,7 +19,13 @@ use tokio::{
 use super::{MARKER, Order, START_TIMEOUT, failed, find, lock_file, pipe::DevTools, stop_file};
 use crate::{
     home::Home,
-    install::{self, extension},
+    install::{
+        browsers::Browser,
+        changes::Changes,
+        extension,
+        registration::{Manifest, manifest_in},
+        registry,
+    },
     util,
 };
 
@@ -70,7 +77,7 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
     let folder = home.join("managed");
     let (profile, unpacked, log) =
         (folder.join("profile"), folder.join("extension"), folder.join("browser.log"));
-    extension::unpack(&unpacked)?;
+    extension::unpack(&unpacked, &mut Changes::default())?;
     register_host(&profile)?;
 
     let mut command = Command::new(&order.program);
@@ -105,13 +112,13 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
 }
 
 fn register_host(profile: &Path) -> anyhow::Result<()> {
-    let _manifest = install::write_manifest(profile, &std::env::current_exe()?, &[])?;
+    let manifest = manifest_in(profile);
+    Changes::default().write_own(&manifest, &Manifest::new(&std::env::current_exe()?, &[])?.to_bytes()?)?;
     // The registry serves every profile of a browser, so the person's registration stands.
-    #[cfg(windows)]
-    for browser in <install::browsers::Browser as clap::ValueEnum>::value_variants() {
-        if windows_registry::CURRENT_USER.open(browser.registry_key()).is_err() {
-            install::point_registry_at(*browser, &_manifest)?;
-        }
+    let browsers = Browser::value_variants().iter().filter(|_| cfg!(windows));
+    for key in browsers.flat_map(|browser| browser.registry_keys()).filter(|key| registry::get(key).is_none())
+    {
+        registry::set(&key, &manifest)?;
     }
     Ok(())
 }

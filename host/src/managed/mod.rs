@@ -27,7 +27,7 @@ use tokio::{
 use crate::{
     bridge::{self, Connection},
     home::{self, Home},
-    install::browsers::Browser,
+    install::{browsers::Browser, machine::Machine},
 };
 
 /// Set for the managed browser, from which its relay inherits it.
@@ -100,7 +100,7 @@ pub async fn ensure(home: &Home, options: &Options, _: &Lease) -> Result<(Connec
             }
             if !keeper_is_running(home).map_err(failed)? {
                 let (order, manner) = options.order()?;
-                start_keeper(&order).await.map_err(failed)??;
+                start_keeper(home, &order).await.map_err(failed)??;
                 how = manner;
             }
             sleep(POLL).await;
@@ -135,9 +135,12 @@ impl Options {
             Some(path) => {
                 which::which(path).map_err(|_| failed(format!("{} is not a program", path.display())))
             }
-            None => Browser::value_variants().iter().find_map(|browser| browser.program()).ok_or_else(|| {
-                failed("no Chrome, Chromium, Edge, Brave or Vivaldi is installed where tabwright looks")
-            }),
+            None => {
+                let machine = Machine::this().map_err(failed)?;
+                Browser::value_variants().iter().find_map(|browser| browser.program(&machine)).ok_or_else(|| {
+                    failed("no Chrome, Chromium, Edge, Brave or Vivaldi is installed outside Snap and Flatpak")
+                })
+            }
         }?;
         let (headless, manner) = match (self.headless, has_display()) {
             (true, _) => (true, "just launched, headless"),
@@ -154,8 +157,10 @@ fn has_display() -> bool {
     cfg!(any(target_os = "macos", windows)) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-async fn start_keeper(order: &Order) -> io::Result<Result<()>> {
-    let mut command = Command::new(std::env::current_exe()?);
+async fn start_keeper(home: &Home, order: &Order) -> io::Result<Result<()>> {
+    // An upgrade replaces the file that a client's server is running from.
+    let program = Some(std::env::current_exe()?).filter(|program| program.exists());
+    let mut command = Command::new(program.unwrap_or_else(|| home.installed_binary()));
     command.arg("keeper").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     // Apart from this process's group and console, so that Ctrl+C here spares other clients.
     #[cfg(unix)]

@@ -10,12 +10,19 @@ use rmcp::{
     },
 };
 
-pub async fn relay(url: &str, token: Option<String>) -> anyhow::Result<()> {
+pub fn dial(
+    url: &str,
+    token: Option<String>,
+) -> anyhow::Result<StreamableHttpClientTransport<reqwest::Client>> {
     let mut config = StreamableHttpClientTransportConfig::with_uri(url);
     config.auth_header = token;
     // The server is on this machine, and a proxy named in the environment must not see the token.
     let http = reqwest::Client::builder().no_proxy().build()?;
-    let mut server = StreamableHttpClientTransport::with_client(http, config);
+    Ok(StreamableHttpClientTransport::with_client(http, config))
+}
+
+pub async fn relay(url: &str, token: Option<String>) -> anyhow::Result<()> {
+    let mut server = dial(url, token)?;
     let (input, output) = stdio_pipes();
     let mut client = AsyncRwTransport::new_server(input, output).with_max_line_length(super::MAX_LINE_BYTES);
     let obstacle = |cause: &dyn std::fmt::Display| {

@@ -1,0 +1,38 @@
+//! `tabwright version` and `tabwright completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use ext_core::protocol::frames::PROTOCOL_VERSION;
+use serde_json::json;
+
+use super::{Arguments, print, report};
+use crate::{VERSION, install::extension};
+
+#[derive(clap::Args)]
+pub struct VersionOptions {
+    /// Print it as JSON, with the protocol's version and the extension's id
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct CompletionOptions {
+    /// The shell to write a script for
+    #[arg(value_enum, ignore_case = true)]
+    shell: Shell,
+}
+
+pub fn version(options: &VersionOptions) -> anyhow::Result<()> {
+    let facts = json!({
+        "name": "tabwright", "version": VERSION, "protocolVersion": PROTOCOL_VERSION, "extensionId": extension::id()?,
+    });
+    report(options.json, &facts, [format!("tabwright {VERSION}")]);
+    Ok(())
+}
+
+pub fn completions(options: &CompletionOptions) {
+    // The generator panics if it cannot write, as it could not to a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(options.shell, &mut Arguments::command(), "tabwright", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end());
+}

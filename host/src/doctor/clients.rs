@@ -1,0 +1,238 @@
+//! Each client's entry: whether it reaches a server, and what else offers the same tools.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use clap::ValueEnum;
+use serde_json::Value;
+use url::{Host, Url};
+
+use super::{Check, handshake, program};
+use crate::{
+    home::Home,
+    install::{
+        SERVER_NAME,
+        clients::Client,
+        editing,
+        entry::{Entry, program_name},
+        ledger::Ledger,
+        machine::Machine,
+        mentions_us,
+    },
+    terminal::quoted,
+};
+
+/// Each is a word by which an entry shows it, and the tool's name.
+const REPLACED: [(&str, &str); 3] = [
+    ("opencode-chromium", "opencode-chromium"),
+    ("opencode-browser-plugin", "opencode-chromium"),
+    ("domshell", "DOMShell"),
+];
+
+/// A server or a plugin in some client's file.
+struct Listed {
+    client: Client,
+    file: PathBuf,
+    name: String,
+    entry: Value,
+    /// A project's files are read, but what they name is never run: they may be a stranger's.
+    is_the_persons: bool,
+}
+
+pub async fn check(home: &Home, machine: &Machine, ledger: &Ledger) -> Vec<Check> {
+    let (mut checks, mut ours) = (Vec::new(), Vec::new());
+    for &client in Client::value_variants().iter().filter(|client| **client != Client::Skills) {
+        for (file, is_the_persons) in files(client, machine, ledger) {
+            match list(client, &file, is_the_persons) {
+                Ok(all) => {
+                    let (own, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.is_ours(home));
+                    checks.extend(others.iter().filter_map(Listed::replaced));
+                    ours.extend(own);
+                }
+                Err(error) => {
+                    let detail = format!("{client} cannot read {}: {error:#}", file.display());
+                    let check =
+                        Check::broken("client", "config-invalid", detail, "Correct it, or restore a backup.");
+                    let check = check.softened_if(!mentions_us(client, &file));
+                    if !checks.contains(&check) {
+                        checks.push(check);
+                    }
+                }
+            }
+        }
+    }
+    for listed in ours.iter().filter(|it| it.is_the_persons) {
+        checks.push(listed.reach(home, machine).await);
+    }
+    if ours.is_empty() {
+        let fix = "Run `tabwright init`, or `tabwright install --client NAME`.";
+        checks.push(Check::warning("client", "no-client", "No client that tabwright knows lists it.", fix));
+    }
+    checks.extend(duplicates(&ours));
+    checks.extend(replaced_skills(machine));
+    checks
+}
+
+/// Each with whether it is the person's own.
+fn files(client: Client, machine: &Machine, ledger: &Ledger) -> BTreeMap<PathBuf, bool> {
+    let in_project = client.project_files().iter().filter_map(|file| std::path::absolute(file).ok());
+    // DOMShell writes here.
+    let misplaced = (client == Client::Windsurf).then(|| machine.home.join(".windsurf/mcp.json"));
+    let named =
+        ledger.configs.iter().filter(|(_, it)| it.clients.contains(&client)).map(|(file, _)| file.clone());
+    let own = client.files(machine).into_iter().chain(named);
+    in_project.chain(misplaced).map(|file| (file, false)).chain(own.map(|file| (file, true))).collect()
+}
+
+fn list(client: Client, file: &Path, is_the_persons: bool) -> anyhow::Result<Vec<Listed>> {
+    let Some(config) = editing::read(client, file)? else { return Ok(Vec::new()) };
+    let listed = |name: &str, entry: &Value| Listed {
+        client,
+        file: file.into(),
+        name: name.into(),
+        entry: entry.clone(),
+        is_the_persons,
+    };
+    let (root, here) = (config.value(), std::env::current_dir().unwrap_or_default());
+    let section = &root[client.section()];
+    // OpenCode 2 nests its servers, and Claude Code keeps each project's in the person's file.
+    let tables =
+        [section, &section["servers"], &root["projects"][&*here.to_string_lossy()][client.section()]];
+    let servers = tables.into_iter().filter_map(Value::as_object).flatten();
+    let plugins = config.items(client.section()).iter();
+    let plugins = plugins.map(|item| listed(Entry(item).words().first().unwrap_or(&""), item));
+    Ok(servers.map(|(name, entry)| listed(name, entry)).chain(plugins).collect())
+}
+
+impl Listed {
+    fn is_ours(&self, home: &Home) -> bool {
+        self.name == SERVER_NAME
+            || editing::is_our_plugin(&self.entry, home)
+            || Entry(&self.entry).starts_tabwright()
+    }
+
+    fn replaced(&self) -> Option<Check> {
+        let entry = Some(Entry(&self.entry)).filter(|entry| entry.is_enabled())?;
+        let words = format!("{} {}", self.name, entry.words().join(" ")).to_lowercase();
+        let (_, tool) = REPLACED.iter().find(|(word, _)| words.contains(word))?;
+        let detail =
+            format!("{} also lists {tool}, whose tools have the same names as tabwright's.", self.client);
+        let fix = format!("Remove {:?} from {}.", self.name, self.file.display());
+        Some(Check::warning("client", "replaced-tool", detail, fix))
+    }
+
+    async fn reach(&self, home: &Home, machine: &Machine) -> Check {
+        let (client, entry, file) = (self.client, Entry(&self.entry), self.file.display());
+        let mut command = format!("tabwright install --client {}", client.id());
+        if !client.files(machine).contains(&self.file) {
+            command += &format!(" --config {}", quoted(&self.file));
+        }
+        if !entry.is_enabled() {
+            let detail = format!("{client} has {:?} switched off.", self.name);
+            return Check::warning("client", "client-disabled", detail, format!("Switch it on in {file}."));
+        }
+        let first = entry.words().first().copied().unwrap_or_default();
+        let plugin = editing::plugin_folder(&self.entry).filter(|_| client == Client::Opencode);
+        if let Some(module) =
+            plugin.as_ref().map(|it| it.join(editing::PLUGIN_MODULE)).filter(|it| !it.is_file())
+        {
+            let detail = format!("OpenCode's plugin, {}, is missing.", module.display());
+            return Check::broken("client", "plugin-missing", detail, format!("Run: {command}"));
+        }
+        let program = if plugin.is_some() { home.installed_binary() } else { first.into() };
+        let is_direct = plugin.is_some() || client != Client::Opencode && program_name(first) == SERVER_NAME;
+        if is_direct
+            && let Some(fault) = program::fault("client", &program, &client.to_string(), &command).await
+        {
+            return fault;
+        }
+        let is_remote = entry.url().is_some() || entry.words().get(1) == Some(&"proxy");
+        let tools = match entry.url() {
+            Some(url) if is_on_this_machine(url) => handshake::by_http(url, entry.token()).await,
+            None if is_direct && plugin.is_none() => handshake::by_stdio(entry).await,
+            _ => {
+                return Check::fine(
+                    "client",
+                    format!("{client} lists it in {file}, which was not tried further."),
+                );
+            }
+        };
+        match tools {
+            Ok(count) => Check::fine("client", format!("{client}'s entry in {file} gets {count} tools.")),
+            Err(error) if is_remote => {
+                let cause = format!("{error:#}").to_lowercase();
+                let detail = format!("{client}'s entry in {file} reaches no server");
+                if cause.contains("auth") || cause.contains("401") {
+                    let fix = format!("Run: {command} --transport http --token THE_SERVERS_TOKEN");
+                    return Check::broken(
+                        "client",
+                        "token-refused",
+                        format!("{detail} that takes its token."),
+                        fix,
+                    );
+                }
+                let fix = format!(
+                    "Start it on that port: tabwright mcp --transport http --auth-token-file {}",
+                    quoted(home.token())
+                );
+                Check::broken("client", "server-unreachable", format!("{detail}."), fix)
+            }
+            Err(error) => {
+                let detail = format!("The server that {client} starts fails: {error:#}");
+                Check::broken("client", "server-fails", detail, format!("Correct its arguments in {file}."))
+            }
+        }
+    }
+}
+
+fn is_on_this_machine(url: &str) -> bool {
+    Url::parse(url).is_ok_and(|url| match url.host().filter(|_| url.scheme() == "http") {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    })
+}
+
+/// Entries of one name replace each other, and so are no duplicates.
+fn duplicates(ours: &[Listed]) -> Vec<Check> {
+    let mut surfaces = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for listed in ours.iter().filter(|it| Entry(&it.entry).is_enabled()) {
+        for toolset in toolsets(Entry(&listed.entry)) {
+            let names = surfaces.entry((listed.client.to_string(), toolset)).or_default();
+            names.insert(&listed.name, &listed.file);
+        }
+    }
+    let twice = surfaces.into_iter().filter(|(_, names)| names.len() > 1);
+    let check = |((client, toolset), names): ((String, String), BTreeMap<&String, &PathBuf>)| {
+        let places =
+            Vec::from_iter(names.iter().map(|(name, file)| format!("{name:?} in {}", file.display())));
+        let detail =
+            format!("{client} gets the {toolset} tools more than once: from {}.", places.join(" and "));
+        Check::warning("client", "duplicate-tools", detail, "Keep one of these entries.")
+    };
+    twice.map(check).collect()
+}
+
+fn toolsets(entry: Entry) -> BTreeSet<String> {
+    let arguments = entry.own_arguments().unwrap_or_default();
+    let words: Vec<_> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
+    let named = words
+        .windows(2)
+        .filter(|pair| pair[0] == "--toolset")
+        .flat_map(|pair| crate::util::list_items(pair[1]));
+    let named: BTreeSet<_> = named.collect();
+    let default = if words.first() == Some(&"domshell") { "shell" } else { "core" };
+    if named.is_empty() { [default.into()].into() } else { named }
+}
+
+fn replaced_skills(machine: &Machine) -> impl Iterator<Item = Check> {
+    let of_codex = machine.folder_or("CODEX_HOME", ".codex").join("skills");
+    let folders = Client::Skills.files(machine).into_iter().chain([of_codex]);
+    folders.map(|skills| skills.join("opencode-browser-plugin")).filter(|it| it.is_dir()).map(|skill| {
+        let detail = "opencode-chromium's skill is still installed.";
+        Check::warning("client", "replaced-tool", detail, format!("Delete {}.", skill.display()))
+    })
+}

@@ -1,0 +1,63 @@
+//! The live links: to each connected profile, and through it to a tab.
+
+use std::time::{Duration, Instant};
+
+use ext_core::protocol::frames::{PROTOCOL_VERSION, check_versions};
+
+use super::{Check, program::compare_with_ours, task};
+use crate::{
+    VERSION,
+    bridge::{self, Greeting},
+    client::Settings,
+    home::Home,
+};
+
+/// The extension looks for its host every five seconds.
+const NEXT_ATTEMPT: Duration = Duration::from_secs(8);
+const POLL: Duration = Duration::from_millis(100);
+
+/// The person's profiles. The managed browser proves nothing about theirs.
+pub async fn await_profiles(home: &Home, is_one_likely: bool) -> Vec<Greeting> {
+    let started = Instant::now();
+    loop {
+        let found = bridge::discover(home).await.into_iter().map(|it| it.greeting);
+        let found: Vec<_> = found.filter(|greeting| !greeting.managed).collect();
+        if !found.is_empty() || !is_one_likely || started.elapsed() > NEXT_ATTEMPT {
+            return found;
+        }
+        tokio::time::sleep(POLL).await;
+    }
+}
+
+pub async fn check(greeting: &Greeting, settings: Settings) -> Vec<Check> {
+    let profile = &greeting.profile;
+    let who = format!(
+        "{} (profile {})",
+        profile.browser_name,
+        profile.profile_label.as_ref().unwrap_or(&profile.profile_id)
+    );
+    if let Err(error) = check_versions(PROTOCOL_VERSION, profile.protocol) {
+        let detail = format!("The extension in {who} is too far from this program's version.");
+        return vec![Check::broken("connection", "protocol-mismatch", detail, error.message)];
+    }
+    let reload = "Run `tabwright install`, then reload the extension in chrome://extensions.";
+    let host = greeting.host_version.as_deref();
+    let connection = if host.is_none_or(|host| compare_with_ours(host).is_lt()) {
+        let detail = format!("{who} still runs an older host, of version {}.", host.unwrap_or("unknown"));
+        Check::broken("connection", "running-host-outdated", detail, reload)
+    } else if compare_with_ours(&profile.extension_version).is_lt() {
+        let detail = format!("{who} has extension {}, older than {VERSION}.", profile.extension_version);
+        Check::warning("connection", "extension-outdated", detail, reload)
+    } else {
+        let route = if greeting.websocket.is_some() { "the bridge" } else { "native messaging" };
+        Check::fine("connection", format!("{who} is connected by {route}."))
+    };
+    let tab = match task::visit_blank_tab(settings).await {
+        Ok(()) => Check::fine("tab", format!("{who} opened, read and closed a background tab.")),
+        Err(error) => {
+            let fix = "Do as that message says. If it lasts, reload the extension in chrome://extensions.";
+            Check::broken("tab", "tab-failed", format!("{who} could not work in a tab: {error:#}"), fix)
+        }
+    };
+    vec![connection, tab]
+}

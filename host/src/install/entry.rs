@@ -1,0 +1,142 @@
+//! A server's entry, in the shape that each client wants.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::clients::Client;
+
+const SERVING_COMMANDS: [&str; 3] = ["mcp", "domshell", "proxy"];
+const STDIO_FIELDS: [&str; 7] = ["command", "args", "env", "environment", "env_vars", "envFile", "cwd"];
+const HTTP_FIELDS: [&str; 7] =
+    ["url", "serverUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth"];
+
+/// How a client reaches the server.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Reach {
+    Stdio { program: String, arguments: Vec<String> },
+    Http { port: u16, token: String },
+}
+
+/// Any server's entry, as some client holds it.
+#[derive(Clone, Copy)]
+pub struct Entry<'a>(pub &'a Value);
+
+impl<'a> Entry<'a> {
+    /// The program and its arguments. A plugin's entry is its one word.
+    pub fn words(self) -> Vec<&'a str> {
+        let parts = [self.0, &self.0["command"], &self.0["args"]];
+        let items = parts
+            .into_iter()
+            .flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
+        items.filter_map(Value::as_str).collect()
+    }
+
+    pub fn url(self) -> Option<&'a str> {
+        self.0["url"].as_str().or(self.0["serverUrl"].as_str())
+    }
+
+    pub fn token(self) -> Option<&'a str> {
+        let header = self.0.get("headers").or(self.0.get("http_headers"))?.get("Authorization")?;
+        header.as_str()?.strip_prefix("Bearer ")
+    }
+
+    pub fn variables(self) -> impl Iterator<Item = (&'a String, &'a str)> {
+        let variables = self.0.get("env").or(self.0.get("environment")).and_then(Value::as_object);
+        variables.into_iter().flatten().filter_map(|(name, value)| Some((name, value.as_str()?)))
+    }
+
+    pub fn is_enabled(self) -> bool {
+        self.0["enabled"] != false && self.0["disabled"] != true
+    }
+
+    /// What it passes to tabwright, whether it starts that directly or through a launcher such as npx.
+    pub fn own_arguments(self) -> Option<Vec<String>> {
+        let words = self.words();
+        let arguments = match words.iter().rposition(|word| program_name(word) == "tabwright-mcp") {
+            Some(launcher) => [&["mcp"], &words[launcher + 1..]].concat(),
+            None => words[words.iter().position(|word| SERVING_COMMANDS.contains(word))?..].to_vec(),
+        };
+        Some(arguments.into_iter().map(String::from).collect())
+    }
+
+    /// Whether it starts tabwright, under whatever name it is listed.
+    pub fn starts_tabwright(self) -> bool {
+        let words = self.words();
+        words.iter().enumerate().any(|(at, word)| match program_name(word).as_str() {
+            "tabwright-mcp" => true,
+            "tabwright" => at == 0 || words.get(at + 1).is_some_and(|next| SERVING_COMMANDS.contains(next)),
+            _ => false,
+        })
+    }
+}
+
+/// Without its folder, its extension or a package's version.
+pub fn program_name(word: &str) -> String {
+    let stem =
+        Path::new(word.split_once("@").filter(|_| !word.contains(['/', '\\'])).map_or(word, |it| it.0));
+    stem.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The entry for `reach`. Of a `present` one, it keeps every field that is not about the connection.
+pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Value>) -> Value {
+    let (connection, foreign) = match (client, reach) {
+        (Client::OpencodeMcp, Reach::Stdio { program, arguments }) => {
+            let command: Vec<_> = [program].into_iter().chain(arguments).collect();
+            (json!({ "type": "local", "command": command }), HTTP_FIELDS)
+        }
+        (Client::ClaudeCode | Client::Cursor | Client::Vscode, Reach::Stdio { program, arguments }) => {
+            (json!({ "type": "stdio", "command": program, "args": arguments }), HTTP_FIELDS)
+        }
+        (_, Reach::Stdio { program, arguments }) => {
+            (json!({ "command": program, "args": arguments }), HTTP_FIELDS)
+        }
+        // Its file takes no URL.
+        (Client::ClaudeDesktop, Reach::Http { port, token }) => {
+            let arguments = json!(["proxy", "--port", port.to_string()]);
+            (
+                json!({ "command": program, "args": arguments, "env": { "DOMSHELL_TOKEN": token } }),
+                HTTP_FIELDS,
+            )
+        }
+        (_, Reach::Http { port, token }) => {
+            let url = format!("http://127.0.0.1:{port}/mcp");
+            let headers = json!({ "Authorization": format!("Bearer {token}") });
+            let connection = match client {
+                Client::OpencodeMcp => {
+                    json!({ "type": "remote", "url": url, "headers": headers, "oauth": false })
+                }
+                Client::Codex => json!({ "url": url, "http_headers": headers }),
+                Client::Windsurf => json!({ "serverUrl": url, "headers": headers }),
+                Client::Cursor => json!({ "url": url, "headers": headers }),
+                _ => json!({ "type": "http", "url": url, "headers": headers }),
+            };
+            (connection, STDIO_FIELDS)
+        }
+    };
+    let present = present.and_then(Value::as_object);
+    let mut entry = present.cloned().unwrap_or_default();
+    entry.retain(|field, _| {
+        !foreign.contains(&field.as_str()) && (field != "type" || connection.get(field).is_some())
+    });
+    entry.extend(fields(connection));
+    if present.is_none() {
+        entry.extend(fields(defaults(client)));
+    }
+    entry.into()
+}
+
+/// A chain of steps may outlast the time that these clients allow by default.
+fn defaults(client: Client) -> Value {
+    match client {
+        Client::OpencodeMcp => json!({ "timeout": 120_000 }),
+        Client::Codex => {
+            json!({ "startup_timeout_sec": 20, "tool_timeout_sec": 120, "default_tools_approval_mode": "writes" })
+        }
+        _ => json!({}),
+    }
+}
+
+fn fields(object: Value) -> Map<String, Value> {
+    if let Value::Object(fields) = object { fields } else { Map::new() }
+}
