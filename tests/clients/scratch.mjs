@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { REPOSITORY } from "../support/index.mjs";
 
@@ -32,20 +32,24 @@ export async function serveOnLoopback(sandbox, server) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** `name` is "codex" or "opencode". `spawn` gives the child; `run` waits for its end. */
+/** `name` is "codex", "opencode" or a path. `spawn` gives the child; `run` waits for its end. */
 export async function realClient(sandbox, name) {
   const deadEnd = createServer((_, response) => response.writeHead(403).end());
   deadEnd.on("connect", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
   const proxy = await serveOnLoopback(sandbox, deadEnd);
   const confined = { ...QUIET, HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: "127.0.0.1,localhost" };
   const spawn = (args, { env, ...options } = {}) =>
-    sandbox.spawn(join(PROGRAMS, name), [...(name === "codex" ? QUIET_CODEX : []), ...args], {
+    sandbox.spawn(resolve(PROGRAMS, name), [...(name === "codex" ? QUIET_CODEX : []), ...args], {
       env: { ...confined, ...env },
       ...options,
     });
   const run = async (args, options) => {
     const child = spawn(args, { stdio: ["ignore", "pipe", "pipe"], ...options });
-    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), child.ended]);
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      child.ended,
+    ]);
     return { status, stdout, stderr };
   };
   return { spawn, run };

@@ -48,6 +48,6 @@ try {
   await sandbox.close();
 }
 
-console.log(`\nTo work in your own browser, run this once:\n\n  ${BINARY} install`);
-console.log("\nThen add this to your MCP client:\n");
+console.log(`\nTo set up your own browser and your MCP clients, run this once:\n\n  ${BINARY} init`);
+console.log("\nFor a client that it does not know:\n");
 console.log(JSON.stringify({ mcpServers: { tabwright: { command: BINARY, args: ["mcp"] } } }, null, 2));

@@ -62,7 +62,7 @@ pub async fn run(home: Home, Options { yes, install: mut options }: Options) -> 
     let mut installer = Installer::begin(home.clone(), Edit::Add(&options.serving), dry_run)?;
     let installed = install::apply(&mut installer, "init", &options, with_host)?;
     if !as_json {
-        print(&installed.lines().join("\n"));
+        installed.lines().iter().for_each(|line| print(line));
     }
     installed.complain();
     let mut outcome =
@@ -115,6 +115,14 @@ impl Report {
         if self.missing.is_none() && awaits_bridge {
             self.missing = Some(Check::awaiting_bridge(home));
         }
+        // This step has the options that the server was asked to have.
+        if let Some(check) = self
+            .missing
+            .as_mut()
+            .filter(|it| options.serving.is_http() && it.code == Some("server-unreachable"))
+        {
+            check.fix = self.installed.next.first().cloned();
+        }
         if self.missing.is_none() {
             let profile =
                 crate::doctor::await_profiles(home, false).await.pop().map(|it| it.profile.profile_id);
@@ -127,7 +135,6 @@ impl Report {
 
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.notes.iter().map(|note| format!("Note: {note}")));
-        lines.extend(self.installed.next.iter().map(|step| format!("Next: {step}")));
         lines.push(String::new());
         lines.extend(self.verification.iter().map(doctor::verdict));
         if let Some(Check { detail, fix: Some(fix), .. }) = &self.missing {

@@ -115,7 +115,7 @@ pub fn install(home: Home, options: Options) -> anyhow::Result<ExitCode> {
             confined.collect::<String>()
         );
     }
-    let load = match (wants_host, installer.home.extension().exists()) {
+    let load = match (wants_host, extension::is_unpacked(&installer.home)) {
         (true, _) => Some(extension::how_to_load(&installer.home) + " If it is already there, reload it."),
         (false, false) => Some("For agents to work in your own browser, run: tabwright install".into()),
         (false, true) => None,
@@ -222,8 +222,8 @@ impl Report {
                 .first()
                 .map(|it| it.client)
                 .filter(|first| clients.iter().all(|it| it.client == *first)),
-            changed: !changes.files.is_empty(),
-            changed_files: changes.files.clone(),
+            changed: !changes.writes.is_empty(),
+            changed_files: changes.files(),
             backup: changes.backups.first().cloned(),
             backups: changes.backups.clone(),
             warnings: std::mem::take(&mut installer.warnings),
@@ -234,7 +234,6 @@ impl Report {
         }
     }
 
-    /// All but what the person must still do.
     pub fn lines(&self) -> Vec<String> {
         let (changed, registered) =
             if self.dry_run { ("Would change", "Would register") } else { ("Changed", "Registered") };
@@ -259,6 +258,8 @@ impl Report {
         if lines.is_empty() && self.ok {
             lines.push("Nothing needs to change.".into());
         }
+        let is_done = !self.dry_run && (self.ok || self.clients.iter().any(|it| it.error.is_none()));
+        lines.extend(self.next.iter().filter(|_| is_done).map(|step| format!("Next: {step}")));
         lines
     }
 
@@ -267,8 +268,7 @@ impl Report {
     }
 
     fn print(self, as_json: bool) -> ExitCode {
-        let next = self.next.iter().filter(|_| self.ok && !self.dry_run).map(|step| format!("Next: {step}"));
-        report(as_json, &self, self.lines().into_iter().chain(next));
+        report(as_json, &self, self.lines());
         self.complain();
         if self.ok { ExitCode::SUCCESS } else { FAILED.into() }
     }

@@ -12,6 +12,7 @@ use tokio::{sync::OnceCell, time::sleep};
 use super::{Settings, bindings::Binding, link::Link, services::Services};
 use crate::{
     bridge::{self, Connection, Greeting},
+    install::extension,
     managed::{self, Launch, Lease},
     util,
 };
@@ -112,7 +113,8 @@ impl Links {
 
     async fn implicit(self: &Arc<Self>) -> Result<Chosen> {
         let launch = self.settings.managed.launch;
-        let is_registered = self.settings.home.extension().exists() || self.settings.ports.bridge.is_some();
+        let is_registered =
+            extension::is_unpacked(&self.settings.home) || self.settings.ports.bridge.is_some();
         let in_use = util::lock(&self.open).iter().any(|link| link.greeting.managed);
         let patience =
             if is_registered && launch != Launch::Always && !in_use { ARRIVAL } else { Duration::ZERO };

@@ -78,7 +78,7 @@ impl Survey<'_> {
         if self.registrations.iter().any(|it| self.is_expected(it)) {
             let mut differences = Changes::new(true);
             extension::unpack(&folder, &mut differences)?;
-            if let Some(file) = differences.files.first() {
+            if let Some(file) = differences.writes.first() {
                 let detail =
                     format!("{} is missing, or is not the one that this program carries.", file.display());
                 let fix = "Run `tabwright install`, then reload the extension in chrome://extensions.";

@@ -7,9 +7,12 @@ use std::{
 
 use clap::ValueEnum;
 use serde_json::Value;
-use url::{Host, Url};
 
-use super::{Check, handshake, program};
+use super::{
+    Check,
+    handshake::{self, Failure},
+    program,
+};
 use crate::{
     home::Home,
     install::{
@@ -22,6 +25,7 @@ use crate::{
         mentions_us,
     },
     terminal::quoted,
+    util,
 };
 
 /// Each is a word by which an entry shows it, and the tool's name.
@@ -148,52 +152,50 @@ impl Listed {
         {
             return fault;
         }
-        let is_remote = entry.url().is_some() || entry.words().get(1) == Some(&"proxy");
         let tools = match entry.url() {
-            Some(url) if is_on_this_machine(url) => handshake::by_http(url, entry.token()).await,
-            None if is_direct && plugin.is_none() => handshake::by_stdio(entry).await,
-            _ => {
-                return Check::fine(
-                    "client",
-                    format!("{client} lists it in {file}, which was not tried further."),
-                );
-            }
-        };
-        match tools {
-            Ok(count) => Check::fine("client", format!("{client}'s entry in {file} gets {count} tools.")),
-            Err(error) if is_remote => {
-                let cause = format!("{error:#}").to_lowercase();
-                let detail = format!("{client}'s entry in {file} reaches no server");
-                if cause.contains("auth") || cause.contains("401") {
-                    let fix = format!("Run: {command} --transport http --token THE_SERVERS_TOKEN");
+            Some(url) => match handshake::by_http(&url, entry.token()).await {
+                Err(Failure::Silent { port }) => {
+                    let detail = format!("{client}'s entry in {file} reaches no server on port {port}.");
+                    let token = quoted(home.token());
+                    let fix = format!(
+                        "Start it: tabwright mcp --transport http --port {port} --auth-token-file {token}"
+                    );
+                    return Check::broken("client", "server-unreachable", detail, fix);
+                }
+                Err(Failure::Refused { port }) if entry.token().is_some() => {
+                    let detail = format!("The server on port {port} turns away {client}'s entry in {file}.");
+                    let fix = format!(
+                        "Give it that server's token: {command} --transport http --port {port} --token TOKEN"
+                    );
+                    return Check::broken("client", "token-refused", detail, fix);
+                }
+                outcome => outcome.ok(),
+            },
+            None if is_direct && plugin.is_none() => match handshake::by_stdio(entry).await {
+                Ok(tools) => Some(tools),
+                Err(error) => {
+                    let detail = format!("The server that {client} starts fails: {error:#}");
                     return Check::broken(
                         "client",
-                        "token-refused",
-                        format!("{detail} that takes its token."),
-                        fix,
+                        "server-fails",
+                        detail,
+                        format!("Correct its arguments in {file}."),
                     );
                 }
-                let fix = format!(
-                    "Start it on that port: tabwright mcp --transport http --auth-token-file {}",
-                    quoted(home.token())
-                );
-                Check::broken("client", "server-unreachable", format!("{detail}."), fix)
-            }
-            Err(error) => {
-                let detail = format!("The server that {client} starts fails: {error:#}");
-                Check::broken("client", "server-fails", detail, format!("Correct its arguments in {file}."))
-            }
-        }
+            },
+            None => None,
+        };
+        Check::fine(
+            "client",
+            match tools {
+                Some(count) => format!("{client}'s entry in {file} gets {count} tools."),
+                None if plugin.is_some() => {
+                    format!("OpenCode's plugin, listed in {file}, is there, and its program runs.")
+                }
+                None => format!("{client} has an entry in {file}, of a kind that is not tried."),
+            },
+        )
     }
-}
-
-fn is_on_this_machine(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| match url.host().filter(|_| url.scheme() == "http") {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    })
 }
 
 /// Entries of one name replace each other, and so are no duplicates.
@@ -217,14 +219,9 @@ fn duplicates(ours: &[Listed]) -> Vec<Check> {
 }
 
 fn toolsets(entry: Entry) -> BTreeSet<String> {
-    let arguments = entry.own_arguments().unwrap_or_default();
-    let words: Vec<_> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
-    let named = words
-        .windows(2)
-        .filter(|pair| pair[0] == "--toolset")
-        .flat_map(|pair| crate::util::list_items(pair[1]));
-    let named: BTreeSet<_> = named.collect();
-    let default = if words.first() == Some(&"domshell") { "shell" } else { "core" };
+    let named: BTreeSet<_> =
+        entry.option("--toolset").iter().flat_map(|list| util::list_items(list)).collect();
+    let default = if entry.own_arguments().is_some_and(|it| it[0] == "domshell") { "shell" } else { "core" };
     if named.is_empty() { [default.into()].into() } else { named }
 }
 

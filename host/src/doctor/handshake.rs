@@ -1,10 +1,15 @@
 //! Reaches a server as a client's entry says to, and counts its tools.
 
-use std::{process::Stdio, time::Duration};
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    process::Stdio,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow};
 use rmcp::{RoleClient, ServiceExt, transport::IntoTransport};
-use tokio::{io::AsyncReadExt, process::Command, time::timeout};
+use tokio::{io::AsyncReadExt, net::TcpStream, process::Command, time::timeout};
+use url::{Host, Url};
 
 use crate::{install::entry::Entry, mcp};
 
@@ -26,8 +31,31 @@ pub async fn by_stdio(entry: Entry<'_>) -> anyhow::Result<usize> {
     outcome.map_err(|error| said.lines().next().map_or(error, |line| anyhow!("{line}")))
 }
 
-pub async fn by_http(url: &str, token: Option<&str>) -> anyhow::Result<usize> {
-    count_tools(mcp::proxy::dial(url, token.map(String::from))?).await
+pub enum Failure {
+    /// Only servers on this machine are tried.
+    Elsewhere,
+    Silent {
+        port: u16,
+    },
+    Refused {
+        port: u16,
+    },
+}
+
+pub async fn by_http(url: &str, token: Option<String>) -> Result<usize, Failure> {
+    let parsed = Url::parse(url).ok().filter(|url| url.scheme() == "http").ok_or(Failure::Elsewhere)?;
+    let address: IpAddr = match parsed.host() {
+        Some(Host::Domain("localhost")) => Ipv4Addr::LOCALHOST.into(),
+        Some(Host::Ipv4(address)) if address.is_loopback() => address.into(),
+        Some(Host::Ipv6(address)) if address.is_loopback() => address.into(),
+        _ => return Err(Failure::Elsewhere),
+    };
+    let port = parsed.port().unwrap_or(80);
+    match async { count_tools(mcp::proxy::dial(url, token)?).await }.await {
+        Ok(tools) => Ok(tools),
+        Err(_) if TcpStream::connect((address, port)).await.is_ok() => Err(Failure::Refused { port }),
+        Err(_) => Err(Failure::Silent { port }),
+    }
 }
 
 async fn count_tools<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> anyhow::Result<usize>

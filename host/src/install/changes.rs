@@ -19,7 +19,7 @@ const MAX_LINKS: usize = 40;
 #[derive(Debug, Default)]
 pub struct Changes {
     pub dry_run: bool,
-    pub files: Vec<PathBuf>,
+    pub writes: Vec<PathBuf>,
     pub backups: Vec<PathBuf>,
     /// The folders that were made on the way to a file.
     pub folders: BTreeSet<PathBuf>,
@@ -81,11 +81,16 @@ impl Changes {
     pub fn rewrite(&mut self, path: &Path, old: Option<&[u8]>, new: &[u8]) -> anyhow::Result<()> {
         let real = follow_links(path);
         let present = fs::metadata(&real).ok();
+        // Root can write whatever the permissions say, but they tell what the person wants.
+        let is_locked = |file: &fs::Metadata| {
+            file.permissions().readonly() || fs::File::options().append(true).open(&real).is_err()
+        };
         ensure!(
-            !present.as_ref().is_some_and(|file| file.permissions().readonly()),
+            !present.as_ref().is_some_and(is_locked),
             "it is read-only. Make it writable, or name another file with --config"
         );
-        let backup = old.map(|_| backup_path(path)).filter(|_| !self.dry_run);
+        // One backup holds the file as this command found it.
+        let backup = (old.is_some() && !self.dry_run && !self.has_changed(path)).then(|| backup_path(path));
         let write = || {
             if let Some((backup, old)) = backup.as_ref().zip(old) {
                 write_like(backup, old, present.as_ref())?;
@@ -110,10 +115,18 @@ impl Changes {
         if !self.dry_run {
             change().with_context(|| format!("Cannot write {}", path.display()))?;
         }
-        if !self.files.iter().any(|file| file == path) {
-            self.files.push(path.to_owned());
-        }
+        self.writes.push(path.to_owned());
         Ok(())
+    }
+
+    /// Each changed file once, in order.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut seen = BTreeSet::new();
+        self.writes.iter().filter(|file| seen.insert(*file)).cloned().collect()
+    }
+
+    fn has_changed(&self, path: &Path) -> bool {
+        self.writes.iter().any(|file| file == path)
     }
 
     fn apply(&mut self, path: &Path, change: impl FnOnce() -> io::Result<()>) -> anyhow::Result<()> {
@@ -124,7 +137,7 @@ impl Changes {
     }
 }
 
-pub fn have_same_bytes(one: &Path, other: &Path) -> bool {
+fn have_same_bytes(one: &Path, other: &Path) -> bool {
     let compare = || -> io::Result<bool> {
         let mut files = [fs::File::open(one)?, fs::File::open(other)?];
         loop {

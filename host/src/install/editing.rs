@@ -25,6 +25,10 @@ pub fn read(client: Client, path: &Path) -> anyhow::Result<Option<Config>> {
     Ok(changes::read(path)?.map(|bytes| Config::parse(client.format(), &bytes)).transpose()?)
 }
 
+pub fn plugin_module(home: &Home) -> PathBuf {
+    home.join(PLUGIN_FOLDER).join(PLUGIN_MODULE)
+}
+
 pub fn plugin_folder(item: &Value) -> Option<PathBuf> {
     url::Url::parse(Entry(item).words().first()?)
         .ok()
@@ -115,7 +119,7 @@ impl Installer {
         self.ledger.configs.retain(|_, record| !record.clients.is_empty());
         if client == Client::Opencode && !self.ledger.configs.values().any(|it| it.clients.contains(&client))
         {
-            self.changes.remove_own(&self.home.join(PLUGIN_FOLDER))?;
+            self.changes.remove_own(&plugin_module(&self.home))?;
         }
         Ok(())
     }
@@ -163,13 +167,11 @@ impl Installer {
         if !config.items(section).iter().any(is_current) {
             config.push(section, &url.as_str().into(), traces)?;
         }
-        self.changes.write_own(&path.join(PLUGIN_MODULE), plugin::SOURCE.as_bytes())
+        self.write_plugin()
     }
 
-    /// After an upgrade, an installed plugin must match the program beside it.
-    pub(super) fn refresh_plugin(&mut self) -> anyhow::Result<()> {
-        let module = self.home.join(PLUGIN_FOLDER).join(PLUGIN_MODULE);
-        if module.exists() { self.changes.write_own(&module, plugin::SOURCE.as_bytes()) } else { Ok(()) }
+    pub(super) fn write_plugin(&mut self) -> anyhow::Result<()> {
+        self.changes.write_own(&plugin_module(&self.home), plugin::SOURCE.as_bytes())
     }
 
     fn warn_about(&mut self, client: Client, path: &Path, config: &Config, serving: &Serving) {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::clients::Client;
 
 const SERVING_COMMANDS: [&str; 3] = ["mcp", "domshell", "proxy"];
+const PROXY_TOKEN: &str = "DOMSHELL_TOKEN";
 const STDIO_FIELDS: [&str; 7] = ["command", "args", "env", "environment", "env_vars", "envFile", "cwd"];
 const HTTP_FIELDS: [&str; 7] =
     ["url", "serverUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth"];
@@ -32,13 +33,30 @@ impl<'a> Entry<'a> {
         items.filter_map(Value::as_str).collect()
     }
 
-    pub fn url(self) -> Option<&'a str> {
-        self.0["url"].as_str().or(self.0["serverUrl"].as_str())
+    /// The HTTP server that it reaches, directly or through `tabwright proxy`.
+    pub fn url(self) -> Option<String> {
+        if self.own_arguments().is_some_and(|arguments| arguments[0] == "proxy") {
+            let last = |name, default: &str| self.option(name).pop().unwrap_or(default.into());
+            return Some(format!("http://{}:{}/mcp", last("--host", "127.0.0.1"), last("--port", "3001")));
+        }
+        self.0["url"].as_str().or(self.0["serverUrl"].as_str()).map(String::from)
     }
 
-    pub fn token(self) -> Option<&'a str> {
-        let header = self.0.get("headers").or(self.0.get("http_headers"))?.get("Authorization")?;
-        header.as_str()?.strip_prefix("Bearer ")
+    /// The token, if the entry spells it out rather than naming a variable.
+    pub fn token(self) -> Option<String> {
+        let header = [&self.0["headers"], &self.0["http_headers"]]
+            .into_iter()
+            .find_map(|it| it["Authorization"].as_str());
+        let written =
+            header.and_then(|it| it.strip_prefix("Bearer ")).or(self.0["env"][PROXY_TOKEN].as_str());
+        self.option("--token").pop().or(written.map(String::from)).filter(|token| !token.contains(['$', '{']))
+    }
+
+    /// The values that it gives one of tabwright's options.
+    pub fn option(self, name: &str) -> Vec<String> {
+        let arguments = self.own_arguments().unwrap_or_default();
+        let words: Vec<_> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
+        words.windows(2).filter(|pair| pair[0] == name).map(|pair| pair[1].into()).collect()
     }
 
     pub fn variables(self) -> impl Iterator<Item = (&'a String, &'a str)> {
@@ -94,10 +112,7 @@ pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Valu
         // Its file takes no URL.
         (Client::ClaudeDesktop, Reach::Http { port, token }) => {
             let arguments = json!(["proxy", "--port", port.to_string()]);
-            (
-                json!({ "command": program, "args": arguments, "env": { "DOMSHELL_TOKEN": token } }),
-                HTTP_FIELDS,
-            )
+            (json!({ "command": program, "args": arguments, "env": { PROXY_TOKEN: token } }), HTTP_FIELDS)
         }
         (_, Reach::Http { port, token }) => {
             let url = format!("http://127.0.0.1:{port}/mcp");
@@ -119,6 +134,12 @@ pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Valu
     entry.retain(|field, _| {
         !foreign.contains(&field.as_str()) && (field != "type" || connection.get(field).is_some())
     });
+    // The proxy's token is a part of the connection, though it is among the variables.
+    if entry.get("env").and_then(Value::as_object).is_some_and(|it| it.keys().eq([PROXY_TOKEN]))
+        && Entry(&connection).own_arguments().is_some_and(|it| it[0] == "mcp")
+    {
+        entry.shift_remove("env");
+    }
     entry.extend(fields(connection));
     if present.is_none() {
         entry.extend(fields(defaults(client)));

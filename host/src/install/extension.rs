@@ -35,6 +35,10 @@ pub fn parse_id(id: &str) -> Result<String, &'static str> {
     valid.then_some(id).ok_or("an extension id is 32 letters from a to p, as chrome://extensions shows it")
 }
 
+pub fn is_unpacked(home: &Home) -> bool {
+    home.extension().join("ext_core_bg.wasm").exists()
+}
+
 pub fn how_to_load(home: &Home) -> String {
     let folder = home.extension();
     format!(

@@ -92,7 +92,7 @@ impl Installer {
         let outcome = work(self);
         if let Some(_turn) = self.turn.take() {
             self.ledger.folders.append(&mut self.changes.folders);
-            self.ledger.remove_empty_folders(&self.changes.files);
+            self.ledger.remove_empty_folders(&self.changes.writes);
             self.ledger.save(&self.home)?;
         }
         outcome
@@ -110,14 +110,15 @@ impl Installer {
             }
         };
         for config in files {
-            let before = self.changes.files.len();
+            let before = self.changes.writes.len();
             let outcome = match (client, edit) {
                 (Client::Skills, Edit::Add(_)) => self.add_skill(&config),
                 (Client::Skills, Edit::Remove) => self.remove_skill(&config),
                 (_, Edit::Add(serving)) => self.add_entry(client, &config, serving),
                 (_, Edit::Remove) => self.remove_entry(client, &config),
             };
-            let changed = self.changes.files[before..].iter().any(|file| !file.starts_with(self.home.path()));
+            let changed =
+                self.changes.writes[before..].iter().any(|file| !file.starts_with(self.home.path()));
             let error = outcome.err().map(|error| format!("{} was left alone: {error:#}", config.display()));
             self.outcomes.push(Outcome { client, config, changed, error });
         }
@@ -143,7 +144,8 @@ impl Installer {
         self.unregister(&registrations)?;
         // An entry that could not be taken out still starts the program.
         if self.outcomes.iter().all(|outcome| outcome.error.is_none()) {
-            for path in [self.home.extension(), self.home.token(), self.home.installed_binary()] {
+            let extension = extension::is_unpacked(&self.home).then(|| self.home.extension());
+            for path in extension.into_iter().chain([self.home.token(), self.home.installed_binary()]) {
                 self.changes.remove_own(&path)?;
             }
         }
@@ -154,7 +156,13 @@ impl Installer {
     fn install_program(&mut self) -> anyhow::Result<PathBuf> {
         let binary = self.home.installed_binary();
         self.changes.copy_program(&std::env::current_exe()?, &binary)?;
-        self.refresh_plugin()?;
+        // After an upgrade, what is installed beside it must match it.
+        if extension::is_unpacked(&self.home) {
+            extension::unpack(&self.home.extension(), &mut self.changes)?;
+        }
+        if editing::plugin_module(&self.home).exists() {
+            self.write_plugin()?;
+        }
         Ok(binary)
     }
 }

@@ -70,8 +70,7 @@ impl Installer {
             return Ok(Some(Reach::Http { port: serving.port(), token: self.token(serving)? }));
         }
         let kept = present.and_then(Entry::own_arguments);
-        let is_remote =
-            present.and_then(Entry::url).is_some() || kept.as_ref().is_some_and(|it| it[0] == "proxy");
+        let is_remote = present.and_then(Entry::url).is_some();
         if is_remote && serving.transport.is_none() {
             ensure!(
                 !serving.is_special(),
