@@ -79,3 +79,11 @@ test("version agrees with --version, and bash completes commands and clients", a
   for (const shell of ["zsh", "fish", "PowerShell"])
     assert.match((await sandbox.run(["completions", shell])).stdout, /dry-run/);
 });
+
+test("a browser whose folder cannot be written stops no other", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  await sandbox.write(".config/chromium/NativeMessagingHosts", "a file in the folder's place");
+  const { errors, manifests } = await ask(sandbox, ["install", "--browser=chromium,edge"], { status: 1 });
+  assert.match(errors.join(), /not registered with Chromium/);
+  assert.deepEqual(manifests.map(existsSync), [true]);
+});

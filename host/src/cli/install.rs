@@ -81,7 +81,8 @@ pub struct Report {
     /// The first of `backups`.
     backup: Option<PathBuf>,
     backups: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
+    errors: Vec<String>,
     /// What the person must still do.
     pub next: Vec<String>,
 }
@@ -216,7 +217,8 @@ impl Report {
         let mut restarts = Vec::from_iter(changed.map(|it| it.client.to_string()));
         restarts.dedup();
         Self {
-            ok: clients.iter().all(|it| it.error.is_none()),
+            ok: installer.errors.is_empty(),
+            errors: std::mem::take(&mut installer.errors),
             dry_run: changes.dry_run,
             client: clients
                 .first()
@@ -264,7 +266,7 @@ impl Report {
     }
 
     pub fn complain(&self) {
-        self.clients.iter().filter_map(|it| it.error.as_ref()).for_each(crate::util::warn);
+        self.errors.iter().for_each(crate::util::warn);
     }
 
     fn print(self, as_json: bool) -> ExitCode {

@@ -71,7 +71,8 @@ pub async fn check(home: &Home, machine: &Machine, ledger: &Ledger) -> Vec<Check
         checks.push(listed.reach(home, machine).await);
     }
     if ours.is_empty() {
-        let fix = "Run `tabwright init`, or `tabwright install --client NAME`.";
+        let fix =
+            "Run `tabwright install --client NAME`, or give another client the command `tabwright mcp`.";
         checks.push(Check::warning("client", "no-client", "No client that tabwright knows lists it.", fix));
     }
     checks.extend(duplicates(&ours));
@@ -92,6 +93,11 @@ fn files(client: Client, machine: &Machine, ledger: &Ledger) -> BTreeMap<PathBuf
 
 fn list(client: Client, file: &Path, is_the_persons: bool) -> anyhow::Result<Vec<Listed>> {
     let Some(config) = editing::read(client, file)? else { return Ok(Vec::new()) };
+    let has_servers = config.value().get(client.section()).is_some();
+    anyhow::ensure!(
+        !has_servers || !editing::is_too_loose(client, &config),
+        "it has comments or trailing commas"
+    );
     let listed = |name: &str, entry: &Value| Listed {
         client,
         file: file.into(),

@@ -43,6 +43,11 @@ pub fn is_our_plugin(item: &Value, home: &Home) -> bool {
     plugin_folder(item).is_some_and(|folder| folder == home.join(PLUGIN_FOLDER) || folder.ends_with(usual))
 }
 
+/// Whether it has comments or trailing commas, and the client reads neither.
+pub fn is_too_loose(client: Client, config: &Config) -> bool {
+    matches!(client, Client::ClaudeDesktop | Client::ClaudeCode) && !config.is_plain_json()
+}
+
 fn holds_ours(client: Client, config: &Config, home: &Home) -> bool {
     match client {
         Client::Opencode => config.items(client.section()).iter().any(|item| is_our_plugin(item, home)),
@@ -188,7 +193,7 @@ impl Installer {
                 twin.id()
             ));
         }
-        if matches!(client, Client::ClaudeDesktop | Client::ClaudeCode) && !config.is_plain_json() {
+        if is_too_loose(client, config) {
             self.warnings
                 .push(format!("{file} has comments or trailing commas, which {client} cannot read."));
         }

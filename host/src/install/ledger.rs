@@ -9,8 +9,13 @@ use std::{
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{changes, clients::Client, config::Traces, registration::Registration};
-use crate::home::{self, Home};
+use super::{
+    changes::{self, Changes},
+    clients::Client,
+    config::Traces,
+    registration::Registration,
+};
+use crate::home::Home;
 
 const VERSION: u32 = 1;
 
@@ -53,8 +58,7 @@ impl Ledger {
             let _ = fs::remove_file(path);
             return Ok(());
         }
-        home::write_atomically(&path, &serde_json::to_vec_pretty(self)?)
-            .with_context(|| format!("Cannot write {}", path.display()))
+        Changes::default().write_own(&path, &serde_json::to_vec_pretty(self)?)
     }
 
     /// Those on the way to `files`. The deepest go first, so that their parents can follow.

@@ -47,6 +47,7 @@ pub struct Installer {
     pub ledger: Ledger,
     pub changes: Changes,
     pub warnings: Vec<String>,
+    pub errors: Vec<String>,
     pub outcomes: Vec<Outcome>,
     /// Installations take turns, so that none loses another's records.
     turn: Option<File>,
@@ -82,6 +83,7 @@ impl Installer {
             ledger: Ledger::load(&home)?,
             changes: Changes::new(dry_run),
             warnings: Vec::new(),
+            errors: Vec::new(),
             outcomes: Vec::new(),
             home,
         })
@@ -120,6 +122,7 @@ impl Installer {
             let changed =
                 self.changes.writes[before..].iter().any(|file| !file.starts_with(self.home.path()));
             let error = outcome.err().map(|error| format!("{} was left alone: {error:#}", config.display()));
+            self.errors.extend(error.clone());
             self.outcomes.push(Outcome { client, config, changed, error });
         }
     }
@@ -143,7 +146,7 @@ impl Installer {
         registrations.extend(self.ledger.registrations.clone());
         self.unregister(&registrations)?;
         // An entry that could not be taken out still starts the program.
-        if self.outcomes.iter().all(|outcome| outcome.error.is_none()) {
+        if self.errors.is_empty() {
             let extension = extension::is_unpacked(&self.home).then(|| self.home.extension());
             for path in extension.into_iter().chain([self.home.token(), self.home.installed_binary()]) {
                 self.changes.remove_own(&path)?;

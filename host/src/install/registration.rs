@@ -146,7 +146,7 @@ pub fn manifest_in(data_dir: &Path) -> PathBuf {
 }
 
 impl Installer {
-    /// Returns the manifests. Extension ids that were added before stay.
+    /// Returns the manifests. Extension ids that were added before stay, and a browser that fails stops no other.
     pub fn register(
         &mut self,
         chosen: &[Registration],
@@ -160,26 +160,32 @@ impl Installer {
 
         let mut manifests = Vec::new();
         for registration in chosen {
-            for path in registration.manifests(&self.machine, &self.home) {
-                self.changes.write_own(&path, &manifest)?;
-                for key in registration.registry_keys(&self.machine) {
-                    if registry::get(&key).as_ref() != Some(&path) {
-                        self.changes.record(&shown(&key), || registry::set(&key, &path))?;
-                    }
-                    ensure!(
-                        self.changes.dry_run || registry::get(&key).is_some(),
-                        "{key} does not read back."
-                    );
-                }
-                let reads_back = || Manifest::read(&path).is_ok_and(|it| it.is_some_and(|it| it.allows(&id)));
-                ensure!(self.changes.dry_run || reads_back(), "{} does not read back.", path.display());
-                if !manifests.contains(&path) {
-                    manifests.push(path);
+            match self.register_one(registration, &manifest) {
+                Ok(paths) => manifests
+                    .extend(paths.into_iter().filter(|it| !manifests.contains(it)).collect::<Vec<_>>()),
+                Err(error) => {
+                    self.errors.push(format!("The host is not registered with {registration}: {error:#}"))
                 }
             }
-            self.ledger.registrations.insert(registration.clone());
         }
         Ok(manifests)
+    }
+
+    fn register_one(&mut self, registration: &Registration, manifest: &[u8]) -> anyhow::Result<Vec<PathBuf>> {
+        let (paths, dry_run) = (registration.manifests(&self.machine, &self.home), self.changes.dry_run);
+        for path in &paths {
+            self.changes.write_own(path, manifest)?;
+            ensure!(dry_run || std::fs::read(path)? == manifest, "{} does not read back", path.display());
+            for key in registration.registry_keys(&self.machine) {
+                let is_set = || registry::get(&key).as_ref() == Some(path);
+                if !is_set() {
+                    self.changes.record(&shown(&key), || registry::set(&key, path))?;
+                }
+                ensure!(dry_run || is_set(), "{key} does not read back");
+            }
+        }
+        self.ledger.registrations.insert(registration.clone());
+        Ok(paths)
     }
 
     /// Spares what another registered browser shares with these.

@@ -34,6 +34,10 @@ struct Member {
 }
 
 pub fn read(text: &str) -> Result<Value, Fault> {
+    // Text pasted from a web page has no-break spaces, which the parser takes for spaces and clients do not.
+    if text.contains('\u{a0}') {
+        parse(text, &readable(text).replace('\u{a0}', "§"))?;
+    }
     with_root(text, |root| Ok(root.map_or(json!({}), |root| ast::Value::Object(root).into())))
 }
 
@@ -108,6 +112,11 @@ fn with_root<T>(
     text: &str,
     use_it: impl FnOnce(Option<ast::Object>) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
+    use_it(parse(text, &readable(text))?)
+}
+
+/// Parses `copy`, which has the offsets of `text`.
+fn parse<'a>(text: &str, copy: &'a str) -> Result<Option<ast::Object<'a>>, Fault> {
     // What OpenCode and VS Code accept, and no more: a file that they refuse must not be called configured.
     let options = ParseOptions {
         allow_comments: true,
@@ -121,12 +130,11 @@ fn with_root<T>(
         allow_extended_string_escapes: false,
         allow_non_finite_numbers: false,
     };
-    let text = &*readable(text);
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
-        .map_err(|error| Fault::at(text, error.range().start, error.kind()))?;
+    let parsed = jsonc_parser::parse_to_ast(copy, &CollectOptions::default(), &options)
+        .map_err(|error| Fault::in_syntax(text, error.range().start, error.kind()))?;
     match parsed.value {
-        None => use_it(None),
-        Some(ast::Value::Object(root)) => use_it(Some(root)),
+        None => Ok(None),
+        Some(ast::Value::Object(root)) => Ok(Some(root)),
         Some(other) => Err(Fault::at(text, other.start(), "the file should hold an object")),
     }
 }

@@ -32,6 +32,16 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Also names the character there, which may be one that an editor does not show.
+    fn in_syntax(text: &str, offset: usize, cause: impl std::fmt::Display) -> Self {
+        let found = match text.get(offset..).and_then(|rest| rest.chars().next()) {
+            Some('\u{a0}') => " (at a no-break space)".into(),
+            Some(character) => format!(" (at {character:?})"),
+            None => String::new(),
+        };
+        Self::at(text, offset, format!("{cause}{found}"))
+    }
+
     fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         Self::At {

@@ -132,6 +132,9 @@ fn an_update_keeps_the_entrys_comments() {
 fn a_fault_names_its_line_and_cause() {
     assert!(fault(Format::Json, b"{\n \"a\": 1\n \"b\": 2\n}").contains("comma"));
     assert_eq!(fault(Format::Json, b"{\n \"s\": []\n}"), "line 2, column 7: \"s\" should be an object");
+    assert!(
+        fault(Format::Json, "{\"\u{a0}\": 1,\n\u{a0}\"b\": 2}".as_bytes()).ends_with("(at a no-break space)")
+    );
     assert!(fault(Format::Json, b"\n[]").starts_with("line 2"));
     assert!(fault(Format::Json, b"{\n\"caf\xe9\": 1}").starts_with("line 2, column 5: it is not UTF-8"));
     assert!(fault(Format::Toml, b"a = 1\nb = \n").starts_with("line 2"));

@@ -108,7 +108,7 @@ fn collect_table(table: &Table, blocks: &mut Vec<Range<usize>>) {
 
 fn parse(text: &str) -> Result<Document<&str>, Fault> {
     Document::parse(text)
-        .map_err(|error| Fault::at(text, error.span().map_or(0, |span| span.start), error.message()))
+        .map_err(|error| Fault::in_syntax(text, error.span().map_or(0, |span| span.start), error.message()))
 }
 
 fn from_table(table: &Table) -> Value {
