@@ -11,7 +11,10 @@ mod doctor;
 mod home;
 mod install;
 mod managed;
+mod relaunch;
 mod mcp;
+#[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
+mod semantic;
 mod terminal;
 mod uploads;
 mod util;

@@ -4,7 +4,7 @@ use std::{
     fmt::Display,
     io::Write,
     sync::{Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
 
 use rand::distr::{Alphanumeric, SampleString};
@@ -56,10 +56,14 @@ pub async fn termination() {
     let _ = tokio::signal::ctrl_c().await;
 }
 
+/// What comes along when a value is pasted.
+pub fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '"' | '\'' | '\u{feff}')
+}
+
 /// The items of a list as people type it: apart by commas, semicolons or lines, perhaps in quotes.
 pub fn list_items(text: &str) -> impl Iterator<Item = String> {
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}');
-    let items = text.split([',', ';', '\n']).map(move |item| item.trim_matches(is_padding));
+    let items = text.split([',', ';', '\n']).map(|item| item.trim_matches(is_padding));
     items.filter(|item| !item.is_empty()).map(String::from)
 }
 
@@ -67,4 +71,23 @@ pub fn list_items(text: &str) -> impl Iterator<Item = String> {
 pub fn variable(name: &str) -> Option<String> {
     let value = std::env::var_os(name)?;
     Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// A variable under either of the prefixes that opencode-chromium reads.
+pub fn setting(name: &str) -> Option<String> {
+    ["AGENT_BROWSER_", "OPENCODE_BROWSER_"].iter().find_map(|prefix| variable(&format!("{prefix}{name}")))
+}
+
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    let text = text.trim().to_lowercase();
+    let in_seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = in_seconds.or_else(|| humantime::parse_duration(&text).ok());
+    time.filter(|time| (Duration::from_millis(100)..=Duration::from_secs(7 * 24 * 3600)).contains(time))
+        .ok_or_else(|| "give a time from 100ms to 7d, such as 90s or 10m".to_owned())
+}
+
+/// A file's text, which an editor may have given a byte-order mark.
+#[cfg(feature = "semantic")]
+pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
 }

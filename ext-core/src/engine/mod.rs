@@ -10,6 +10,7 @@ pub mod diagnostics;
 mod downloads;
 mod emulation;
 mod fence;
+pub mod finding;
 mod front;
 mod gate;
 mod grants;

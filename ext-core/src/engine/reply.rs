@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Cx;
 use super::report::{Report, View};
+use super::target::Earlier;
 use crate::protocol::frames::{self, HostRequest, Reply, artifact_uri};
 use crate::protocol::{Code, Error, Result};
 use crate::view::budget::{Content, Links, Rest, Section, fit};
@@ -53,6 +54,9 @@ impl Draft {
         draft.set("sessionId", cx.session.id.as_str());
         if let Some(tab) = cx.bound_tab() {
             draft.set("tabId", tab.id);
+        }
+        if let Some(search) = &cx.slots.get::<Earlier>().borrow().search {
+            draft.set("search", serde_json::json!(search));
         }
         draft
     }

@@ -4,13 +4,15 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::finding::Ran;
 use super::tab::{Look, Model};
 use super::{Cx, Tab};
 use crate::page::refs::Lookup;
 use crate::page::{Node, NodeId, Ref, States};
+use crate::protocol::requests::SearchStrategy;
 use crate::protocol::step::{Point, Target};
 use crate::protocol::{Code, Error, Result};
-use crate::search::{Pick, Query, by_name, has_role};
+use crate::search::{Grounds, Pick, Query, by_name, has_role};
 use crate::view::text::quote;
 use crate::view::{address, describe};
 
@@ -47,6 +49,8 @@ pub(super) struct Earlier {
     pub by_id: FxHashMap<String, Found>,
     /// By the running step.
     pub latest: Option<Found>,
+    /// How the call's queries were searched for. The reply tells it.
+    pub search: Option<Ran>,
 }
 
 #[derive(Clone)]
@@ -96,7 +100,8 @@ impl Cx {
         } else if let Some(path) = given(&target.path) {
             (self.engine.resolve_path)(self, path).await?
         } else if let Some(text) = given(&target.query) {
-            tab.by_query(&Query { text, role, scope: None, suits: want.suits }, target.index)?
+            self.by_query(tab, &Query { text, role, suits: want.suits, ..Query::default() }, target.index)
+                .await?
         } else if let Some(selector) = given(&target.selector) {
             let matches = tab.by_selector(selector, role, want.may_be_hidden).await?;
             tab.choose(matches, &format!("selector {}", quote(selector, 80)), target.index, want)?
@@ -119,6 +124,27 @@ impl Cx {
                 .error("A target needs nodeId, name, selector, query, path, fromStep, or both x and y."));
         };
         Ok(Located { node, point: None })
+    }
+
+    async fn by_query(&self, tab: &Tab, query: &Query<'_>, position: Option<usize>) -> Result<NodeId> {
+        tab.top_document()?;
+        let limit = position.map_or(0, |position| position.saturating_add(1));
+        let (found, ran) = self.find(tab, query, SearchStrategy::default(), limit).await?;
+        let earlier = self.slots.get::<Earlier>();
+        if !ran.is_plainly_lexical() || earlier.borrow().search.is_none() {
+            earlier.borrow_mut().search = Some(ran);
+        }
+        let pick = match (found.pick, position) {
+            (Pick::Winner(..) | Pick::Tied(_), Some(position)) => match found.hits.get(position) {
+                Some(hit) if position == 0 || hit.lexical > 0.0 => return Ok(hit.node),
+                _ => Pick::Weak(found.hits.iter().map(|hit| hit.node).collect()),
+            },
+            (pick, _) => pick,
+        };
+        if let Pick::Winner(node, Grounds::Meaning) = pick {
+            self.note(format!("{} was taken to mean {}.", quote(query.text, 80), tab.words_for(node)));
+        }
+        tab.winner(pick, query.text)
     }
 
     fn found_by(&self, step: &str, index: Option<usize>) -> Result<Ref> {
@@ -223,22 +249,10 @@ impl Tab {
         self.with_candidates(error, &near.iter().map(|hit| hit.node).collect::<Vec<_>>())
     }
 
-    pub(super) fn by_query(&self, query: &Query, position: Option<usize>) -> Result<NodeId> {
-        self.top_document()?;
-        let pick = {
-            let Model { page, index, .. } = &mut *self.model();
-            match (index.pick(page.tree(), query), position) {
-                (Pick::Winner(_) | Pick::Tied(_), Some(position)) => {
-                    let hits = index.search(page.tree(), query, position.saturating_add(1)).hits;
-                    let all = || Pick::Weak(hits.iter().map(|hit| hit.node).collect());
-                    hits.get(position).map_or_else(all, |hit| Pick::Winner(hit.node))
-                }
-                (pick, _) => pick,
-            }
-        };
-        let words = quote(query.text, 80);
+    pub(super) fn winner(&self, pick: Pick, query: &str) -> Result<NodeId> {
+        let words = quote(query, 80);
         let (error, candidates) = match pick {
-            Pick::Winner(node) => return Ok(node),
+            Pick::Winner(node, _) => return Ok(node),
             Pick::Tied(nodes) => (
                 Code::AmbiguousTarget
                     .error(format!("Several elements match {words} equally. Choose one by its ref.")),

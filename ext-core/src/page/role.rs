@@ -49,6 +49,12 @@ impl Role {
         matches!(self, Banner | Complementary | ContentInfo | Form | Main | Navigation | Region | Search)
     }
 
+    /// Whether it is, or lies in, navigation, a header, a footer or a sidebar.
+    pub fn is_aside(self, is_parent_aside: bool) -> bool {
+        use Role::*;
+        self != Main && (is_parent_aside || matches!(self, Navigation | Banner | ContentInfo | Complementary))
+    }
+
     pub fn is_dialog(self) -> bool {
         matches!(self, Role::Dialog | Role::AlertDialog)
     }

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Error, policy::Policy};
+use super::{Error, policy::Policy, ranking::Ranking};
 
 pub const PROTOCOL_VERSION: u32 = 1;
 
@@ -171,6 +171,8 @@ pub enum HostRequest {
         path: String,
         offset: u64,
     },
+    /// Answered with a [`Ranked`](super::ranking::Ranked).
+    Rank(Ranking),
     /// Puts a question to the person by elicitation or on the terminal. Answered with `true` or
     /// `false`, or with `null` when nobody could be asked.
     AskPerson {

@@ -5,6 +5,7 @@ pub mod diagnostics;
 pub mod error;
 pub mod frames;
 pub mod policy;
+pub mod ranking;
 pub mod redact;
 pub mod requests;
 pub mod step;

@@ -85,6 +85,7 @@ pub struct View {
     #[schemars(range(min = 0, max = 100))]
     pub quality: Option<u8>,
     pub delivery: Option<Delivery>,
+    /// By default words and meaning. lexical: words only. deep: slow, for a hard query.
     pub search_strategy: Option<SearchStrategy>,
     pub pack: Option<String>,
     /// artifact: its browser:// URI.
@@ -121,12 +122,25 @@ pub enum Detail {
     Debug,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum SearchStrategy {
     Lexical,
     Auto,
     Semantic,
+    #[default]
     Snowflake,
     Deep,
 }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use super::roles::apparent_role;
 use super::words::{fold, is_unspaced, terms, words};
 use crate::page::{Node, NodeId, Role, States, Tree};
+use crate::protocol::ranking::MAX_TEXT_CHARS;
 use crate::view::entries::{Entry, Shape, entries};
+use crate::view::text::clip;
 
 /// In a name of up to this many words, neighbours are also indexed joined, so that `login` finds `Log in`.
 const JOINED_NAME_WORDS: usize = 4;
@@ -17,9 +19,12 @@ pub struct Unit {
     pub shape: Shape,
     pub role: Role,
     pub label: String,
+    /// What else a person reads of a control: its placeholder, or its description.
+    pub gloss: Option<String>,
     pub parent: Option<usize>,
     pub group: Range<usize>,
     pub term_count: usize,
+    pub is_aside: bool,
 }
 
 pub struct Posting {
@@ -43,6 +48,11 @@ impl Units {
             builder.add(entry);
         }
         builder.units
+    }
+
+    /// The headings and containers over a unit, from the inside out.
+    pub fn above<'u>(&'u self, unit: &'u Unit) -> impl Iterator<Item = &'u Unit> {
+        std::iter::successors(Some(unit), |inner| self.list.get(inner.parent?)).skip(1)
     }
 }
 
@@ -75,10 +85,13 @@ impl Builder {
                 self.post(word, 0);
             }
         }
+        let outer = entry.parent.and_then(|parent| self.units.list.get(parent));
         self.units.list.push(Unit {
+            is_aside: entry.node.role.is_aside(outer.is_some_and(|outer| outer.is_aside)),
             node: entry.node.id,
             shape: entry.shape,
             role: if is_passage { Role::Text } else { apparent_role(entry.node) },
+            gloss: gloss(entry.node).filter(|_| entry.shape == Shape::Control),
             label: entry.label,
             parent: entry.parent,
             group: entry.group,
@@ -122,6 +135,11 @@ impl Builder {
             postings.len() - 1
         })
     }
+}
+
+fn gloss(node: &Node) -> Option<String> {
+    let said = node.attribute("placeholder").into_iter().chain([node.description.as_str()]);
+    said.map(str::trim).find(|text| !text.is_empty()).map(|text| clip(text, MAX_TEXT_CHARS).into_owned())
 }
 
 /// What else says what an element is for.

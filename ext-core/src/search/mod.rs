@@ -1,39 +1,43 @@
-//! Lexical search over a whole page, and the matching of targets given by name or by query.
+//! Search over a whole page, and the matching of targets given by name or by query.
 
 mod by_name;
 mod index;
+mod lexical;
+mod meaning;
+mod pick;
 mod rank;
 mod roles;
+mod senses;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod words;
 
+use std::rc::Rc;
+
 pub use by_name::by_name;
+pub use meaning::{Corpus, Meaning, gist};
+pub use pick::{Grounds, Pick};
 pub use roles::{has_role, is_role_filter};
 
-use self::index::{Unit, Units};
+use self::index::Units;
 use self::rank::{Scored, rank};
 use crate::page::{Node, NodeId, Role, Tree};
 use crate::view::entries::Shape;
 use crate::view::line::kind;
 use crate::view::text::clip;
 
-/// The least share of a query that an element must account for before a step may act on it.
-const SURE_COVERAGE: f32 = 0.75;
-/// A runner-up with this share of the best score is as likely to be meant.
-const TIE: f32 = 0.96;
-const CANDIDATES: usize = 6;
 const NAME_CHARS: usize = 300;
 const SNIPPET_CHARS: usize = 160;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Query<'q> {
     pub text: &'q str,
     pub role: Option<&'q str>,
     pub scope: Option<NodeId>,
     /// The elements on which the step can act. Others rank lower, and are picked only by their whole name.
     pub suits: Option<fn(&Node) -> bool>,
+    pub meaning: Option<&'q Meaning>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +46,8 @@ pub struct Hit {
     pub node: NodeId,
     /// From 0 to 1.
     pub score: f32,
+    pub lexical: f32,
+    pub meaning: Option<f32>,
     pub kind: String,
     /// The exact name or, for a long passage, the part that matched.
     pub label: String,
@@ -51,84 +57,77 @@ pub struct Hit {
     pub landmark: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
 pub struct Found {
     pub hits: Vec<Hit>,
-    pub total_candidates: usize,
+    pub pick: Pick,
+    /// Every unit that matched, the best first.
+    pub order: Vec<usize>,
     pub total_units: usize,
+    pub corpus: Rc<Corpus>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Pick {
-    Winner(NodeId),
-    Tied(Vec<NodeId>),
-    /// The best of the poor matches, if there are any.
-    Weak(Vec<NodeId>),
+impl Found {
+    /// A step with the same query acts only if this is `clear`.
+    pub fn verdict(&self) -> &'static str {
+        match self.pick {
+            Pick::Winner(..) => "clear",
+            Pick::Tied(_) => "several",
+            Pick::Weak(_) if self.order.is_empty() => "none",
+            Pick::Weak(_) => "unsure",
+        }
+    }
 }
 
 /// One tab's index. It is built on the first search after each change of the tree.
 #[derive(Default)]
 pub struct Index {
-    built_for: Option<(Option<NodeId>, u64)>,
-    units: Units,
+    built_for: (Option<NodeId>, u64),
+    corpus: Option<Rc<Corpus>>,
 }
 
 impl Index {
     pub fn search(&mut self, tree: &Tree, query: &Query, limit: usize) -> Found {
-        let units = self.units(tree);
-        let ranked = rank(units, tree, query);
-        let hits =
-            ranked.iter().take(limit).filter_map(|scored| hit(units, tree, scored, query.text)).collect();
-        Found { hits, total_candidates: ranked.len(), total_units: units.list.len() }
-    }
-
-    /// The element that a query means, if that is beyond reasonable doubt.
-    pub fn pick(&mut self, tree: &Tree, query: &Query) -> Pick {
-        let ranked = rank(self.units(tree), tree, query);
-        let ids =
-            |scored: &[&Scored]| scored.iter().take(CANDIDATES).map(|scored| scored.unit.node).collect();
-        let Some(best) = ranked.first().filter(|best| best.coverage >= SURE_COVERAGE && best.may_act) else {
-            return Pick::Weak(ids(&ranked.iter().collect::<Vec<_>>()));
-        };
-        let close = ranked.iter().skip(1).take_while(|other| other.score >= best.score * TIE);
-        let rivals = close.filter(|other| !is_same_thing(tree, best.unit, other.unit));
-        let tied: Vec<&Scored> = std::iter::once(best).chain(rivals).take(CANDIDATES).collect();
-        if tied.len() == 1 { Pick::Winner(best.unit.node) } else { Pick::Tied(ids(&tied)) }
-    }
-
-    fn units(&mut self, tree: &Tree) -> &Units {
-        let state = Some((tree.root().map(|root| root.id), tree.version()));
-        if self.built_for != state {
-            *self = Self { built_for: state, units: Units::build(tree) };
+        let corpus = query.meaning.map_or_else(|| self.corpus(tree), |meaning| meaning.corpus.clone());
+        let units = &corpus.units;
+        let mut ranked = rank(units, tree, query);
+        let pick = pick::pick(units, tree, &ranked, query.text);
+        if let Pick::Winner(node, _) = pick {
+            let best = ranked.first().map_or(0.0, |best| best.score);
+            ranked.sort_by_key(|scored| scored.unit.node != node);
+            ranked.iter_mut().take(1).for_each(|winner| winner.score = best);
         }
-        &self.units
+        let hits = ranked.iter().take(limit).filter_map(|scored| hit(units, tree, scored, query)).collect();
+        let (order, total_units) = (ranked.iter().map(|scored| scored.index).collect(), units.list.len());
+        Found { hits, pick, order, total_units, corpus }
+    }
+
+    fn corpus(&mut self, tree: &Tree) -> Rc<Corpus> {
+        let state = (tree.root().map(|root| root.id), tree.version());
+        if std::mem::replace(&mut self.built_for, state) != state {
+            self.corpus = None;
+        }
+        self.corpus.get_or_insert_with(|| Rc::new(Corpus::new(Units::build(tree)))).clone()
     }
 }
 
-/// Two links to one address, or an element and a wrapper of it that is no control.
-fn is_same_thing(tree: &Tree, best: &Unit, other: &Unit) -> bool {
-    let (Some(best), Some(other)) = (tree.get(best.node), tree.get(other.node)) else { return false };
-    let address = |node| crate::view::address(node).filter(|address| !address.ends_with('#'));
-    (address(best).is_some() && address(best) == address(other) && best.name == other.name)
-        || (!other.role.is_control() && tree.ancestors(best).any(|outer| outer.id == other.id))
-}
-
-fn hit(units: &Units, tree: &Tree, scored: &Scored, query: &str) -> Option<Hit> {
+fn hit(units: &Units, tree: &Tree, scored: &Scored, query: &Query) -> Option<Hit> {
     let unit = scored.unit;
     let node = tree.get(unit.node)?;
-    let around = || std::iter::successors(Some(unit), |inner| units.list.get(inner.parent?)).skip(1);
-    let headings = around().filter(|outer| outer.shape == Shape::Heading);
+    let headings = units.above(unit).filter(|outer| outer.shape == Shape::Heading);
     let mut heading_path: Vec<String> =
         headings.map(|heading| clip(&heading.label, 80).into_owned()).collect();
     heading_path.reverse();
+    let nearest = query.meaning.and_then(|meaning| meaning.nearest_text(scored.index));
     let landmark = tree.ancestors(node).find(|outer| outer.role.is_landmark() || outer.role.is_dialog());
     let is_passage = unit.shape == Shape::Passage;
     Some(Hit {
         node: unit.node,
         score: scored.score,
+        lexical: scored.lexical,
+        meaning: query.meaning.map(|_| scored.meaning),
         kind: if is_passage { "text" } else { kind(node) }.to_owned(),
         label: if is_passage {
-            snippet(&unit.label, query)
+            snippet(nearest.unwrap_or(&unit.label), query.text)
         } else {
             clip(&unit.label, NAME_CHARS).into_owned()
         },

@@ -31,9 +31,13 @@ fn ids(tree: &Tree, nodes: &[NodeId]) -> String {
 }
 
 fn picked(tree: &Tree, text: &str) -> String {
-    match Index::default().pick(tree, &Query { text, suits: Some(Node::is_interactive), ..Query::default() })
-    {
-        Pick::Winner(node) => ids(tree, &[node]),
+    picked_with(tree, text, None)
+}
+
+fn picked_with(tree: &Tree, text: &str, meaning: Option<&Meaning>) -> String {
+    let query = Query { text, suits: Some(Node::is_interactive), meaning, ..Query::default() };
+    match Index::default().search(tree, &query, 0).pick {
+        Pick::Winner(node, _) => ids(tree, &[node]),
         Pick::Tied(nodes) => format!("tied: {}", ids(tree, &nodes)),
         Pick::Weak(_) => "weak".to_owned(),
     }
@@ -73,6 +77,8 @@ fn a_query_picks_what_it_means_or_nothing() {
         ("unsubscribe", "weak"),
         ("delete Carol", "weak"),
         ("undo", "weak"),
+        ("log out", "weak"),
+        ("log on", "weak"),
         ("", "weak"),
     ];
     let wrong: Vec<_> = cases
@@ -91,7 +97,7 @@ fn hits_carry_the_exact_name_and_their_place() {
     assert_eq!((hit.label.as_str(), hit.kind.as_str(), hit.interactive), ("Email *", "textbox", true));
     assert_eq!(hit.heading_path, ["Account settings", "Email"]);
     assert_eq!(hit.landmark.as_deref(), Some("form Contact"));
-    assert_eq!((found.hits.len(), found.total_candidates), (2, 3));
+    assert_eq!((found.hits.len(), found.order.len()), (2, 3));
 }
 
 #[test]
@@ -123,10 +129,13 @@ fn the_index_follows_the_tree() {
     let mut tree = shop();
     let mut index = Index::default();
     let query = Query { text: "publish", ..Query::default() };
-    assert_eq!(index.pick(&tree, &query), Pick::Weak(Vec::new()));
+    assert_eq!(index.search(&tree, &query, 0).pick, Pick::Weak(Vec::new()));
     let renamed = Node { name: "Publish".to_owned(), ..by_id(&tree, "save").clone() };
     tree.insert(renamed);
-    assert_eq!(index.pick(&tree, &query), Pick::Winner(by_id(&tree, "save").id));
+    assert_eq!(
+        index.search(&tree, &query, 0).pick,
+        Pick::Winner(by_id(&tree, "save").id, Grounds::ExactName)
+    );
 }
 
 #[test]
@@ -142,4 +151,74 @@ fn a_name_finds_controls_before_labels_and_text() {
     assert_eq!(named("just words", None), "plain");
     assert_eq!(named("Sav", None), "");
     assert_eq!(named("", None), "");
+}
+
+/// As if a model had given these scores, and nothing to every other text.
+fn meaning(tree: &Tree, scores: &[(&str, u16)]) -> Meaning {
+    let corpus = Index::default().corpus(tree);
+    let position = |text: &str| corpus.texts().iter().position(|it| it == text).unwrap();
+    let scores: Vec<_> = scores.iter().map(|(text, score)| (position(text), *score)).collect();
+    Meaning::new(corpus, scores)
+}
+
+#[test]
+fn a_name_that_says_the_opposite_is_never_picked() {
+    for (name, text) in [
+        ("Sign out", "sign in"),
+        ("Sign up", "sign in to my account"),
+        ("Turn off alerts", "turn on alerts"),
+        ("Do not save", "save"),
+        ("Don't send", "send button"),
+    ] {
+        let tree = page(&format!(r#"<button id="it">{name}</button>"#));
+        assert_eq!(picked(&tree, text), "weak", "{text}");
+        assert_eq!(picked_with(&tree, text, Some(&meaning(&tree, &[(name, 950)]))), "weak", "{text}");
+    }
+}
+
+#[test]
+fn meaning_picks_synonyms_but_not_mere_neighbours() {
+    let tree = page(
+        r#"<button id="in">Log in</button><button id="off">Sign off</button><button id="day">Tuesday</button>
+        <table><row><cell>Ada</cell><cell><button id="ada">Delete</button></cell></row>
+          <row><cell>Bob</cell><cell><button id="bob">Delete</button></cell></row></table>"#,
+    );
+    let pick = |text, scores: &[_]| picked_with(&tree, text, Some(&meaning(&tree, scores)));
+    assert_eq!(pick("log out", &[("Log in", 750), ("Sign off", 450)]), "off");
+    assert_eq!(pick("logout button", &[("Log in", 750), ("Sign off", 450)]), "off");
+    assert_eq!(pick("Monday", &[("Tuesday", 850)]), "weak");
+    assert_eq!(pick("remove Bob", &[("Delete", 500)]), "bob");
+    assert_eq!(pick("remove Carol", &[("Delete", 500)]), "weak");
+    assert_eq!(pick("remove", &[("Delete", 700)]), "tied: ada bob");
+}
+
+#[test]
+fn an_exact_name_wins_and_a_tie_of_words_stands_whatever_the_model_says() {
+    let tree = shop();
+    assert_eq!(picked_with(&tree, "save", Some(&meaning(&tree, &[("Save draft", 1000)]))), "save");
+    let tree = page(r#"<button id="a">Save draft</button><button id="b">Save copy</button>"#);
+    assert_eq!(picked_with(&tree, "save", Some(&meaning(&tree, &[("Save copy", 900)]))), "tied: b a");
+}
+
+#[test]
+fn a_model_reads_all_of_a_long_passage_and_each_text_once() {
+    let sentences: String = (0..60).map(|number| format!("Sentence number {number} says little. ")).collect();
+    let tree =
+        page(&format!("<p>{sentences}</p><p>{}</p><button>Go</button><button>Go</button>", "語".repeat(900)));
+    let corpus = Index::default().corpus(&tree);
+    let texts = corpus.texts();
+    assert!(texts.iter().all(|text| text.chars().count() <= crate::protocol::ranking::MAX_TEXT_CHARS));
+    let prose: Vec<&str> =
+        texts.iter().map(String::as_str).filter(|text| text.starts_with("Sentence")).collect();
+    assert_eq!(prose.join(" "), sentences.trim());
+    assert_eq!(texts.iter().filter(|text| *text == "Go").count(), 1);
+    assert_eq!(texts[corpus.shortlist(&[], 1)[0]], "Go");
+}
+
+#[test]
+fn text_nearby_does_not_change_what_a_lone_button_does() {
+    let tree = page(r#"<div><p>Invoices are kept.</p><button id="it">Delete account</button></div>"#);
+    assert_eq!(picked(&tree, "delete invoice"), "weak");
+    let near = meaning(&tree, &[("Delete account", 600)]);
+    assert_eq!(picked_with(&tree, "remove invoice", Some(&near)), "weak");
 }

@@ -15,6 +15,7 @@ pub fn fold(text: &str) -> String {
         match letter {
             // Accents, soft hyphens, zero-width and direction marks, and emoji variation selectors.
             '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' => {}
+            _ if is_icon(letter) => {}
             'ß' => plain.push_str("ss"),
             'æ' => plain.push_str("ae"),
             'œ' => plain.push_str("oe"),
@@ -73,11 +74,16 @@ pub fn words(text: &str) -> Vec<&str> {
             }
             previous = current;
         }
-        if words.len() == count {
+        if words.len() == count && !chunk.chars().all(is_icon) {
             words.push(chunk);
         }
     }
     words
+}
+
+/// A glyph of an icon font, which is no letter to anyone.
+pub fn is_icon(letter: char) -> bool {
+    matches!(letter, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 pub fn is_unspaced(word: &str) -> bool {

@@ -132,8 +132,7 @@ pub fn ranks(entries: &[Entry], in_viewport: &dyn Fn(NodeId) -> bool) -> Vec<Ran
         let place = Place {
             in_dialog: outer.in_dialog || role.is_dialog(),
             in_alert: outer.in_alert || role == Alert,
-            aside: role != Main
-                && (outer.aside || matches!(role, Navigation | Banner | ContentInfo | Complementary)),
+            aside: role.is_aside(outer.aside),
             folded: siblings.is_repeat(entry) || outer.folded,
         };
         places.push(place);

@@ -27,6 +27,7 @@ export interface Reply {
 export interface HostRequest {
   storeArtifact?: { id: string; mimeType: string; content: { text?: string; base64?: string } };
   readUpload?: { path: string; offset: number };
+  rank?: unknown;
   askPerson?: { question: string };
 }
 

@@ -2,7 +2,8 @@
 
 import { byId } from "../ui/dom";
 import * as bridge from "./bridge-commands";
-import { Connection, type Reply } from "./connection";
+import { sendErrand } from "../ui/errand";
+import { Connection, type HostAnswer, type Reply } from "./connection";
 import { type Completion, Editor } from "./editor";
 import { Files } from "./files";
 import * as screen from "./screen";
@@ -16,7 +17,12 @@ interface Situation extends Completion {
 const field = byId<HTMLTextAreaElement>("line");
 const prompt = byId("prompt");
 const files = new Files(screen.offer);
-const connection = new Connection((request) => files.serve(request));
+const rank = (ranking: unknown): Promise<HostAnswer> =>
+  sendErrand({ rank: ranking }).then(
+    (ranked) => ({ Ok: ranked }),
+    ({ message }: Error) => ({ Ok: { unavailable: { reason: `The program did not answer: ${message}` } } }),
+  );
+const connection = new Connection((request) => (request.rank ? rank(request.rank) : files.serve(request)));
 const queue: string[] = [];
 let running: AbortController | undefined;
 

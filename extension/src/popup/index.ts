@@ -1,16 +1,21 @@
-// The popup: the connection, what waits for approval, the sessions, the grants, and Stop.
+// The popup: the connection, what waits for approval, the sessions, the grants, the models, and Stop.
 
 import { byId, type Child } from "../ui/dom";
+import { sendErrand } from "../ui/errand";
 import type { Connections, ControlAnswer, ControlRequest } from "../worker/pages";
 import { offerHistory } from "./history";
+import { drawModels, type Model } from "./models";
 import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
 import type { State } from "./state";
 import { statusOf } from "./status";
 
 const REFRESH_MS = 400;
+/** Each look at the models starts the program. */
+const MODELS_REFRESH_MS = 1500;
 
 const label = byId<HTMLInputElement>("label");
 const drawn = new Map<string, string>();
+let isProgramThere = false;
 
 /** Leaves a section alone while its data stands, so that focus and a half-made click survive. */
 function update<Data>(id: string, data: Data, draw: (data: Data, act: typeof send) => Child[]): void {
@@ -22,6 +27,7 @@ function update<Data>(id: string, data: Data, draw: (data: Data, act: typeof sen
 
 function render(state: State, connections: Connections): void {
   const { profile, sessions } = state;
+  isProgramThere = connections.native.connected;
   const grants = [
     ...state.grants.map((grant) => ({ ...grant, span: "always" })),
     ...sessions.flatMap(({ title, grants }) =>
@@ -63,6 +69,16 @@ async function refresh(): Promise<void> {
   setTimeout(refresh, REFRESH_MS);
 }
 
+async function showModels(asked: Promise<Model[]>): Promise<void> {
+  const fetch = (fetchModel: string): void => void showModels(sendErrand({ fetchModel }));
+  update("models", await asked.catch((error: Error) => error.message), (models) => drawModels(models, fetch));
+}
+
+async function refreshModels(): Promise<void> {
+  await showModels(isProgramThere ? sendErrand({ listModels: {} }) : Promise.resolve([]));
+  setTimeout(refreshModels, MODELS_REFRESH_MS);
+}
+
 byId("stop").onclick = () => send({ kind: "stop" });
 // Resume takes the place of Stop, and a double click on Stop must not reach it.
 byId("resume").onclick = ({ detail }) => detail <= 1 && send({ kind: "resume" });
@@ -72,4 +88,4 @@ void chrome.windows.getCurrent().then(({ id }) => {
   if (id !== undefined) byId("panel").onclick = () => chrome.sidePanel.open({ windowId: id }).then(close);
 });
 offerHistory(byId<HTMLInputElement>("history"));
-void refresh();
+void refresh().then(refreshModels);

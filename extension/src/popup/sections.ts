@@ -7,7 +7,7 @@ import type { Status } from "./status";
 
 export type Send = (request: ControlRequest["control"]) => void;
 
-function button(label: string, className: string, act: () => void): HTMLButtonElement {
+export function button(label: string, className: string, act: () => void): HTMLButtonElement {
   // The second click of a double click would land on whatever has moved into this place.
   const onclick = ({ detail }: MouseEvent): void => {
     if (detail <= 1) act();
@@ -15,11 +15,11 @@ function button(label: string, className: string, act: () => void): HTMLButtonEl
   return element("button", { type: "button", className, onclick }, label);
 }
 
-function faint(text: string): HTMLElement {
+export function faint(text: string): HTMLElement {
   return element("span", { className: "faint" }, text);
 }
 
-function titled(title: string, items: Child[]): Child[] {
+export function titled(title: string, items: Child[]): Child[] {
   return items.length === 0 ? [] : [element("h2", {}, title), ...items];
 }
 

@@ -1,8 +1,8 @@
 // Keeps the port to the native host open.
 
+import { HOST_NAME } from "../ui/errand";
 import { openLink } from "./core";
 
-const HOST_NAME = "com.tabwright.host";
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
 

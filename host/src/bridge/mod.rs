@@ -1,9 +1,10 @@
 //! From a client's process to the extension: an owner-only socket to a relay, which holds the one
 //! native-messaging port or WebSocket of a browser profile.
 
+mod errand;
 pub mod native;
 mod relay;
-mod socket;
+pub mod socket;
 pub mod websocket;
 pub mod wire;
 
@@ -49,7 +50,7 @@ pub struct Connection {
 
 /// Connects to every live relay.
 pub async fn discover(home: &Home) -> Vec<Connection> {
-    let attempts = socket::addresses(home).into_iter().map(|address| async move {
+    let attempts = socket::addresses(home, socket::RELAY).into_iter().map(|address| async move {
         tokio::time::timeout(GREETING_TIMEOUT, greet(&address)).await.ok().flatten()
     });
     let mut found: Vec<_> = futures::future::join_all(attempts).await.into_iter().flatten().collect();

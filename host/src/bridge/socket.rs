@@ -1,6 +1,6 @@
 //! Where relays listen. Each has a `<random>.sock` in one owner-only folder: the socket itself on Unix,
 //! and the name of a pipe on Windows. A new name each time means that an old relay and its successor
-//! never contend.
+//! never contend. The search models' workers listen in the same folder, under another extension.
 
 use std::{
     fs, io,
@@ -14,6 +14,9 @@ use crate::{
     util::random_id,
 };
 
+pub const RELAY: &str = "sock";
+const NAME_LENGTH: usize = 10;
+
 pub struct Listener {
     address: PathBuf,
     inner: platform::Listener,
@@ -21,7 +24,10 @@ pub struct Listener {
 
 impl Listener {
     pub fn bind(home: &Home) -> io::Result<Self> {
-        let address = platform::folder(home)?.join(random_id(10)).with_extension("sock");
+        Self::bind_at(address(home, &random_id(NAME_LENGTH), RELAY)?)
+    }
+
+    pub fn bind_at(address: PathBuf) -> io::Result<Self> {
         Ok(Self { inner: platform::Listener::bind(&address)?, address })
     }
 
@@ -36,9 +42,13 @@ impl Drop for Listener {
     }
 }
 
-pub fn addresses(home: &Home) -> Vec<PathBuf> {
+pub fn address(home: &Home, name: &str, kind: &str) -> io::Result<PathBuf> {
+    Ok(platform::folder(home)?.join(format!("{name:.NAME_LENGTH$}.{kind}")))
+}
+
+pub fn addresses(home: &Home, kind: &str) -> Vec<PathBuf> {
     let files = platform::folder(home).into_iter().flat_map(|folder| home::entries(&folder));
-    files.filter(|file| file.extension().is_some_and(|extension| extension == "sock")).collect()
+    files.filter(|file| file.extension().is_some_and(|extension| extension == kind)).collect()
 }
 
 /// Also clears away the address of a relay that was killed.
@@ -88,7 +98,7 @@ mod platform {
     impl Listener {
         /// The socket takes its name only once it listens, or a client could clear it away as stale.
         pub fn bind(address: &Path) -> io::Result<Self> {
-            let draft = address.with_extension("new");
+            let draft = address.with_file_name(random_id(NAME_LENGTH)).with_extension("new");
             let listener = UnixListener::bind(&draft)?;
             fs::set_permissions(&draft, fs::Permissions::from_mode(0o600))?;
             fs::rename(draft, address)?;

@@ -6,6 +6,8 @@ mod doctor;
 mod domshell;
 mod init;
 mod install;
+#[cfg(feature = "semantic")]
+mod models;
 mod options;
 mod schema;
 mod serve;
@@ -57,6 +59,9 @@ enum Command {
     Stop(stop::Options),
     /// Print the tools' schemas, in the form that a model's API takes
     Schema(schema::Options),
+    /// List, download and remove the search models
+    #[cfg(feature = "semantic")]
+    Models(models::Options),
     /// Serve the shell with DOMShell's flags, variables and ports
     Domshell(domshell::Options),
     /// Relay an MCP client on stdio to a running HTTP server
@@ -80,6 +85,8 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Domshell(options) => domshell::run(home, options).await?,
         Command::Proxy(options) => domshell::proxy(options).await?,
         Command::Schema(options) => schema::run(options)?,
+        #[cfg(feature = "semantic")]
+        Command::Models(options) => models::run(&home, options).await?,
         Command::Keeper => managed::keeper::run(&home).await?,
         Command::Init(options) => return init::run(home, options).await,
         Command::Install(options) => return install::install(home, options),

@@ -18,7 +18,7 @@ use crate::{
     home::{self, Home},
     managed,
     uploads::FilePolicy,
-    util,
+    util::{self, parse_time, setting},
 };
 
 #[derive(clap::Args)]
@@ -180,24 +180,10 @@ fn listed(source: &str, values: &[String]) -> anyhow::Result<Vec<String>> {
     Ok(items)
 }
 
-fn setting(name: &str) -> Option<String> {
-    ["AGENT_BROWSER_", "OPENCODE_BROWSER_"]
-        .iter()
-        .find_map(|prefix| util::variable(&format!("{prefix}{name}")))
-}
-
 fn parse_session(name: &str) -> Result<String, &'static str> {
     let name = name.trim();
     (1..=160)
         .contains(&name.chars().count())
         .then(|| name.to_owned())
         .ok_or("a session's name has 1 to 160 characters")
-}
-
-fn parse_time(text: &str) -> Result<Duration, String> {
-    let text = text.trim().to_lowercase();
-    let in_seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = in_seconds.or_else(|| humantime::parse_duration(&text).ok());
-    time.filter(|time| (Duration::from_millis(100)..=Duration::from_secs(7 * 24 * 3600)).contains(time))
-        .ok_or_else(|| "give a time from 100ms to 7d, such as 90s or 10m".to_owned())
 }

@@ -31,6 +31,10 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
         }
     }
     let stops_all = settings.session.is_none() && settings.profile.is_none();
+    #[cfg(feature = "semantic")]
+    if stops_all {
+        crate::semantic::worker::stop_all(&settings.home);
+    }
     if stops_all && managed::stop(&settings.home).await? {
         print("The managed browser has ended.");
     } else if replies.is_empty() {

@@ -25,7 +25,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use super::{Event, Question, services::Services};
 use crate::{
     bridge::{Connection, FromRelay, Greeting, wire},
-    util,
+    semantic, util,
 };
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
@@ -156,12 +156,14 @@ impl Shared {
                 if let Some(call) = call {
                     self.tell(call, Event::Question(Question { text: question, answer }));
                 }
-                let outgoing = self.outgoing.clone();
-                tokio::spawn(async move {
-                    outgoing
-                        .send(ClientMessage::Answer { ask, result: Ok(answered.await.ok().into()) })
-                        .is_ok()
-                });
+                self.answer_later(ask, async { answered.await.ok().into() });
+            }
+            CoreMessage::Ask { ask, request: HostRequest::Rank(ranking), .. } => {
+                let home = self.services.settings.home.clone();
+                self.answer_later(
+                    ask,
+                    async move { serde_json::json!(semantic::rank(&home, ranking).await) },
+                );
             }
             CoreMessage::Ask { ask, request: request @ HostRequest::Analyse(_), .. } => {
                 let (outgoing, services) = (self.outgoing.clone(), self.services.clone());
@@ -181,6 +183,13 @@ impl Shared {
             }
             CoreMessage::Audit(record) => self.services.settings.audit.record(&record),
         }
+    }
+
+    fn answer_later(&self, ask: u64, answer: impl Future<Output = Value> + Send + 'static) {
+        let outgoing = self.outgoing.clone();
+        tokio::spawn(async move {
+            outgoing.send(ClientMessage::Answer { ask, result: Ok(answer.await) }).is_ok()
+        });
     }
 
     /// A newer extension may ask for something new, and must not wait for it.

@@ -38,10 +38,8 @@ impl Services {
             }
             HostRequest::ReadUpload { path, offset } => Ok(json!(files.read(&path, offset)?)),
             HostRequest::Analyse(analysis) => crate::diagnostics::analyse(artifacts, analysis),
-            // The link answers it, as it has to wait.
-            HostRequest::ListProfiles => Ok(Value::Null),
-            // Only a running call has a person behind it.
-            HostRequest::AskPerson { .. } => Ok(Value::Null),
+            // These take their time, so the link answers them.
+            HostRequest::AskPerson { .. } | HostRequest::ListProfiles | HostRequest::Rank(_) => Ok(Value::Null),
         }
     }
 

@@ -20,7 +20,6 @@ use ext_core::protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    process::Command,
     time::sleep,
 };
 
@@ -157,17 +156,8 @@ fn has_display() -> bool {
     cfg!(any(target_os = "macos", windows)) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-async fn start_keeper(home: &Home, order: &Order) -> io::Result<Result<()>> {
-    // An upgrade replaces the file that a client's server is running from.
-    let program = Some(std::env::current_exe()?).filter(|program| program.exists());
-    let mut command = Command::new(program.unwrap_or_else(|| home.installed_binary()));
-    command.arg("keeper").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    // Apart from this process's group and console, so that Ctrl+C here spares other clients.
-    #[cfg(unix)]
-    command.process_group(0);
-    #[cfg(windows)]
-    command.creation_flags(0x0000_0208); // DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
-    let mut keeper = command.spawn()?;
+async fn start_keeper(order: &Order) -> io::Result<Result<()>> {
+    let mut keeper = crate::relaunch::detached(["keeper"])?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) =
         keeper.stdin.take().zip(keeper.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
     tokio::spawn(async move { keeper.wait().await });

@@ -72,19 +72,19 @@ async fn summaries(tab: &Tab, nodes: &[NodeId], detail: Detail) -> Result<Vec<Va
 pub async fn visual(cx: &Cx, view: &View) -> Result<Output> {
     let scope = cx.scope(view.target.as_ref(), Look::Thorough).await?;
     let (tab, limit) = (cx.chosen_tab()?, view.limit.unwrap_or(25));
-    let (total, nodes): (usize, Vec<NodeId>) = {
-        let Model { page, index, .. } = &mut *tab.model();
-        let tree = page.tree();
-        if let Some(text) = &view.query {
-            let found = index.search(tree, &Query { text, scope: Some(scope), ..Query::default() }, limit);
-            (found.total_candidates, found.hits.iter().map(|hit| hit.node).collect())
-        } else {
-            let below = tree.get(scope).into_iter().flat_map(|scope| tree.subtree(scope));
-            let mut controls: Vec<NodeId> =
-                below.filter(|it| it.is_interactive() && it.tag != "option").map(|it| it.id).collect();
-            controls.sort_by_cached_key(|id| !page.in_viewport(*id));
-            (controls.len(), controls.into_iter().take(limit).collect())
-        }
+    let mut output = about(&tab);
+    let (total, nodes): (usize, Vec<NodeId>) = if let Some(text) = &view.query {
+        let query = Query { text, scope: Some(scope), ..Query::default() };
+        let (found, ran) = cx.find(&tab, &query, view.search_strategy.unwrap_or_default(), limit).await?;
+        output = ran.add_to(output);
+        (found.order.len(), found.hits.iter().map(|hit| hit.node).collect())
+    } else {
+        let page = &tab.model().page;
+        let below = page.tree().get(scope).into_iter().flat_map(|scope| page.tree().subtree(scope));
+        let mut controls: Vec<NodeId> =
+            below.filter(|it| it.is_interactive() && it.tag != "option").map(|it| it.id).collect();
+        controls.sort_by_cached_key(|id| !page.in_viewport(*id));
+        (controls.len(), controls.into_iter().take(limit).collect())
     };
     let described = tab.describe(&nodes, false).await?;
     let elements: Vec<Value> = tab.read(|tree, refs| {
@@ -96,6 +96,6 @@ pub async fn visual(cx: &Cx, view: &View) -> Result<Output> {
         };
         nodes.iter().zip(described).filter_map(element).collect()
     });
-    let output = about(&tab).with("totalCandidates", total).with("returned", elements.len());
+    let output = output.with("totalCandidates", total).with("returned", elements.len());
     Ok(output.with("truncated", total > limit).with_content("elements", Content::Items(elements)))
 }

@@ -9,7 +9,7 @@ use super::reply::Output;
 use super::steps::screenshot::screenshot;
 use super::tab::Look;
 use super::target::Want;
-use super::{Cx, DEFAULT_TIMEOUT_MS, Tab};
+use super::{Cx, Tab, finding};
 use crate::page::{Node, NodeId};
 use crate::policy::{Tier, redact};
 use crate::protocol::requests::{Mode, View};
@@ -21,10 +21,11 @@ use crate::view::{markdown, section};
 
 impl Cx {
     pub async fn observe(&self, view: &View) -> Result<Output> {
+        let timeout_ms = finding::timeout_ms(view.search_strategy);
         match view.mode {
             // It has a deadline of its own.
             Mode::Diagnostic => self.read(view).await,
-            mode => self.guarded(mode.into(), Tier::Read, DEFAULT_TIMEOUT_MS, self.read(view)).await,
+            mode => self.guarded(mode.into(), Tier::Read, timeout_ms, self.read(view)).await,
         }
     }
 

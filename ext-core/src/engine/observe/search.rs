@@ -4,18 +4,17 @@ use serde_json::{Value, json};
 
 use super::about;
 use crate::engine::Cx;
+use crate::engine::finding::{Ran, rounded};
 use crate::engine::reply::Output;
-use crate::engine::tab::{Look, Model};
-use crate::page::NodeId;
+use crate::engine::tab::Look;
 use crate::protocol::requests::{Detail, SearchStrategy, View};
 use crate::protocol::step::Target;
 use crate::protocol::{Code, Result};
-use crate::search::{Hit, Query};
+use crate::search::{Found, Hit, Query};
 use crate::view::budget::Content;
 use crate::view::text::clip;
 
 const DEFAULT_LIMIT: usize = 12;
-const MAX_QUERY_CHARS: usize = 2000;
 
 #[derive(Default)]
 pub struct Asked<'a> {
@@ -24,6 +23,7 @@ pub struct Asked<'a> {
     pub target: Option<&'a Target>,
     pub limit: usize,
     pub detail: Detail,
+    pub strategy: SearchStrategy,
 }
 
 pub async fn observe(cx: &Cx, view: &View) -> Result<Output> {
@@ -32,22 +32,17 @@ pub async fn observe(cx: &Cx, view: &View) -> Result<Output> {
     let text =
         text.ok_or_else(|| Code::InvalidRequest.error("search needs query. For an overview, use outline."))?;
     let (limit, detail) = (view.limit.unwrap_or(DEFAULT_LIMIT), view.detail.unwrap_or_default());
-    let (output, _) = search(cx, Asked { text, target, limit, detail }).await?;
+    let strategy = view.search_strategy.unwrap_or_default();
+    let (output, ..) = search(cx, Asked { text, target, limit, detail, strategy }).await?;
     let mut whole = about(&*cx.chosen_tab()?).with("query", clip(text, 120));
-    if !matches!(view.search_strategy, None | Some(SearchStrategy::Lexical | SearchStrategy::Auto)) {
-        whole = whole.with("degraded", true).with("degradationReason", "This build has no search model.");
-    }
     whole.fields.extend(output.fields);
     Ok(Output { content: output.content, ..whole })
 }
 
 pub async fn search(
     cx: &Cx,
-    Asked { text, target, limit, detail }: Asked<'_>,
-) -> Result<(Output, Vec<NodeId>)> {
-    if text.chars().count() > MAX_QUERY_CHARS {
-        return Err(Code::LimitExceeded.error(format!("A query takes at most {MAX_QUERY_CHARS} characters.")));
-    }
+    Asked { text, target, limit, detail, strategy }: Asked<'_>,
+) -> Result<(Output, Found, Ran)> {
     let role = target.and_then(|target| target.role.as_deref());
     let within = target.map(|it| Target {
         query: None,
@@ -58,11 +53,9 @@ pub async fn search(
     let within = within.filter(|within| *within != Target::default());
     let scope = Some(cx.scope(within.as_ref(), Look::Thorough).await?).filter(|_| within.is_some());
     let tab = cx.chosen_tab()?;
-    let found = {
-        let Model { page, index, .. } = &mut *tab.model();
-        index.search(page.tree(), &Query { text, role, scope, suits: None }, limit)
-    };
-    let nodes: Vec<NodeId> = found.hits.iter().map(|hit| hit.node).collect();
+    let (found, ran) =
+        cx.find(&tab, &Query { text, role, scope, ..Query::default() }, strategy, limit).await?;
+    let nodes: Vec<_> = found.hits.iter().map(|hit| hit.node).collect();
     let described = if detail >= Detail::Compact { tab.describe(&nodes, false).await? } else { Vec::new() };
     let result = |(index, hit): (usize, &Hit)| -> Option<Value> {
         let (id, text) =
@@ -77,22 +70,26 @@ pub async fn search(
         }
         if let Some(Some(described)) = described.get(index) {
             (result["selector"], result["text"]) = (described.selector.as_str().into(), text.into());
-            result["score"] = ((f64::from(hit.score) * 1000.0).round() / 1000.0).into();
+            result["score"] = rounded(hit.score).into();
             if detail >= Detail::Full {
                 (result["boundingBox"], result["headingPath"]) =
                     (described.rect.to_json(), hit.heading_path.clone().into());
                 result["landmark"] = hit.landmark.clone().unwrap_or_default().into();
+                result["scores"] =
+                    json!({"lexical": rounded(hit.lexical), "semantic": hit.meaning.map(rounded)});
             }
         }
         Some(result)
     };
     let results: Vec<Value> = found.hits.iter().enumerate().filter_map(result).collect();
-    let mut output =
-        Output::default().with("mode", "lexical").with("totalCandidates", found.total_candidates);
+    let mut output = ran
+        .add_to(Output::default())
+        .with("match", found.verdict())
+        .with("totalCandidates", found.order.len());
     if detail >= Detail::Compact {
         output = output
             .with("totalUnits", found.total_units)
             .with("scope", if scope.is_some() { "element" } else { "page" });
     }
-    Ok((output.with("returned", results.len()).with_content("results", Content::Items(results)), nodes))
+    Ok((output.with("returned", results.len()).with_content("results", Content::Items(results)), found, ran))
 }

@@ -12,7 +12,6 @@ use crate::page::{NodeId, States};
 use crate::policy::Tier;
 use crate::protocol::step::{Condition, Settle, SettleCondition, Step, Target};
 use crate::protocol::{Code, Result};
-use crate::search::Query;
 use crate::view::text::{one_line, quote};
 
 const FOUND_LIMIT: usize = 5;
@@ -60,22 +59,22 @@ async fn find(cx: &Cx, step: &Step) -> Result<Output> {
         return Ok(Output::default().with("element", cx.chosen_tab()?.words_for(located.node)));
     };
     let attempt = async || {
-        let (output, nodes) =
-            search(cx, Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() })
-                .await?;
-        match nodes.is_empty() {
-            true => {
-                Err(Code::TargetNotFound
-                    .error(format!("Nothing matches {}. Use other words.", quote(text, 80))))
-            }
-            false => Ok((output, nodes)),
+        let asked = Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() };
+        let (output, found, ran) = search(cx, asked).await?;
+        if found.hits.is_empty() {
+            cx.slots.get::<Earlier>().borrow_mut().search = Some(ran);
+            return Err(
+                Code::TargetNotFound.error(format!("Nothing matches {}. Use other words.", quote(text, 80)))
+            );
         }
+        Ok((output, found))
     };
-    let (output, nodes) = cx.patiently(step, attempt).await?;
+    let (output, found) = cx.patiently(step, attempt).await?;
     let tab = cx.chosen_tab()?;
-    let doubt = tab.by_query(&Query { text, role: given.role.as_deref(), ..Query::default() }, None).err();
-    let refs =
-        tab.read(|tree, refs| nodes.iter().filter_map(|id| Some(refs.of(tree, tree.get(*id)?))).collect());
+    let doubt = tab.winner(found.pick, text).err();
+    let refs = tab.read(|tree, refs| {
+        found.hits.iter().filter_map(|hit| Some(refs.of(tree, tree.get(hit.node)?))).collect()
+    });
     cx.slots.get::<Earlier>().borrow_mut().latest = Some(Found { refs, doubt });
     Ok(output)
 }

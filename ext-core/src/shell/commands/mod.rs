@@ -11,6 +11,7 @@ mod list;
 mod loops;
 mod navigate;
 mod read;
+mod search;
 mod session;
 
 use super::declaration::Command;
@@ -25,6 +26,7 @@ pub struct Family {
 pub const FAMILIES: &[Family] = &[
     Family { title: "Move", commands: browse::COMMANDS },
     Family { title: "List", commands: list::COMMANDS },
+    Family { title: "Search", commands: search::COMMANDS },
     Family { title: "Read", commands: read::COMMANDS },
     Family { title: "Navigate", commands: navigate::COMMANDS },
     Family { title: "Act", commands: act::COMMANDS },

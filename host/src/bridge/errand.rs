@@ -1,0 +1,29 @@
+//! The popup and the side panel have no server behind them. For the search models, each starts this
+//! program for one question. See extension/src/ui/errand.ts.
+
+use ext_core::protocol::ranking::Ranking;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{home::Home, semantic};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Errand {
+    ListModels {},
+    FetchModel(String),
+    Rank(Ranking),
+}
+
+impl Errand {
+    pub async fn run(self, home: &Home) -> Value {
+        let list = || Ok(json!(semantic::list(home)?));
+        let outcome: anyhow::Result<Value> = match self {
+            Self::ListModels {} => list(),
+            Self::FetchModel(slot) => semantic::fetch(home, &slot).and_then(|()| list()),
+            Self::Rank(ranking) => Ok(json!(semantic::rank(home, ranking).await)),
+        };
+        outcome
+            .map_or_else(|error| json!({"error": format!("{error:#}")}), |answer| json!({ "answer": answer }))
+    }
+}
