@@ -1,6 +1,7 @@
 //! What JavaScript can reach: the core, and parts of it on their own for tests.
 
 mod core;
+mod heap;
 mod origins;
 mod page_model;
 mod page_views;

@@ -99,7 +99,7 @@ pub async fn ensure(home: &Home, options: &Options, _: &Lease) -> Result<(Connec
             }
             if !keeper_is_running(home).map_err(failed)? {
                 let (order, manner) = options.order()?;
-                start_keeper(home, &order).await.map_err(failed)??;
+                start_keeper(&order).await.map_err(failed)??;
                 how = manner;
             }
             sleep(POLL).await;

@@ -1,0 +1,22 @@
+// The benchmark's rows that the peers do not have: node tests/bench/index.mjs [ROW...]
+
+import { startRig } from "../support/index.mjs";
+import { floor } from "./floor.mjs";
+import { growth } from "./growth.mjs";
+import { memory } from "./memory.mjs";
+import { sessions } from "./sessions.mjs";
+import { sizes } from "./sizes.mjs";
+
+const ROWS = { floor, growth, sessions, memory, sizes };
+const chosen = process.argv.slice(2);
+
+for (const name of chosen.length > 0 ? chosen : Object.keys(ROWS)) {
+  const rig = await startRig({ headed: true });
+  try {
+    const table = await ROWS[name](rig);
+    console.log(`\n${name}`);
+    console.table(table);
+  } finally {
+    await rig.close();
+  }
+}
