@@ -2,6 +2,7 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin:$(CURDIR)/target/tools/bin
 
 NODE_BIN := extension/node_modules/.bin
+RUFF := target/ruff/bin/ruff
 TSX := pkg/node_modules/.bin/tsx
 # Each file starts a browser, so more at once than there are cores only slows them all.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -11,7 +12,7 @@ FULL_TESTS := $(wildcard tests/*/*.full.test.mjs)
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: dist release-check test-dist lint-workflows
+.PHONY: bench bench-search dist release-check test-dist lint-workflows
 .PHONY: setup-build setup-run setup-test setup-tools
 .NOTPARALLEL:
 
@@ -52,6 +53,8 @@ lint: setup-test extension/node_modules pkg/node_modules
 	$(NODE_BIN)/biome ci --config-path .biome.json
 	$(NODE_BIN)/tsc --project extension
 	$(NODE_BIN)/tsc --project pkg
+	$(RUFF) check --no-cache
+	$(RUFF) format --no-cache --check
 	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
@@ -59,8 +62,9 @@ lint: setup-test extension/node_modules pkg/node_modules
 lint-workflows: setup-tools
 	actionlint .github/workflows/*.yml
 
-format: extension/node_modules
+format: setup-test extension/node_modules
 	cargo fmt
+	$(RUFF) format --no-cache
 	$(NODE_BIN)/biome check --write --config-path .biome.json
 
 test-native: setup-build
@@ -75,6 +79,13 @@ test-e2e: setup-test debug tests/node_modules extension/node_modules pkg/node_mo
 
 soak: setup-test build tests/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/host/soak.mjs
+
+bench: setup-test build tests/node_modules tests/bench/node_modules
+	PYTHONPATH=tests/bench python3 -m peerbench
+	TABWRIGHT_BIN=target/release/tabwright node tests/bench/index.mjs
+
+bench-search: setup-test build tests/node_modules tests/search/node_modules
+	TABWRIGHT_BIN=target/release/tabwright node tests/search/bench.mjs
 
 setup-build setup-run setup-test setup-tools: setup-%:
 	@.ci/setup $*

@@ -11,8 +11,8 @@ mod doctor;
 mod home;
 mod install;
 mod managed;
-mod relaunch;
 mod mcp;
+mod relaunch;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
 mod terminal;

@@ -154,3 +154,14 @@ test("a ref of an earlier document is never used in the next", async () => {
   await page.fails(click(old), "STALE_TARGET", /earlier page/);
   await page.logs();
 });
+
+test("a role and name set through ElementInternals make a target, whenever the element is defined", async () => {
+  await page.open(`<x-plain>Plain</x-plain> <x-switch id=alerts onclick="log(id)">On</x-switch>
+    <button onclick="define()">Define</button>
+    <script>customElements.define("x-plain", class extends HTMLElement {});
+    const define = () => customElements.define("x-switch", class extends HTMLElement {
+      internals = Object.assign(this.attachInternals(), { role: "switch", ariaLabel: "Alerts" });
+    })</script>`);
+  await page.must([click("Define"), click({ name: "Alerts", role: "switch" })]);
+  await page.logs("alerts");
+});

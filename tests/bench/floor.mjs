@@ -12,8 +12,10 @@ export async function floor({ agent, browser, site }) {
   const times = { navigate: [[], []], click: [[], []] };
   await devtools.within(targetId, async (send) => {
     await send("Page.enable");
-    const evaluate = async (expression) => (await send("Runtime.evaluate", { expression, returnByValue: true })).result.value;
-    const navigate = () => Promise.all([once(devtools, "Page.domContentEventFired"), send("Page.navigate", { url })]);
+    const evaluate = async (expression) =>
+      (await send("Runtime.evaluate", { expression, returnByValue: true })).result.value;
+    const navigate = () =>
+      Promise.all([once(devtools, "Page.domContentEventFired"), send("Page.navigate", { url })]);
     const click = async () => {
       const { x, y } = await evaluate("count.getBoundingClientRect().toJSON()");
       const at = { x: x + 5, y: y + 5, button: "left", clickCount: 1 };
@@ -26,13 +28,19 @@ export async function floor({ agent, browser, site }) {
       times.click[1].push(await timed(await clicker(agent)));
       times.navigate[0].push(await timed(navigate));
       // Chromium drops input until a new document has been drawn.
-      await send("Runtime.evaluate", { expression: "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))", awaitPromise: true });
+      await send("Runtime.evaluate", {
+        expression: "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
+        awaitPromise: true,
+      });
       times.click[0].push(await timed(click));
     }
   });
   const row = ([name, both]) => {
     const [bare, ours] = both.map(median);
-    return [name, { "bare CDP, ms": rounded(bare), "tabwright, ms": rounded(ours), ratio: rounded(ours / bare) }];
+    return [
+      name,
+      { "bare CDP, ms": rounded(bare), "tabwright, ms": rounded(ours), ratio: rounded(ours / bare) },
+    ];
   };
   return Object.fromEntries(Object.entries(times).map(row));
 }

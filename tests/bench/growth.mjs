@@ -21,7 +21,10 @@ export async function growth({ agent, browser, site }) {
   for (const elements of SIZES) {
     // Loaded and drawn beforehand, so that only tabwright's work is timed.
     const tabId = await browser.openTab(site.page(generatedPage(elements)));
-    await browser.evaluate(tabId, () => new Promise((done) => requestAnimationFrame(() => requestIdleCallback(done))));
+    await browser.evaluate(
+      tabId,
+      () => new Promise((done) => requestAnimationFrame(() => requestIdleCallback(done))),
+    );
     await agent.session("claim-tab", { tabId });
     await sleep(1000);
     await browser.evaluate(tabId, watchBlocks);

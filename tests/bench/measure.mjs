@@ -20,14 +20,21 @@ const row = (index) => `<div class="row"><h3>Item ${index}</h3><p><b>About</b> i
 
 /** A counter, and then ten elements to a row and a hundred rows to a section. */
 export function generatedPage(elements) {
-  const rows = Array.from({ length: elements / 10 }, (_, index) => (index % 100 ? "" : "</section><section>") + row(index));
+  const rows = Array.from(
+    { length: elements / 10 },
+    (_, index) => (index % 100 ? "" : "</section><section>") + row(index),
+  );
   return `${STYLE}<p><button id="count" onclick="total.textContent = 'Count ' + ++clicks">Increment</button>
     <span id="total">Count 0</span></p><script>var clicks = 0</script><section>${rows.join("")}</section>`;
 }
 
 /** Clicks the counter by its ref, and checks that the reply shows the change. */
 export async function clicker(agent) {
-  const { result } = await agent.observe("search", { query: "Increment", searchStrategy: "lexical", limit: 1 });
+  const { result } = await agent.observe("search", {
+    query: "Increment",
+    searchStrategy: "lexical",
+    limit: 1,
+  });
   const step = { action: "click", target: { nodeId: result.results[0].node_id } };
   return async () => {
     const { changes, text } = await agent.must(step);

@@ -9,8 +9,13 @@ async function read(browser) {
   return browser.devtools.within(await browser.workerTarget(), async (send) => {
     const { result } = await send("Runtime.evaluate", { expression: "WebAssembly.Instance.prototype" });
     const { objects } = await send("Runtime.queryObjects", { prototypeObjectId: result.objectId });
-    const functionDeclaration = "function () { const core = this.at(-1).exports; return [core.memory.buffer.byteLength, core.liveHeapBytes()]; }";
-    const sizes = await send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration, returnByValue: true });
+    const functionDeclaration =
+      "function () { const core = this.at(-1).exports; return [core.memory.buffer.byteLength, core.liveHeapBytes()]; }";
+    const sizes = await send("Runtime.callFunctionOn", {
+      objectId: objects.objectId,
+      functionDeclaration,
+      returnByValue: true,
+    });
     const [whole, live] = sizes.result.value;
     return { "wasm memory, MB": rounded(whole / 1e6), "live heap, kB": Math.round(live / 1e3) };
   });

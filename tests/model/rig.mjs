@@ -19,9 +19,8 @@ const TYPES = {
 
 const wasm = process.env.TABWRIGHT_WASM ?? join(repository, "pkg/wasm");
 const core = new Function(`${await readFile(join(wasm, "ext_core.js"), "utf8")}; return wasm_bindgen;`)();
-const { memory } = core.initSync({ module: await readFile(join(wasm, "ext_core_bg.wasm")) });
+core.initSync({ module: await readFile(join(wasm, "ext_core_bg.wasm")) });
 export const { PageModel } = core;
-export const wasmBytes = () => memory.buffer.byteLength;
 
 const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
 const FOLDERS = { pages: join(repository, "tests/model/pages"), docs: join(sysroot, "share/doc/rust/html") };

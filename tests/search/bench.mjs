@@ -6,6 +6,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { median, timed } from "../bench/measure.mjs";
 import { REPOSITORY, startRig } from "../support/index.mjs";
 import { realModel, search } from "./models.mjs";
 import { PAGES } from "./queries.mjs";
@@ -34,19 +35,15 @@ const { agent } = rig;
 
 const plain = (text) => text.replace(/[\ue000-\uf8ff*§]/g, "").trim();
 const isAnswer = (kind, answer, { label, text = "" }) =>
-  kind === "exact" ? plain(label) === answer : answer.split("|").some((part) => `${label} ${text}`.includes(part));
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
+  kind === "exact"
+    ? plain(label) === answer
+    : answer.split("|").some((part) => `${label} ${text}`.includes(part));
 
 async function medianMs(searchStrategy, queries) {
   const times = [];
   for (let round = 0; round < 7; round++)
     for (const query of queries) times.push(await timed(() => search(agent, query, { searchStrategy })));
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return median(times);
 }
 
 async function embedPage() {
@@ -62,13 +59,21 @@ const rows = [];
 const speed = {};
 try {
   for (const page of PAGES.filter(({ tuning = false }) => tuning === options.tuning)) {
-    await agent.must({ action: "navigate", url: rig.site.url(page.url), waitUntil: "load", settle: { condition: "dom-quiet" } });
+    await agent.must({
+      action: "navigate",
+      url: rig.site.url(page.url),
+      waitUntil: "load",
+      settle: { condition: "dom-quiet" },
+    });
     const embeddingMs = await timed(embedPage);
     for (const kind of KINDS) {
-      const pairs = kind === "exact" ? (page.exact ?? []).map((name) => [name, name]) : Object.entries(page[kind] ?? {});
+      const pairs =
+        kind === "exact" ? (page.exact ?? []).map((name) => [name, name]) : Object.entries(page[kind] ?? {});
       for (const [query, answer] of pairs)
         for (const searchStrategy of STRATEGIES) {
-          const more = options.dump ? { limit: 40, detail: "full", maxChars: 20000 } : { limit: 3, detail: "compact" };
+          const more = options.dump
+            ? { limit: 40, detail: "full", maxChars: 20000 }
+            : { limit: 3, detail: "compact" };
           const { results = [], match } = await search(agent, query, { searchStrategy, ...more });
           for (const result of results) result.isAnswer = isAnswer(kind, answer, result);
           const place = results.findIndex((result) => result.isAnswer) + 1;
@@ -83,7 +88,8 @@ try {
     if (page.url.endsWith("struct.Vec.html")) {
       const queries = Object.keys({ ...page.paraphrase, ...page.late });
       speed["embedding the page, ms"] = Math.round(embeddingMs);
-      for (const strategy of STRATEGIES) speed[`repeated ${strategy} search, ms`] = +(await medianMs(strategy, queries)).toFixed(1);
+      for (const strategy of STRATEGIES)
+        speed[`repeated ${strategy} search, ms`] = +(await medianMs(strategy, queries)).toFixed(1);
     }
   }
 } finally {
@@ -110,6 +116,10 @@ console.log(`Queries with no answer on which a step acted: ${share(unanswerable,
 console.log(`Those that had no results at all: ${share(unanswerable, ({ match }) => match === "none")}`);
 if (Object.keys(speed).length > 0) console.log("On rustdoc's Vec page:", speed);
 for (const { kind, query, searchStrategy, place, acted, match, results } of rows) {
-  const isMissed = searchStrategy === "snowflake" && place !== 1 && (kind === "exact" || match === "clear" || !place || place > 3);
-  if (acted || isMissed) console.log(`  ${kind} "${query}" (${match}) → "${results[0]?.label.slice(0, 60) ?? ""}"`);
+  const isMissed =
+    searchStrategy === "snowflake" &&
+    place !== 1 &&
+    (kind === "exact" || match === "clear" || !place || place > 3);
+  if (acted || isMissed)
+    console.log(`  ${kind} "${query}" (${match}) → "${results[0]?.label.slice(0, 60) ?? ""}"`);
 }

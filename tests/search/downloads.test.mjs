@@ -18,7 +18,8 @@ async function start(t) {
   const models = (...args) => sandbox.run(["models", ...args]);
   const list = async (env) => JSON.parse((await sandbox.run(["models", "list", "--json"], { env })).stdout);
   const weights = join(sandbox.folder, "models", DEFAULT.replace("/", "--"), "model.safetensors");
-  const holds = async (name) => assert.deepEqual(await readFile(weights), await readFile(tiny(`${name}/model.safetensors`)));
+  const holds = async (name) =>
+    assert.deepEqual(await readFile(weights), await readFile(tiny(`${name}/model.safetensors`)));
   return { sandbox, site, models, list, weights, holds };
 }
 
@@ -27,12 +28,18 @@ test("models are listed, pulled and removed", async (t) => {
   publish(site, DEFAULT, "bert");
   publish(site, "Qwen/Qwen3-Embedding-0.6B", "qwen3");
   publish(site, "Qwen/Qwen3-Reranker-0.6B", "qwen3-reranker");
-  assert.match((await models("list")).stdout, /^snowflake +Snowflake\/snowflake-arctic-embed-xs +not downloaded$/m);
+  assert.match(
+    (await models("list")).stdout,
+    /^snowflake +Snowflake\/snowflake-arctic-embed-xs +not downloaded$/m,
+  );
   assert.equal(site.requests.length, 0);
 
   assert.equal((await models("pull")).status, 0);
   await holds("bert");
-  assert.deepEqual((await list()).map(({ state }) => state), ["ready", "missing", "missing"]);
+  assert.deepEqual(
+    (await list()).map(({ state }) => state),
+    ["ready", "missing", "missing"],
+  );
   assert.equal((await models("pull", "Deep")).status, 0);
   site.reset();
   assert.equal((await models("pull", "semantic,deep")).status, 0);
@@ -40,12 +47,20 @@ test("models are listed, pulled and removed", async (t) => {
 
   assert.match((await models("remove", "snowflake")).stdout, /Removed/);
   assert.ok(!existsSync(weights));
-  assert.deepEqual((await list()).map(({ state }) => state), ["missing", "ready", "ready"]);
+  assert.deepEqual(
+    (await list()).map(({ state }) => state),
+    ["missing", "ready", "ready"],
+  );
 });
 
 test("a download that is killed leaves no model, and goes on from where it was", async (t) => {
   const { sandbox, site, models, list, weights, holds } = await start(t);
-  publish(site, DEFAULT, "bert", (request, response, bytes) => !request.headers.range && sendHalf(response, bytes));
+  publish(
+    site,
+    DEFAULT,
+    "bert",
+    (request, response, bytes) => !request.headers.range && sendHalf(response, bytes),
+  );
   const first = sandbox.spawn(BINARY, ["models", "pull"]);
   await until(async () => (await list())[0].percent === 50);
   assert.equal((await list())[0].state, "downloading");
@@ -57,20 +72,32 @@ test("a download that is killed leaves no model, and goes on from where it was",
 
   site.reset();
   assert.equal((await models("pull")).status, 0);
-  assert.deepEqual(hubRequests(site).map(({ headers }) => headers.range), ["bytes=17404-"]);
+  assert.deepEqual(
+    hubRequests(site).map(({ headers }) => headers.range),
+    ["bytes=17404-"],
+  );
   await holds("bert");
 });
 
 test("a connection that breaks is resumed, and a file that changed meanwhile is fetched anew", async (t) => {
   const { site, models, holds } = await start(t);
   const breakOnce = (then) => (request, response, bytes) =>
-    !request.headers.range && sendHalf(response, bytes, () => (then?.(), response.socket.end()));
+    !request.headers.range &&
+    sendHalf(response, bytes, () => {
+      then?.();
+      response.socket.end();
+    });
   publish(site, DEFAULT, "bert", breakOnce());
   assert.equal((await models("pull")).status, 0);
   await holds("bert");
 
   await models("remove", "snowflake");
-  publish(site, DEFAULT, "bert", breakOnce(() => publish(site, DEFAULT, "bert-reranker")));
+  publish(
+    site,
+    DEFAULT,
+    "bert",
+    breakOnce(() => publish(site, DEFAULT, "bert-reranker")),
+  );
   assert.equal((await models("pull")).status, 0);
   await holds("bert-reranker");
 });
@@ -88,7 +115,11 @@ test("a terminal shows a progress bar", async (t) => {
     drip(0);
     return true;
   });
-  const terminal = sandbox.spawn("script", ["-qec", `stty cols 100 rows 24; '${BINARY}' models pull`, "/dev/null"], { env: { TERM: "xterm" } });
+  const terminal = sandbox.spawn(
+    "script",
+    ["-qec", `stty cols 100 rows 24; '${BINARY}' models pull`, "/dev/null"],
+    { env: { TERM: "xterm" } },
+  );
   terminal.stdout.on("data", (data) => {
     shown += data;
   });
@@ -104,7 +135,8 @@ test("what cannot be a model is refused with its cause, and a broken one is repa
   };
   assert.match(await refusal("snowflake"), /404 Not Found for config.json/);
   assert.equal((await list())[0].state, "failed");
-  for (const name of ["minilm", "a/../../b", "a/b?c"]) assert.match(await refusal(name), /neither a folder nor a Hub id/);
+  for (const name of ["minilm", "a/../../b", "a/b?c"])
+    assert.match(await refusal(name), /neither a folder nor a Hub id/);
   site.route("/other/kind/resolve/main/config.json", (_, response) => response.end('{"model_type":"gpt2"}'));
   site.reset();
   assert.match(await refusal("other/kind"), /of the type gpt2/);

@@ -31,15 +31,21 @@ export function publish(site, id, name, weights = () => false) {
       if (file.endsWith(".safetensors") && weights(request, response, bytes)) return;
       const isResumed = request.headers["if-range"] === `"${name}"`;
       const start = isResumed ? Number(request.headers.range.match(/\d+/)[0]) : 0;
-      response.writeHead(isResumed ? 206 : 200, { "content-length": bytes.length - start }).end(bytes.subarray(start));
+      response
+        .writeHead(isResumed ? 206 : 200, { "content-length": bytes.length - start })
+        .end(bytes.subarray(start));
     });
-    site.route(`/${id}/resolve/main/${file}`, (_, response) => response.writeHead(302, { location: stored }).end());
+    site.route(`/${id}/resolve/main/${file}`, (_, response) =>
+      response.writeHead(302, { location: stored }).end(),
+    );
   }
 }
 
 /** Sends the first half of a file, and calls `then` once it is on its way. */
 export function sendHalf(response, bytes, then) {
-  response.writeHead(200, { "content-length": bytes.length }).write(bytes.subarray(0, bytes.length >> 1), then);
+  response
+    .writeHead(200, { "content-length": bytes.length })
+    .write(bytes.subarray(0, bytes.length >> 1), then);
   return true;
 }
 

@@ -184,16 +184,24 @@ export const PAGES = [
   },
   {
     url: "/docs/std/vec/struct.Vec.html",
-    exact: ["dedup_by_key", "swap_remove", "try_reserve_exact", "into_boxed_slice", "Capacity and reallocation"],
+    exact: [
+      "dedup_by_key",
+      "swap_remove",
+      "try_reserve_exact",
+      "into_boxed_slice",
+      "Capacity and reallocation",
+    ],
     paraphrase: {
-      "get rid of adjacent duplicates": "Removes consecutive repeated|dedup|Removes all but the first of consecutive",
+      "get rid of adjacent duplicates":
+        "Removes consecutive repeated|dedup|Removes all but the first of consecutive",
       "keep only items that pass a test": "Retains only the elements|retain",
       "free unused memory": "Shrinks the capacity|shrink_to",
       "flip the order": "Reverses the order|reverse",
     },
     late: {
       "who wrote driftsort": "based on driftsort",
-      "vectors are compared in dictionary order": "comparison of vectors, lexicographically|ordering of vectors",
+      "vectors are compared in dictionary order":
+        "comparison of vectors, lexicographically|ordering of vectors",
       "make a C string without checking for zero bytes": "into a CString without copying",
       "peak memory and cache locality": "The last case warrants",
     },
@@ -218,7 +226,10 @@ export const PAGES = [
     url: "/docs/book/ch09-02-recoverable-errors-with-result.html",
     tuning: true,
     exact: ["Propagating Errors", "Print this book", "Change theme"],
-    paraphrase: { "switch to dark colours": "Change theme", "pass failures up to the caller": "Propagating Errors|propagating" },
+    paraphrase: {
+      "switch to dark colours": "Change theme",
+      "pass failures up to the caller": "Propagating Errors|propagating",
+    },
     late: {
       "what status code does the program end with": "When a main function returns a Result",
       "Termination trait": "The main function may return any types|Termination trait",
@@ -229,7 +240,10 @@ export const PAGES = [
   {
     url: "/docs/book/ch16-03-shared-state.html",
     exact: ["Shared-State Concurrency", "Toggle Table of Contents"],
-    paraphrase: { "what mutex stands for": "abbreviation for mutual exclusion", "source code on GitHub": "Git repository" },
+    paraphrase: {
+      "what mutex stands for": "abbreviation for mutual exclusion",
+      "source code on GitHub": "Git repository",
+    },
     late: {
       "threads waiting on each other forever": "Another detail to note",
       "simpler types for numeric operations": "simple numerical operations",
@@ -240,7 +254,10 @@ export const PAGES = [
   {
     url: "/docs/cargo/reference/manifest.html",
     exact: ["The homepage field", "The default-run field"],
-    paraphrase: { "prevent uploading to a registry by mistake": "The publish field|prevent a package from being published" },
+    paraphrase: {
+      "prevent uploading to a registry by mistake":
+        "The publish field|prevent a package from being published",
+    },
     late: {
       "old way of listing several licences": "Previously multiple licenses",
       "which lint overrides another": "priority is a signed integer",
@@ -263,12 +280,22 @@ export const PAGES = [
   {
     url: "/docs/rust-by-example/ja/scope/move.html",
     tuning: true,
-    foreign: { 所有権とムーブ: "所有権とムーブ", ダングリングポインタ: "資源を移動すると", 関数に引数を値渡し: "変数を代入する", 資源を開放する責任: "変数には自身" },
+    foreign: {
+      所有権とムーブ: "所有権とムーブ",
+      ダングリングポインタ: "資源を移動すると",
+      関数に引数を値渡し: "変数を代入する",
+      資源を開放する責任: "変数には自身",
+    },
     none: ["天気予報"],
   },
   {
     url: "/docs/rust-by-example/zh/hello/print.html",
-    foreign: { 格式化打印: "格式化打印", 编译时检查: "所有这些宏", 打印自定义类型: "这里我们使用", 另请参阅: "另请参阅" },
+    foreign: {
+      格式化打印: "格式化打印",
+      编译时检查: "所有这些宏",
+      打印自定义类型: "这里我们使用",
+      另请参阅: "另请参阅",
+    },
     none: ["购物车"],
   },
   {
@@ -284,7 +311,11 @@ export const PAGES = [
   {
     url: "/docs/rust-by-example/ko/std/hash.html",
     tuning: true,
-    foreign: { "초기 용량": "벡터와 마찬가지로", "해시 테이블 정보": "해싱과 해시 맵|해시 테이블", "정수 인덱스": "벡터가 정수" },
+    foreign: {
+      "초기 용량": "벡터와 마찬가지로",
+      "해시 테이블 정보": "해싱과 해시 맵|해시 테이블",
+      "정수 인덱스": "벡터가 정수",
+    },
     none: ["로그아웃"],
   },
 ];

@@ -11,12 +11,18 @@ let agent;
 before(async () => {
   const embedder = await realModel("sentence-transformers/all-MiniLM-L6-v2");
   const reranker = await realModel("cross-encoder/ms-marco-MiniLM-L6-v2");
-  const env = { TABWRIGHT_SEMANTIC_MODEL: embedder, TABWRIGHT_DEEP_EMBEDDER: embedder, TABWRIGHT_DEEP_RERANKER: reranker };
+  const env = {
+    TABWRIGHT_SEMANTIC_MODEL: embedder,
+    TABWRIGHT_DEEP_EMBEDDER: embedder,
+    TABWRIGHT_DEEP_RERANKER: reranker,
+  };
   agent = await rig.connect(["--approvals=off"], { env });
 });
 
 const buttons = (...names) =>
-  rig.site.page(names.map((name) => `<button onclick="report('clicked', textContent)">${name}</button>`).join(""));
+  rig.site.page(
+    names.map((name) => `<button onclick="report('clicked', textContent)">${name}</button>`).join(""),
+  );
 
 test("a control that shares no word with the query is found and clicked", async () => {
   await agent.open(buttons("Log in", "View change log", "Delete account", "Sign off", "Download invoices"));
@@ -44,8 +50,16 @@ test("a passage at the end of a long page is found by its meaning, and by the de
   await agent.open(rig.site.url("/docs/book/ch16-03-shared-state.html"));
   for (const searchStrategy of ["snowflake", "deep"]) {
     const more = { searchStrategy, limit: 3, detail: "compact" };
-    const { mode, results } = await searchWhenReady(agent, "threads that wait for each other forever", more, 300_000);
+    const { mode, results } = await searchWhenReady(
+      agent,
+      "threads that wait for each other forever",
+      more,
+      300_000,
+    );
     assert.equal(mode, searchStrategy);
-    assert.ok(results.some(({ text }) => text.startsWith("Another detail to note")), JSON.stringify(results));
+    assert.ok(
+      results.some(({ text }) => text.startsWith("Another detail to note")),
+      JSON.stringify(results),
+    );
   }
 });

@@ -23,14 +23,21 @@ let count = 0;
 /** An agent on the account page, with a models' folder of its own and leave to download. */
 async function agentWith(t, more = {}, flags = []) {
   const folder = join(rig.sandbox.home, `models-${count++}`);
-  const env = { AGENT_BROWSER_SEMANTIC_DIR: folder, AGENT_BROWSER_DISABLE_SEMANTIC_MODEL: "0", HF_ENDPOINT: rig.site.url(""), ...more };
+  const env = {
+    AGENT_BROWSER_SEMANTIC_DIR: folder,
+    AGENT_BROWSER_DISABLE_SEMANTIC_MODEL: "0",
+    HF_ENDPOINT: rig.site.url(""),
+    ...more,
+  };
   const agent = await rig.connect(["--approvals=off", ...flags], { env });
   t.after(() => agent.close());
   await agent.open(account());
   return agent;
 }
 const workers = async (part) =>
-  (await rig.sandbox.processes()).filter(({ command }) => command[2] === "serve" && command[4].includes(part));
+  (await rig.sandbox.processes()).filter(
+    ({ command }) => command[2] === "serve" && command[4].includes(part),
+  );
 
 test("words find controls and passages in every frame, and nonsense finds and does nothing", async () => {
   const { agent, site } = rig;
@@ -49,11 +56,18 @@ test("words find controls and passages in every frame, and nonsense finds and do
 
 test("lexical search, an exact name and a sure auto search neither need nor fetch a model", async (t) => {
   const agent = await agentWith(t);
-  for (const [query, searchStrategy] of [["log out", "lexical"], ["Sign off"], ["sign off button", "semantic"], ["deleting", "auto"]]) {
+  for (const [query, searchStrategy] of [
+    ["log out", "lexical"],
+    ["Sign off"],
+    ["sign off button", "semantic"],
+    ["deleting", "auto"],
+  ]) {
     const { mode, degraded } = await search(agent, query, { searchStrategy });
     assert.deepEqual([query, mode, degraded], [query, "lexical", undefined]);
   }
-  assert.deepEqual((await agent.must({ action: "click", target: { query: "sign off" } })).search, { mode: "lexical" });
+  assert.deepEqual((await agent.must({ action: "click", target: { query: "sign off" } })).search, {
+    mode: "lexical",
+  });
   assert.deepEqual([hubRequests(rig.site), await workers("")], [[], []]);
 });
 
@@ -67,7 +81,9 @@ test("the first need starts a download, which no search waits for", async (t) =>
   const agent = await agentWith(t);
   const early = await search(agent, "deleting");
   assert.deepEqual([early.mode, early.degraded, early.results[0].label], ["lexical", true, "Delete account"]);
-  await until(async () => (await search(agent, "deleting")).degradationReason === "The model is downloading (50%).");
+  await until(
+    async () => (await search(agent, "deleting")).degradationReason === "The model is downloading (50%).",
+  );
   const step = await agent.must({ action: "click", target: { query: "deleting" } });
   assert.deepEqual([step.search.degraded, rig.site.reports("clicked")], [true, ["delete"]]);
   finish();
@@ -80,9 +96,13 @@ test("the first need starts a download, which no search waits for", async (t) =>
 
 test("a failed download is not tried again, even by another server", async (t) => {
   const env = { TABWRIGHT_SEMANTIC_MODEL: "no/such", AGENT_BROWSER_SEMANTIC_DIR: "~/failing" };
-  assert.match((await searchWhenReady(await agentWith(t, env), "log out")).degradationReason, /download failed.*404/);
+  assert.match(
+    (await searchWhenReady(await agentWith(t, env), "log out")).degradationReason,
+    /download failed.*404/,
+  );
   const another = await agentWith(t, env);
-  for (let round = 0; round < 5; round++) assert.match((await search(another, "log out")).degradationReason, /failed/);
+  for (let round = 0; round < 5; round++)
+    assert.match((await search(another, "log out")).degradationReason, /failed/);
   assert.equal(hubRequests(rig.site).length, 1);
 });
 
@@ -111,10 +131,15 @@ test("a broken model gives lexical results and its cause, until it is repaired",
 test("a long page is embedded in the background, once, and the index follows its changes", async (t) => {
   const agent = await agentWith(t, { TABWRIGHT_SEMANTIC_MODEL: tiny("bert") });
   const lines = Array.from({ length: 330 }, (_, number) => `<p>line ${number} of the log</p>`);
-  const url = rig.site.page(`${lines.join("")}<button onclick="after('Refunds take a week')">Reveal</button>`);
+  const url = rig.site.page(
+    `${lines.join("")}<button onclick="after('Refunds take a week')">Reveal</button>`,
+  );
   await agent.open(url);
   const early = await search(agent, "line 329");
-  assert.deepEqual([early.mode, early.degraded, early.results[0].label], ["lexical", true, "line 329 of the log"]);
+  assert.deepEqual(
+    [early.mode, early.degraded, early.results[0].label],
+    ["lexical", true, "line 329 of the log"],
+  );
   assert.equal((await searchWhenReady(agent, "line 329")).mode, "snowflake");
 
   await agent.must({ action: "click", target: { name: "Reveal" } });
@@ -161,7 +186,10 @@ test("the shell's search prints paths that other commands take", async (t) => {
   assert.deepEqual(rig.site.reports("clicked"), ["off"]);
   assert.match((await agent.shell("search zebra --strategy Lexical")).text, /no matches; lexical/);
   const scoped = await agent.shell("search account --in main --type heading --json --strategy lexical");
-  assert.deepEqual(JSON.parse(scoped.text.split("\n")[0]).results.map(({ role }) => role), ["heading"]);
+  assert.deepEqual(
+    JSON.parse(scoped.text.split("\n")[0]).results.map(({ role }) => role),
+    ["heading"],
+  );
   assert.match((await agent.shell("search x --strategy magic")).text, /no such strategy/);
 });
 

@@ -201,7 +201,7 @@ impl Tab {
     }
 
     pub(super) async fn intent(&self, node: NodeId) -> Result<Option<Intent>> {
-        self.probe(node.document, "intent", json!([node.local])).await
+        self.peek(node.document, "intent", json!([node.local])).await
     }
 
     /// Scrolls the element into view, and finds a point at which nothing in any frame covers it.

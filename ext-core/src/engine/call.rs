@@ -151,6 +151,7 @@ impl Cx {
     pub(super) fn yield_turn(&self) {
         if let (Some(_), Some(tab)) = (self.turn.take(), self.bound_tab()) {
             tab.used_at.set(self.engine.browser.now());
+            tab.last_look.take();
         }
     }
 

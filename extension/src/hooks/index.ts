@@ -33,6 +33,15 @@ function install(send: (text: string) => void): void {
         : Reflect.apply(print, self, args),
   });
 
+  // In a document that had begun before this script, an element may have them already.
+  let mayHaveInternals = document.documentElement !== null;
+  HTMLElement.prototype.attachInternals = new Proxy(HTMLElement.prototype.attachInternals, {
+    apply(attach, self, args) {
+      mayHaveInternals = true;
+      return Reflect.apply(attach, self, args);
+    },
+  });
+
   function obey(command: Command): number {
     if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
     if (command.kind === "begin") timers.begin();
@@ -41,6 +50,7 @@ function install(send: (text: string) => void): void {
     if (command.kind === "realPopups") windows.useReal();
     if (command.kind === "message") windows.deliver(command.handle, command.data, command.origin);
     if (command.kind === "closed") windows.closed(command.handle);
+    if (command.kind === "hasInternals") return mayHaveInternals ? 1 : -1;
     if (command.kind === "timers") return timers.leftMs();
     return command.kind === "mayLeave" && leaving.objects() ? -1 : 0;
   }

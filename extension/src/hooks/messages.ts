@@ -5,7 +5,7 @@ export const ANSWER_EVENT = "tabwright-answer";
 export const BINDING = "tabwrightReport";
 
 export type Command =
-  | { kind: "ping" | "begin" | "timers" | "rest" | "mayLeave" | "allowLeave" | "realPopups" }
+  | { kind: "ping" | "begin" | "timers" | "rest" | "mayLeave" | "allowLeave" | "realPopups" | "hasInternals" }
   | { kind: "message"; handle: number; data: unknown; origin: string }
   | { kind: "closed"; handle: number };
 

@@ -1,8 +1,8 @@
 // The side panel: a terminal on the core's shell.
 
 import { byId } from "../ui/dom";
-import * as bridge from "./bridge-commands";
 import { sendErrand } from "../ui/errand";
+import * as bridge from "./bridge-commands";
 import { Connection, type HostAnswer, type Reply } from "./connection";
 import { type Completion, Editor } from "./editor";
 import { Files } from "./files";

@@ -34,7 +34,8 @@ function inWords(model: Model): string {
 }
 
 export function drawModels(models: Model[] | string, fetch: (slot: string) => void): Child[] {
-  if (typeof models === "string") return titled("Search models", [element("p", { className: "bad" }, models)]);
+  if (typeof models === "string")
+    return titled("Search models", [element("p", { className: "bad" }, models)]);
   const row = (model: Model): Child => {
     const { slot, source, state } = model;
     const tone = state === "ready" ? "good" : "reason" in model ? "bad" : "faint";
@@ -42,7 +43,12 @@ export function drawModels(models: Model[] | string, fetch: (slot: string) => vo
     const facts = [purpose, faint(source), element("span", { className: tone }, inWords(model))];
     const isFetchable = slot !== null && state !== "ready" && state !== "downloading";
     const action = isFetchable ? [button("Download", "", () => fetch(slot))] : [];
-    return element("article", { className: "card row" }, element("p", { className: "stack" }, ...facts), ...action);
+    return element(
+      "article",
+      { className: "card row" },
+      element("p", { className: "stack" }, ...facts),
+      ...action,
+    );
   };
   return titled("Search models", models.map(row));
 }

@@ -5,6 +5,7 @@ export { fieldOf, focusOn, pasteLines, readField, setValue } from "./act/fields"
 export { arm, disarm, tookDrop, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";
+export { elementsWithInternals } from "./act/internals";
 export { chooseOptions, isExpanded, optionValues } from "./act/lists";
 export {
   bringIntoView,
@@ -18,4 +19,4 @@ export {
 export { secrets, secretsHere } from "./act/secrets";
 export { begin, nextFrame, settle } from "./act/settle";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
-export { capture, idOf, markClickable, nodeOf, setInternals, unresolvedCustomElements } from "./capture";
+export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";

@@ -6,7 +6,10 @@ type Errand = { listModels: Record<string, never> } | { fetchModel: string } | {
 
 /** Throws the program's reason, or Chromium's for not starting it. */
 export async function sendErrand<Answer>(errand: Errand): Promise<Answer> {
-  const reply: { answer: Answer } | { error: string } = await chrome.runtime.sendNativeMessage(HOST_NAME, errand);
+  const reply: { answer: Answer } | { error: string } = await chrome.runtime.sendNativeMessage(
+    HOST_NAME,
+    errand,
+  );
   if ("error" in reply) throw new Error(reply.error);
   return reply.answer;
 }

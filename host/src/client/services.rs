@@ -39,7 +39,9 @@ impl Services {
             HostRequest::ReadUpload { path, offset } => Ok(json!(files.read(&path, offset)?)),
             HostRequest::Analyse(analysis) => crate::diagnostics::analyse(artifacts, analysis),
             // These take their time, so the link answers them.
-            HostRequest::AskPerson { .. } | HostRequest::ListProfiles | HostRequest::Rank(_) => Ok(Value::Null),
+            HostRequest::AskPerson { .. } | HostRequest::ListProfiles | HostRequest::Rank(_) => {
+                Ok(Value::Null)
+            }
         }
     }
 

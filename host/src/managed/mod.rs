@@ -157,7 +157,8 @@ fn has_display() -> bool {
 }
 
 async fn start_keeper(order: &Order) -> io::Result<Result<()>> {
-    let mut keeper = crate::relaunch::detached(["keeper"])?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut keeper =
+        crate::relaunch::detached(["keeper"])?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) =
         keeper.stdin.take().zip(keeper.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
     tokio::spawn(async move { keeper.wait().await });

@@ -77,6 +77,10 @@ pub fn pull(store: &Store, id: &HubId, retry: Retry, bar: &ProgressBar) -> Resul
     outcome
 }
 
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but is a fraction of the size of aws-lc"
+)]
 fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

@@ -43,7 +43,10 @@ async fn connect(address: &Path, models: &Models) -> anyhow::Result<socket::Clie
             return Ok(stream);
         }
         if poll % POLLS_PER_START == 0 {
-            crate::relaunch::detached(["models", "serve"])?.arg(address).arg(serde_json::to_string(models)?).spawn()?;
+            crate::relaunch::detached(["models", "serve"])?
+                .arg(address)
+                .arg(serde_json::to_string(models)?)
+                .spawn()?;
         }
         tokio::time::sleep(POLL).await;
     }

@@ -54,7 +54,9 @@ def markdown(head, rows):
 
 
 def table(figures, names):
-    rows = [[metric, *(f"{row[name]:,.0f}" if name in row else "-" for name in names)] for metric, row in figures.items()]
+    rows = [
+        [metric, *(f"{row[name]:,.0f}" if name in row else "-" for name in names)] for metric, row in figures.items()
+    ]
     return markdown(["", *names], rows)
 
 

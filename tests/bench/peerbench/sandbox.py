@@ -12,9 +12,15 @@ from pathlib import Path
 
 NODE_MODULES = Path(__file__).resolve().parent.parent / "node_modules"
 CHROMIUM_FLAGS = [
-    *(["--no-sandbox"] if os.geteuid() == 0 else []), "--disable-gpu", "--disable-quic", "--no-first-run",
-    "--disable-background-networking", "--disable-component-update", "--disable-sync",
-    "--no-proxy-server", "--window-size=1280,860",
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--window-size=1280,860",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
 ]
 
@@ -28,7 +34,9 @@ def xvfb():
     """Run a private X server and yield its DISPLAY."""
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"],
-        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
     )
     try:
         yield f":{server.stdout.readline().strip()}"
@@ -41,8 +49,11 @@ class Sandbox:
     def __init__(self, display):
         self.home = Path(tempfile.mkdtemp(prefix="pb-"))
         self.env = {
-            "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "DISPLAY": display,
-            "HOME": str(self.home), "TMPDIR": str(self.home),
+            "PATH": os.environ["PATH"],
+            "LANG": "C.UTF-8",
+            "DISPLAY": display,
+            "HOME": str(self.home),
+            "TMPDIR": str(self.home),
         }
         self.log = open(self.home / "stderr.log", "wb")
         self.chromium = self.home / "chromium"
@@ -52,9 +63,11 @@ class Sandbox:
         self._children = []
 
     def spawn(self, argv):
-        self._children.append(subprocess.Popen(
-            argv, env=self.env, cwd=self.home, stdin=subprocess.DEVNULL, stdout=self.log, stderr=self.log
-        ))
+        self._children.append(
+            subprocess.Popen(
+                argv, env=self.env, cwd=self.home, stdin=subprocess.DEVNULL, stdout=self.log, stderr=self.log
+            )
+        )
 
     def pids(self):
         """The processes started from this sandbox. Daemons leave the process tree, so a process

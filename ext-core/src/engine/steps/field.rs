@@ -86,7 +86,7 @@ impl Field {
         function: &str,
         node: NodeId,
     ) -> impl Future<Output = Result<Option<Self>>> + use<'t> {
-        let asked = tab.probe::<Option<Self>>(node.document, function, json!([node.local]));
+        let asked = tab.peek::<Option<Self>>(node.document, function, json!([node.local]));
         async move { Ok(asked.await?.map(|field| Self { node: NodeId { local: field.local, ..node }, ..field })) }
     }
 

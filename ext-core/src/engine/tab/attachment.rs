@@ -223,7 +223,7 @@ impl Tab {
         self.note_detached(self.browser.now());
         self.update(|state| {
             (state.link, state.is_awake, state.has_crashed) = (link, false, false);
-            (state.dialog, state.chooser) = (None, None);
+            (state.dialog, state.chooser, state.early_injection) = (None, None, None);
             state.children.clear();
             state.workers.clear();
             state.frames.forget_attachment();
@@ -258,17 +258,5 @@ impl Tab {
 
     async fn exists(&self) -> bool {
         self.browser.api("tabs.get", json!([self.id])).await.is_ok()
-    }
-
-    /// Offers the probe to the top frame, or to all.
-    pub(super) fn inject(&self, all_frames: bool) -> Task<'static, Result<Value>> {
-        let evicts = self.state.borrow().evicts_extension_frames;
-        let evict = (evicts && self.is_agents_alone()).then_some("evict.js");
-        let files: Vec<&str> = std::iter::once("probe.js").chain(evict).collect();
-        let target = json!({"tabId": self.id, "allFrames": all_frames});
-        self.browser.api(
-            "scripting.executeScript",
-            json!([{"target": target, "files": files, "injectImmediately": true}]),
-        )
     }
 }

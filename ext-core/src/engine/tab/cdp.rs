@@ -22,6 +22,7 @@ impl Tab {
         method: &str,
         parameters: Value,
     ) -> Task<'static, Result<Value>> {
+        self.last_look.take();
         let mut target = json!({"tabId": self.id});
         if let Some(session) = session {
             target["sessionId"] = session.into();
@@ -78,6 +79,19 @@ impl Tab {
         });
         let lost = self.changed.until(move || self.world(document).err().map(Err));
         async move { returned(first(sent?, lost).await) }.boxed_local()
+    }
+
+    /// As `probe`, for a function that changes nothing in the page.
+    pub fn peek<T: DeserializeOwned + 'static>(
+        &self,
+        document: u32,
+        name: &str,
+        arguments: Value,
+    ) -> Task<'_, Result<T>> {
+        let look = self.last_look.get();
+        let asked = self.probe(document, name, arguments);
+        self.last_look.set(look);
+        asked
     }
 
     /// Runs a function in the probe's world. Its arguments are `Runtime.CallArgument`s.

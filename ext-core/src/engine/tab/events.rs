@@ -58,8 +58,7 @@ impl Tab {
             _ => state.on_navigation_event(method, event, now),
         });
         if method == "Page.frameNavigated" && !event["frame"]["parentId"].is_string() {
-            // So that the probe is in place by the time that the document is parsed.
-            drop(self.inject(false));
+            self.inject_early();
         }
     }
 

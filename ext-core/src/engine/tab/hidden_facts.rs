@@ -9,7 +9,6 @@ use crate::protocol::{Code, Result};
 /// Up to this size, the search for listeners takes a few milliseconds.
 const SMALL_PAGE_NODES: usize = 3000;
 const MAX_NEW_LISTENERS: usize = 500;
-const MAX_CUSTOM_ELEMENTS: usize = 60;
 const CLICKS: &[&str] = &["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
 
 impl Tab {
@@ -25,25 +24,34 @@ impl Tab {
         }
     }
 
-    /// Says whether the probe learnt anything.
-    pub(super) async fn learn_hidden_facts(&self, world: &World) -> Result<bool> {
-        let learnt = futures::try_join!(self.learn_listeners(world), self.learn_internals(world));
+    /// Says whether the probe learnt anything. `capturing` runs meanwhile.
+    pub(super) async fn learn_hidden_facts(
+        &self,
+        world: &World,
+        capturing: impl Future<Output = Result<()>>,
+    ) -> Result<bool> {
+        let after_capture = async {
+            capturing.await?;
+            Ok(self.learn_internals(world).await)
+        };
+        let (internals, listeners) = futures::join!(after_capture, self.learn_listeners(world));
+        let internals: Result<_> = internals;
+        let learnt = internals?.and_then(|internals| Ok(listeners? || internals));
         self.release_objects(world);
         match learnt {
-            Ok((listeners, internals)) => Ok(listeners || internals),
             // The document left, which the next capture finds out.
             Err(error) if error.code == Code::BrowserOperationFailed => Ok(true),
-            Err(error) => Err(error),
+            learnt => learnt,
         }
     }
 
     async fn learn_listeners(&self, world: &World) -> Result<bool> {
         // Asked of the document as the probe's world has it, the search crashes the renderer of some pages.
-        let (session, ours) = (world.session.as_deref(), self.object(world, "document").await?);
-        let described = self.send(session, "DOM.describeNode", json!({ "objectId": ours })).await?;
-        let wanted = json!({"backendNodeId": described["node"]["backendNodeId"], "objectGroup": "tabwright"});
-        let document = self.send(session, "DOM.resolveNode", wanted).await?;
-        let wanted = json!({"objectId": document["object"]["objectId"], "depth": -1, "pierce": true});
+        let context = self.state.borrow().frames.get(&world.frame).and_then(|it| it.page_context.clone());
+        let Some((_, context)) = context else { return Ok(false) };
+        let wanted = json!({"expression": "document", "contextId": context, "objectGroup": "tabwright"});
+        let document = self.send(world.session.as_deref(), "Runtime.evaluate", wanted).await?;
+        let wanted = json!({"objectId": document["result"]["objectId"], "depth": -1, "pierce": true});
         let found = self.send(world.session.as_deref(), "DOMDebugger.getEventListeners", wanted).await?;
         let clicks = (found["listeners"].as_array().into_iter().flatten())
             .filter(|listener| CLICKS.iter().any(|kind| listener["type"] == *kind))
@@ -67,10 +75,7 @@ impl Tab {
 
     async fn learn_internals(&self, world: &World) -> Result<bool> {
         let session = world.session.as_deref();
-        let some = format!(
-            "((all) => all.length ? all.slice(0, {MAX_CUSTOM_ELEMENTS}) : null)(tabwright.unresolvedCustomElements())"
-        );
-        let list = self.object(world, &some).await?;
+        let list = self.object(world, "tabwright.elementsWithInternals()").await?;
         if list.is_null() {
             return Ok(false);
         }

@@ -7,6 +7,7 @@ mod events;
 mod frames;
 mod geometry;
 mod hidden_facts;
+mod injection;
 mod interception;
 mod loading;
 mod model;
@@ -89,6 +90,7 @@ pub(super) struct State {
     has_crashed: bool,
     is_unresponsive: bool,
     evicts_extension_frames: bool,
+    early_injection: Option<crate::browser::Task<'static, Result<Value>>>,
 }
 
 pub struct Tab {
@@ -100,6 +102,8 @@ pub struct Tab {
     pub(super) notices: Notices,
     pub(super) used_at: Cell<f64>,
     pub(super) was_shown: Cell<bool>,
+    /// When and how the running call last looked at the page, if it has done nothing to it since.
+    pub(super) last_look: Cell<Option<(f64, Look)>>,
     browser: Browser,
     fence: Rc<super::fence::Fence>,
     installation: Rc<Installation>,
@@ -118,6 +122,7 @@ impl Tab {
             notices: Notices::default(),
             used_at: Cell::new(engine.browser.now()),
             was_shown: Cell::default(),
+            last_look: Cell::default(),
             browser: engine.browser.clone(),
             fence: engine.fence.clone(),
             installation: engine.installation.borrow().clone(),

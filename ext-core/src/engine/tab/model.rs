@@ -7,19 +7,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::cdp::{probe_call, returned};
-use super::{State, Tab, World};
+use super::{Tab, World};
 use crate::browser::first;
 use crate::page::{NodeId, Page, Refs};
-use crate::protocol::{Code, Error, Result};
+use crate::protocol::{Code, Result};
 use crate::search::Index;
 
 /// A read waits this long for a navigation, and then gives the page as it was.
 const COMMIT_MS: f64 = 2000.0;
 /// A stuck frame holds up its page for no longer.
-const FRAME_MS: f64 = 1500.0;
+pub(super) const FRAME_MS: f64 = 1500.0;
+/// A look that has only just ended is as good as another, whose answer would be as old when it came.
+const SAME_MOMENT_MS: f64 = 5.0;
 const MAX_FRAME_DEPTH: usize = 10;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Look {
     Quick,
     /// Also asks Chromium for what no script can see, where that is cheap.
@@ -38,7 +40,7 @@ pub struct Model {
     /// No input has gone to the page since it was captured.
     pub(in crate::engine) is_fresh: bool,
     pub(super) documents: FxHashMap<u32, Captured>,
-    refusal: Option<String>,
+    pub(super) refusal: Option<String>,
 }
 
 #[derive(Default)]
@@ -77,6 +79,7 @@ impl Model {
     /// Has the next capture of each document be a whole one.
     pub fn distrust(&mut self) {
         self.documents.clear();
+        self.is_fresh = false;
     }
 
     fn forget(&mut self, document: u32) {
@@ -126,13 +129,28 @@ impl Tab {
             if !has_arrived {
                 return Ok(());
             }
+            if self.has_just_looked(look) {
+                return Ok(());
+            }
             outcome = self.unless_navigating(self.capture_all(look)).await;
             if outcome.as_ref().err().is_none_or(|error| error.code != Code::UnexpectedNavigation) {
                 break;
             }
         }
         self.model().is_fresh = outcome.is_ok();
+        self.last_look.set(outcome.is_ok().then(|| (self.browser.now(), look)));
         outcome.and_then(|()| self.check_origin())
+    }
+
+    fn has_just_looked(&self, look: Look) -> bool {
+        let (top, is_fresh) = {
+            let model = self.model();
+            (model.top, model.is_fresh)
+        };
+        let is_recent = |(at, last): (f64, Look)| last >= look && self.browser.now() - at <= SAME_MOMENT_MS;
+        is_fresh
+            && top.is_some_and(|top| self.world(top).is_ok())
+            && self.last_look.get().is_some_and(is_recent)
     }
 
     /// Fails as soon as the top frame begins to leave, as Chromium then holds back every command.
@@ -220,11 +238,26 @@ impl Tab {
     }
 
     async fn capture(self: &Rc<Self>, world: &World, look: Look) -> Result<()> {
-        if !self.capture_once(world).await? && !self.capture_once(world).await? {
-            return Err(Code::BrowserOperationFailed.error("The page could not be captured. Reload it."));
-        }
-        if self.should_learn_hidden_facts(world, look) {
-            if self.learn_hidden_facts(world).await? {
+        let capturing = async {
+            match self.capture_once(world).await? || self.capture_once(world).await? {
+                true => Ok(()),
+                false => {
+                    Err(Code::BrowserOperationFailed.error("The page could not be captured. Reload it."))
+                }
+            }
+        };
+        // Chromium and the worker then do their part while the probe reads the page.
+        let learnt = if look == Look::Thorough && !self.model().documents.contains_key(&world.document) {
+            Some(self.learn_hidden_facts(world, capturing).await?)
+        } else {
+            capturing.await?;
+            match self.should_learn_hidden_facts(world, look) {
+                true => Some(self.learn_hidden_facts(world, async { Ok(()) }).await?),
+                false => None,
+            }
+        };
+        if let Some(learnt) = learnt {
+            if learnt {
                 self.capture_once(world).await?;
             }
             let mut model = self.model();
@@ -267,46 +300,5 @@ impl Tab {
         asked: impl Future<Output = Result<T>>,
     ) -> Option<T> {
         self.browser.within(FRAME_MS, asked).await?.ok()
-    }
-
-    pub(in crate::engine) async fn inject_where_missing(&self) -> Result<()> {
-        let lacking = |state: &State| -> Vec<String> {
-            let frames = state.frames.iter().filter(|(_, it)| it.world.is_none() && !it.was_injected);
-            frames.map(|(id, _)| id.clone()).collect()
-        };
-        let wanted = lacking(&self.state.borrow());
-        if wanted.is_empty() {
-            return Ok(());
-        }
-        let top = self.state.borrow().frames.top.clone();
-        let needs_top = wanted.contains(&top);
-        let injection = self.inject(wanted != [top.clone()]);
-        // The promise also waits for frames that have not loaded, and may never.
-        let is_done = |state: &State| lacking(state).iter().all(|id| !wanted.contains(id));
-        let arrived = async {
-            while !self.wait_until(FRAME_MS / 3.0, is_done).await? {
-                if !needs_top || self.state.borrow().frames.world_in(&top).is_some() {
-                    break;
-                }
-            }
-            Ok::<_, Error>(())
-        };
-        let answered = async {
-            let refusal = injection.await.err().map(|error| error.message);
-            // Worlds are announced by the renderer, and so arrive before its answer to any command.
-            self.send(None, "Runtime.getIsolateId", json!({})).await?;
-            self.model().refusal = refusal;
-            Ok(())
-        };
-        let context_of = |id: &String| self.state.borrow().frames.get(id)?.page_context.clone();
-        let (commits, contexts) = (self.commits(), wanted.iter().map(context_of).collect::<Vec<_>>());
-        first(arrived, answered).await?;
-        // A frame whose document came meanwhile has missed this injection.
-        let reached = wanted.iter().zip(contexts).filter(|(id, before)| context_of(id) == *before);
-        let reached: Vec<String> = reached.map(|(id, _)| id.clone()).collect();
-        if commits == self.commits() {
-            self.state.borrow_mut().frames.mark_injected(&reached);
-        }
-        Ok(())
     }
 }

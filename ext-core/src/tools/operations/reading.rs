@@ -29,7 +29,7 @@ pub const ALL: &[Granular] = &[
         "page_search",
         "tabId query* maxResults detail selector containerNodeId timeoutMs mode=lexical/auto/semantic/snowflake/deep/hybrid \
          scope=auto/page/viewport/focused clip maxUnits~ embeddingCandidates~ rerankCandidates~",
-        "Finds elements by words.",
+        "Finds elements by words or meaning.",
         own!(Read, shaped::search),
     ),
     declare(

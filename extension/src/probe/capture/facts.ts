@@ -48,7 +48,8 @@ export function unresolvedCustomElements(): Element[] {
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\n": "\\n", "\t": "\\t" };
 
 function field(text: string, limit = MAX_ATTRIBUTE_CHARS): string {
-  return text.slice(0, limit).replace(/[\\\n\t]/g, (letter) => ESCAPES[letter] ?? "");
+  const kept = text.length > limit ? text.slice(0, limit) : text;
+  return /[\\\n\t]/.test(kept) ? kept.replace(/[\\\n\t]/g, (letter) => ESCAPES[letter] ?? "") : kept;
 }
 
 function pair(key: string, value: string | undefined, limit?: number): string {
@@ -75,7 +76,7 @@ function readText(entry: Entry, parent: Entry, hidden: boolean): string {
   entry.flags = hidden ? Flag.Unrendered : parent.flags & TEXT_FLAGS;
   const text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
   if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
-  else tracked.cut.delete(entry);
+  else if (entry.facts) tracked.cut.delete(entry);
   return `t\t${entry.id}\t${entry.flags}\t${field(text, MAX_TEXT_CHARS)}`;
 }
 
@@ -102,7 +103,7 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
   }
   if (tag === "dialog" || tracked.overlays.has(entry)) tracked.overlays.set(entry, overlayState(entry));
   if (entry.flags & Flag.Fixed) tracked.fixed.add(entry);
-  else tracked.fixed.delete(entry);
+  else if (entry.facts) tracked.fixed.delete(entry);
   if (!(entry.flags & Flag.Unrendered) && mayGenerateText(entry, attributeOf(element, "class"))) {
     pairs += pair(":before", generatedText(element, "::before") || undefined);
     pairs += pair(":after", generatedText(element, "::after") || undefined);

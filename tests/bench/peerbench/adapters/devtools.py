@@ -15,9 +15,12 @@ class DevTools(Adapter):
             CHROME_DEVTOOLS_MCP_NO_CONFIG_DISCOVERY="1",
         )
         return [
-            "node", package(self.package) / "out/Default/gen/src/bin/chrome-devtools-mcp.js",
-            "--no-usage-statistics", "--no-performance-crux",
-            f"--executablePath={self.box.chromium}", f"--userDataDir={self.box.home / 'profile'}",
+            "node",
+            package(self.package) / "out/Default/gen/src/bin/chrome-devtools-mcp.js",
+            "--no-usage-statistics",
+            "--no-performance-crux",
+            f"--executablePath={self.box.chromium}",
+            f"--userDataDir={self.box.home / 'profile'}",
         ]
 
     def on_page(self, tool, **args):
@@ -41,8 +44,11 @@ class DevTools(Adapter):
     def form_task(self, url):
         self.navigate(url)
         page = self.snapshot().text
-        self.on_page("fill_form", elements=[
-            {"uid": self.refs(page, name)[0], "value": value}
-            for name, value in {**FIELDS, "Newsletter": "true"}.items()
-        ])
+        self.on_page(
+            "fill_form",
+            elements=[
+                {"uid": self.refs(page, name)[0], "value": value}
+                for name, value in {**FIELDS, "Newsletter": "true"}.items()
+            ],
+        )
         return self.on_page("click", uid=self.refs(page, "Continue")[0], includeSnapshot=True)

@@ -20,7 +20,8 @@ class OpenCode(Adapter):
             OPENCODE_BROWSER_MEMORY_EMBED="0",
         )
         return [
-            "node", package(self.package) / "dist/adapters/mcp/server.js",
+            "node",
+            package(self.package) / "dist/adapters/mcp/server.js",
         ]
 
     def start_browser(self):
@@ -32,13 +33,20 @@ class OpenCode(Adapter):
         host.write_text(f'#!/bin/sh\nexec node "{root}/native-host/src/host.js"\n')
         host.chmod(0o755)
         (profile / "NativeMessagingHosts").mkdir(parents=True)
-        (profile / "NativeMessagingHosts/com.opencode.browser.plugin.json").write_text(json.dumps({
-            "name": "com.opencode.browser.plugin", "description": "peerbench", "type": "stdio",
-            "path": str(host), "allowed_origins": [f"chrome-extension://{extension_id}/"],
-        }))
-        self.box.spawn([
-            self.box.chromium, f"--user-data-dir={profile}", f"--load-extension={root / 'extension'}", "about:blank"
-        ])
+        (profile / "NativeMessagingHosts/com.opencode.browser.plugin.json").write_text(
+            json.dumps(
+                {
+                    "name": "com.opencode.browser.plugin",
+                    "description": "peerbench",
+                    "type": "stdio",
+                    "path": str(host),
+                    "allowed_origins": [f"chrome-extension://{extension_id}/"],
+                }
+            )
+        )
+        self.box.spawn(
+            [self.box.chromium, f"--user-data-dir={profile}", f"--load-extension={root / 'extension'}", "about:blank"]
+        )
         deadline = time.monotonic() + 60
         while not any(self.box.home.glob("agent-browser-profiles/*.json")):
             if time.monotonic() > deadline:

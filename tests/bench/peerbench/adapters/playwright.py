@@ -9,8 +9,12 @@ class Playwright(Adapter):
 
     def command(self):
         return [
-            "node", package(self.package) / "cli.js", "--browser=chromium", "--no-sandbox",
-            f"--executable-path={self.box.chromium}", f"--user-data-dir={self.box.home / 'profile'}",
+            "node",
+            package(self.package) / "cli.js",
+            "--browser=chromium",
+            "--no-sandbox",
+            f"--executable-path={self.box.chromium}",
+            f"--user-data-dir={self.box.home / 'profile'}",
         ]
 
     def navigate(self, url):
@@ -35,9 +39,12 @@ class Playwright(Adapter):
         self.navigate(url)
         page = self.snapshot().text
         fields = [(name, "textbox", value) for name, value in FIELDS.items()] + [("Newsletter", "checkbox", "true")]
-        self.call("browser_fill_form", fields=[
-            {"name": name, "type": kind, "target": self.refs(page, name)[0], "value": value}
-            for name, kind, value in fields
-        ])
+        self.call(
+            "browser_fill_form",
+            fields=[
+                {"name": name, "type": kind, "target": self.refs(page, name)[0], "value": value}
+                for name, kind, value in fields
+            ],
+        )
         self.click(self.refs(page, "Continue")[0])
         return self.snapshot()

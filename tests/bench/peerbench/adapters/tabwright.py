@@ -23,12 +23,19 @@ class Tabwright(OpenCode):
 
     def start_browser(self):
         profile = self.box.home / "profile"
-        installed = json.loads(subprocess.check_output(
-            [self.binary, "install", "--browser=chromium", f"--user-data-dir={profile}", "--json"], env=self.box.env
-        ))
-        self.box.spawn([
-            self.box.chromium, f"--user-data-dir={profile}", f"--load-extension={installed['extensionDir']}", "about:blank"
-        ])
+        installed = json.loads(
+            subprocess.check_output(
+                [self.binary, "install", "--browser=chromium", f"--user-data-dir={profile}", "--json"], env=self.box.env
+            )
+        )
+        self.box.spawn(
+            [
+                self.box.chromium,
+                f"--user-data-dir={profile}",
+                f"--load-extension={installed['extensionDir']}",
+                "about:blank",
+            ]
+        )
         deadline = time.monotonic() + 30
         while not self.connected():
             if time.monotonic() > deadline:
