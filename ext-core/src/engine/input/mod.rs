@@ -60,13 +60,13 @@ impl Cx {
         events: Vec<Event>,
     ) -> Result<Delivery> {
         let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
+        let early_verdict = tab.probe::<Verdict>(node.document, "verdict", json!([]));
         let arm_outer =
             outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([gesture, null])));
         try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([gesture, node.local]))]))
             .await?;
         tab.read(|tree, refs| refs.note_action(tree, node));
 
-        let early_verdict = tab.probe::<Verdict>(node.document, "verdict", json!([]));
         let (writes, commits) = (self.progress.writes.get(), tab.commits());
         let sent = self.send_input(tab, events).await;
         let documents = std::iter::once(node.document).chain(outer);

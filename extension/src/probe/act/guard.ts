@@ -42,6 +42,7 @@ interface Guard {
 }
 
 let current: Guard | undefined;
+let upcoming: PromiseWithResolvers<Verdict> | undefined;
 
 function unseen(): Delivery {
   return { verdict: "unseen", clicked: false, slipped: false, edited: false };
@@ -67,10 +68,11 @@ export function arm(gesture: Gesture, local: number | null): void {
   const activates = gesture !== "hover" && target?.matches("iframe,frame,embed,object") === false;
   const guard: Guard = {
     delivery,
-    decided: Promise.withResolvers(),
+    decided: upcoming ?? Promise.withResolvers(),
     listeners: new AbortController(),
     activates,
   };
+  upcoming = undefined;
   let isReleased = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;
@@ -101,9 +103,14 @@ export function arm(gesture: Gesture, local: number | null): void {
   current = guard;
 }
 
-/** Resolves as the first event arrives, and so before a navigation or a dialog can cut the answer off. */
+/**
+ * Resolves as the next guard's first event arrives, and so before a navigation or a dialog can cut the answer off.
+ * It is asked before `arm`, as input overtakes a question that is sent with it.
+ */
 export function verdict(): Promise<Verdict> {
-  return current?.decided.promise ?? Promise.resolve("unseen");
+  upcoming?.resolve("unseen");
+  upcoming = Promise.withResolvers();
+  return upcoming.promise;
 }
 
 export function disarm(): Delivery {
