@@ -20,13 +20,15 @@ pub fn header<'v>(name: &str, value: &'v str) -> Cow<'v, str> {
     }
 }
 
-/// Text without the secret fields of any JSON, form data or URL in it. All else stays as it is.
+/// Text without the secret fields of any JSON, form data, URL or log line in it. All else stays as it is.
 pub fn text(text: &str) -> String {
     let (mut clean, mut copied) = (String::new(), 0);
     for (at, separator) in text.match_indices([':', '=']) {
         let (Some(before), Some(after)) = (text.get(copied..at), text.get(at + 1..)) else { continue };
         let found = match separator {
-            ":" => json_value(before, after).or_else(|| url_password(after)),
+            ":" => {
+                json_value(before, after).or_else(|| url_password(after)).or_else(|| labelled(before, after))
+            }
             _ => parameter_value(before, after).or_else(|| part_value(before, after)),
         };
         if let Some((value, quote)) = found {
@@ -85,6 +87,25 @@ fn json_value(before: &str, after: &str) -> Found {
     Some((start..start + length, if key.ends_with('\\') { "\\\"" } else { "\"" }))
 }
 
+/// As in `password: 'x'` or `Authorization: Bearer x`. A plain word stays, as in `Unexpected token: export`.
+fn labelled(before: &str, after: &str) -> Found {
+    secret_name(before.strip_suffix('\'').unwrap_or(before))?;
+    let value = after.trim_start_matches(' ');
+    if let Some(quote) = value.chars().next().filter(|first| "'\"".contains(*first)) {
+        let (start, inner) = (after.len() - value.len() + 1, &value[1..]);
+        let length = inner.find([quote, '\n']).unwrap_or(inner.len());
+        // In `"Password:", "next"` the quote ends a label, and opens nothing.
+        let opens = !inner.starts_with(|first: char| ",;:)]}>/".contains(first) || first.is_whitespace());
+        return (opens && length > 1).then_some((start..start + length, ""));
+    }
+    let credential = ["Bearer ", "Basic "].into_iter().find_map(|scheme| value.strip_prefix(scheme));
+    let value = credential.unwrap_or(value);
+    let word = value.split(|it: char| ",;'\"\\<>(){}[]".contains(it) || it.is_whitespace()).next()?;
+    let is_opaque = word.len() > 3 && word.contains(|it: char| it.is_ascii_digit()) && after.starts_with(' ');
+    let start = after.len() - value.len();
+    (credential.is_some() || is_opaque).then_some((start..start + word.len(), ""))
+}
+
 fn url_password(after: &str) -> Found {
     let authority = after.strip_prefix("//")?;
     let end =
@@ -126,6 +147,24 @@ mod tests {
             text("form-data; name=\"cvv\"\r\n\r\n123\r\n--"),
             "form-data; name=\"cvv\"\r\n\r\n[REDACTED]\r\n--"
         );
+    }
+
+    #[test]
+    fn hides_labelled_secrets_in_log_lines() {
+        assert_eq!(
+            text("Authorization: Bearer abc, got token: a1b2c3 {'password': 'x y'}"),
+            "Authorization: Bearer [REDACTED], got token: [REDACTED] {'password': '[REDACTED]'}"
+        );
+        for plain in [
+            "Unexpected token: export",
+            "Unexpected token: '<'",
+            "Auth: 401",
+            "http://auth:8080/",
+            "pin: é",
+            r#"["Password: ", "a"] <i title="Password:" id="b">"#,
+        ] {
+            assert_eq!(text(plain), plain);
+        }
     }
 
     #[test]
