@@ -94,6 +94,15 @@ test("finalize undoes it, unless keepEnvironment is set", async () => {
   }
 });
 
+test("a claimed tab takes the environment, and loses it on release", async () => {
+  await configure(PHONE);
+  const tabId = await rig.browser.openTab(page());
+  await rig.agent.session("claim-tab", { tabId });
+  assert.deepEqual(await facts(tabId), { ...AS_PHONE, seeded: false });
+  await rig.agent.session("release-tab", { tabId });
+  assert.deepEqual(await facts(tabId), AS_USUAL);
+});
+
 test("the network and the CPU are throttled", async () => {
   const { tabId } = await rig.agent.open(page());
   const fetching = () =>
@@ -168,6 +177,7 @@ test("a bad setting is named and changes nothing, and scripts pass the guards", 
   const { tabId } = await rig.agent.open(page());
   const refusals = [
     [{ network: "5g" }, /slow-4g/],
+    [{ network: { latency: 1e300 } }, /0 to 600000/],
     [{ headers: { a: "b\r\nc: d" } }, /one line/],
     [{ headers: { Host: "b.localhost" } }, /the browser's to set/],
     [{ viewport: { width: 100 } }, /height is required/],

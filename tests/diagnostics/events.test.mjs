@@ -1,43 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { afterEach, test } from "node:test";
-import { buildSync } from "esbuild";
-import validate from "har-validator";
-import { WebSocketServer } from "ws";
 import { until, useRig } from "../support/index.mjs";
 import { flood } from "./flood.mjs";
-import { artifactBytes, capability, observed, serve } from "./support.mjs";
+import { observed, serve } from "./support.mjs";
 
 const rig = useRig({ flags: ["--approvals=off", "--toolset=debug,shell", "--allow-write"] });
 afterEach(async () => {
   await rig.agent.finalize();
   rig.site.reset();
 });
-
-const inspect = async (input) => (await capability(rig.agent, "network.inspect", input)).events;
-const BYTES = Buffer.from(Array.from({ length: 3000 }, (_, index) => index % 256));
-
-async function openShop(agent = rig.agent) {
-  const { site } = rig;
-  serve(site, "/favicon.ico", "image/x-icon", "");
-  serve(site, "/api/user", "application/json", '{"name":"Ada","access_token":"hush-body"}', {
-    headers: { "set-cookie": "sid=hush-cookie", "x-trace": "t1" },
-  });
-  serve(site, "/api/broken", "text/plain", "it broke", { status: 500 });
-  serve(site, "/moved", "text/plain", "", { status: 302, headers: { location: "/blob" } });
-  serve(site, "/blob", "application/octet-stream", BYTES);
-  site.route("/cut", (_, response) => response.destroy());
-  const shop = site.page(`<script type=module>
-    const read = (...given) => fetch(...given).then((response) => response.arrayBuffer(), () => {});
-    await read("/api/user?api_key=hush-query", {
-      method: "POST", headers: { authorization: "Bearer " + "hush-header" },
-      body: new URLSearchParams({ user: "ada", password: "hush-form" }) });
-    for (const path of ["/api/broken", "/api/broken", "/moved", "/cut"]) await read(path);
-    report("done");
-  </script>`);
-  await agent.open(shop);
-  await site.reported("done");
-}
 
 test("the console folds repeats, puts errors first and includes other sites' frames", async () => {
   const frame = rig.site.page(`<script>console.warn("from the frame"); report("frame")</script>`, {
@@ -109,172 +80,76 @@ test("a claimed tab tells its past errors, apart from those of a blocked frame",
   await guarded.finalize();
 });
 
-test("requests come with failures first, and by every filter", async () => {
-  await openShop();
-  const { network } = await observed(rig.agent, "events");
-  const [cut, broken] = network.events;
-  assert.deepEqual([cut.lifecycle, cut.error], ["failed", "net::ERR_EMPTY_RESPONSE"]);
-  assert.deepEqual([broken.status, broken.count], [500, 2]);
-  const one = await observed(rig.agent, "inspect", { target: { requestId: broken.requestId } });
-  assert.deepEqual([one.resourceType, one.sizes.bodyBytes], ["fetch", 8]);
-  assert.ok(one.requestAt <= one.finishedAt && one.timing.totalMs >= 0);
-
-  const paths = async (input) => (await inspect(input)).map(({ url }) => new URL(url).pathname);
-  assert.deepEqual(await paths({ methods: ["post"], resourceTypes: ["Fetch"] }), ["/api/user"]);
-  assert.deepEqual(await paths({ statusMin: 400, limit: 1 }), ["/api/broken"]);
-  assert.deepEqual(await paths({ urlIncludes: "/API/", statusMax: 299 }), ["/api/user"]);
-  assert.deepEqual(await paths({ failed: true }), ["/cut", "/api/broken", "/api/broken"]);
-  const [{ redirects }] = await inspect({ urlIncludes: "/moved" });
-  assert.deepEqual(redirects, [{ url: rig.site.url("/moved"), method: "GET", status: 302 }]);
-  assert.match((await rig.agent.shell("network broken")).text, /^500 GET \S+\/api\/broken \(×2\)/);
-  assert.match((await rig.agent.shell(`network --id ${broken.requestId} --body`)).text, /it broke/);
-});
-
-test("headers and bodies come on request, without secrets, and binary ones intact", async () => {
-  await openShop();
-  const [plain] = await inspect({ urlIncludes: "/api/user" });
-  assert.ok(!plain.requestHeaders && !plain.responseBody);
-  const [user] = await inspect({ urlIncludes: "/api/user", includeHeaders: true, includeBody: "both" });
-  assert.equal(user.responseHeaders["x-trace"], "t1");
-  assert.equal(user.responseHeaders["set-cookie"], "[REDACTED]");
-  assert.equal(user.requestBody.text, "user=ada&password=[REDACTED]");
-  assert.deepEqual(JSON.parse(user.responseBody.text), { name: "Ada", access_token: "[REDACTED]" });
-  const [blob] = await inspect({ urlIncludes: "/blob", includeBody: "response", bodyDelivery: "artifact" });
-  assert.deepEqual(await artifactBytes(rig.agent, blob.responseBody.artifact), BYTES);
-
-  const { har } = await capability(rig.agent, "network.har", { includeBody: "both" });
-  const text = String(await artifactBytes(rig.agent, har));
-  const { log } = await validate.har(JSON.parse(text));
-  const statuses = log.entries.map(
-    ({ request, response }) => `${new URL(request.url).pathname} ${response.status}`,
-  );
-  for (const hop of ["/moved 302", "/blob 200", "/cut 0"]) assert.ok(statuses.includes(hop), hop);
-  assert.doesNotMatch(text + JSON.stringify(user), /hush-(body|cookie)|=hush|Bearer hush/);
-});
-
-test("bodies wait for approval, and headers do not", async () => {
-  const agent = await rig.connect();
-  await openShop(agent);
-  await capability(agent, "network.inspect", { includeHeaders: true, limit: 1 });
-  const input = { urlIncludes: "broken", includeBody: "response", limit: 1 };
-  const paused = await agent.run({ action: "capability", capability: "network.inspect", input });
-  assert.equal(paused.status, "approval_required");
-  assert.doesNotMatch(paused.text, /it broke/);
-  assert.match((await agent.call("browser_run", { approvalToken: paused.approvalToken })).text, /it broke/);
-});
-
-test("each hop keeps its own headers, a CORS failure says why, and a binary upload is intact", async () => {
-  const { site } = rig;
-  serve(site, "/hop", "text/plain", "", { status: 307, headers: { location: "/end", "x-hop": "first" } });
-  serve(site, "/end", "text/plain", "unread", { status: 500, headers: { "x-hop": "last" } });
-  const foreign = serve(site, "/cors", "text/plain", "", {
-    host: "b.localhost",
-    headers: { "access-control-allow-credentials": "true" },
-  });
-  await rig.agent.open(
-    site.page(`<script type=module>
-      await fetch("/hop", { method: "PUT", body: Uint8Array.from({ length: 3000 }, (_, index) => index) });
-      await fetch("${foreign}").catch(() => report("done"))</script>`),
-  );
-  await site.reported("done");
-  const [cors] = await inspect({ urlIncludes: "/cors", includeHeaders: true });
-  assert.match(cors.error, /MissingAllowOriginHeader/);
-  assert.deepEqual([cors.status, cors.responseHeaders["access-control-allow-credentials"]], [200, "true"]);
-  await until(async () => (await inspect({ methods: ["PUT"] }))[0].finishedAt);
-  const [put] = await inspect({ methods: ["PUT"], includeBody: "both" });
-  assert.deepEqual([Buffer.from(put.requestBody.base64, "base64"), put.responseBody.text], [BYTES, "unread"]);
-  const { har } = await capability(rig.agent, "network.har", { methods: ["PUT"] });
-  const { entries } = JSON.parse(await artifactBytes(rig.agent, har)).log;
-  const hops = entries.map(({ response }) => response.headers.find(({ name }) => name === "x-hop").value);
-  assert.deepEqual(hops, ["first", "last"]);
-});
-
-test("WebSocket frames are counted, and their payloads are bodies", async (t) => {
-  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  t.after(() => {
-    for (const socket of server.clients) socket.terminate();
-    server.close();
-  });
-  server.on("connection", (socket) => socket.on("message", () => socket.send("pong")));
-  await once(server, "listening");
-  await rig.agent.open(
-    rig.site.page(`<script>const socket = new WebSocket("ws://127.0.0.1:${server.address().port}");
-      socket.onopen = () => socket.send('{"token":"hush"}'); socket.onmessage = () => report("pong")</script>`),
-  );
-  await rig.site.reported("pong");
-  const [{ status, webSocket }] = await inspect({ resourceTypes: ["websocket"] });
-  assert.deepEqual([status, webSocket], [101, { framesSent: 1, framesReceived: 1 }]);
-  const [full] = await inspect({ resourceTypes: ["websocket"], includeBody: "both" });
-  assert.deepEqual(
-    full.webSocket.frames.map(({ text }) => text),
-    ['{"token":"[REDACTED]"}', "pong"],
-  );
-});
-
 test("a flood keeps its failures, and says what it dropped", () => flood(rig, 3000, 1050));
 
-const CART = `type Cart = { items?: string[] };
+test("a message says what was logged, without labelled secrets", async () => {
+  const cases = {
+    "new (class Cart { n = 1; add = () => {} })": "Cart {n: 1, add: function}",
+    "new Map([['a', 1], ['token', 'hush']]), new Set(['x'])": "Map(2) {a: 1, token: [REDACTED]} Set(1) {'x'}",
+    "new Error('outer', { cause: new TypeError('inner') })": "Error: outer (cause: TypeError: inner)",
+    "'100%% of %s, %d', 'it'": "100% of it, %d",
+    "'token:', 'hush123'": "token: [REDACTED]",
+    "'Authorization: Bearer hush'": "Authorization: Bearer [REDACTED]",
+  };
+  const calls = Object.keys(cases).map((logged) => `console.log(${logged});`);
+  await rig.agent.open(
+    rig.site.page(
+      `<script>${calls.join("")} console.table([{ id: 7 }]); console.assert(false, "sum")</script>`,
+    ),
+  );
+  const { console: log } = await observed(rig.agent, "events");
+  assert.deepEqual(log.events.map(({ text }) => text).reverse(), [
+    ...Object.values(cases),
+    "[{id: 7}]",
+    "Assertion failed: sum",
+  ]);
+});
 
-function total(cart: Cart): number {
-  if (!cart.items) throw new Error(document.currentScript!.id);
-  return 1;
-}
-total({});`;
+test("a worker's messages and errors come once, with their objects and places", async () => {
+  serve(
+    rig.site,
+    "/worker.js",
+    "text/javascript",
+    "console.warn('state', { a: 1 });\nthrow new Error('in worker')",
+  );
+  await rig.agent.open(
+    rig.site.page(`<script>new Worker("/worker.js").onerror = () => report("thrown")</script>`),
+  );
+  await rig.site.reported("thrown");
+  const { events } = await until(async () => {
+    const { console: log } = await observed(rig.agent, "events");
+    return log.returned > 1 && log;
+  });
+  assert.deepEqual(
+    events.map(({ text, count, topFrame }) => [text, count, topFrame?.match(/worker.js:\d/)?.[0]]),
+    [
+      ["Uncaught Error: in worker", 1, "worker.js:2"],
+      ["state {a: 1}", 1, "worker.js:1"],
+    ],
+  );
+});
 
-async function stacks(agent, html) {
-  await agent.open(rig.site.page(html));
-  const { events } = await capability(agent, "events.console", { includeStack: true });
-  return (id) => events.find(({ text }) => text.endsWith(`: ${id}`)) ?? assert.fail(JSON.stringify(events));
-}
-
-test("an error in a minified bundle maps to its TypeScript line, or says why not", async () => {
-  const { site } = rig;
-  const stdin = { contents: CART, loader: "ts", sourcefile: "src/cart.ts" };
-  const options = {
-    stdin,
-    bundle: true,
-    minify: true,
-    sourcemap: "external",
-    outfile: "app.js",
-    write: false,
-  };
-  const [map, code] = buildSync(options).outputFiles.map(({ text }) => text);
-  const index = { version: 3, sections: [{ offset: { line: 1, column: 0 }, map: JSON.parse(map) }] };
-  serve(site, "/external.map", "application/json", map);
-  serve(site, "/index.map", "application/json", JSON.stringify(index));
-  serve(site, "/broken.map", "application/json", "{ not json");
-  const using = (address, text = code) => `${text}//# sourceMappingURL=${address}`;
-  const inline = using(`data:application/json;base64,${btoa(map)}`);
-  const mapped = {
-    external: using("external.map"),
-    inline,
-    index: using("index.map", `\n${code}`),
-    header: code,
-    elsewhere: using(site.url("/external.map", "c.localhost")),
-    evaluated: `eval(${JSON.stringify(`${inline}\n//# sourceURL=webpack-internal:///./cart.ts`)})`,
-    logged: `try { eval(${JSON.stringify(`${inline}\n//# sourceURL=logged.ts`)}) } catch (e) { console.error(e) }`,
-  };
-  const unmapped = {
-    broken: using("broken.map"),
-    missing: using("missing.map"),
-    blocked: using(site.url("/external.map", "b.localhost")),
-    bare: code,
-  };
-  const tag = ([id, text]) => {
-    const headers = id === "header" ? { sourcemap: "/external.map" } : {};
-    return `<script id=${id} src="${serve(site, `/${id}.js`, "text/javascript", text, { headers })}"></script>`;
-  };
-  const tags = Object.entries({ ...mapped, ...unmapped }).map(tag);
-  const agent = await rig.connect(["--blocked-origin=b.localhost"]);
-  const row = await stacks(agent, `${tags.join("")}\n<p><script id=embedded>${inline}</script>`);
-  for (const id of [...Object.keys(mapped), "embedded"]) {
-    assert.match(row(id).stack.join(), /^src\/cart.ts:4:\d+,src\/cart.ts:7:1/, JSON.stringify(row(id)));
-  }
-  const causes = { broken: /broken/, missing: /404/, blocked: /blocked-origin/, bare: /names no map/ };
-  for (const [id, cause] of Object.entries(causes)) {
-    assert.match(row(id).topFrame, new RegExp(`/${id}.js:1:`));
-    assert.match(row(id).sourceMap, cause);
-  }
-  assert.ok(site.requests.every(({ host }) => host !== "b.localhost"));
-  await agent.finalize();
+test("the present page's calls come before its many files, and its dialogs are listed", async () => {
+  serve(rig.site, "/part.js", "text/javascript", "");
+  serve(rig.site, "/favicon.ico", "image/x-icon", "");
+  serve(rig.site, "/api", "text/plain", "", { status: 204 });
+  const parts = Array.from({ length: 30 }, (_, index) => `<script src="/part.js?${index}"></script>`);
+  const url = rig.site.page(
+    `<script>fetch("/api")</script>${parts.join("")}<button onclick="confirm('Sure?')">Ask</button>`,
+  );
+  await rig.agent.open("about:blank");
+  await rig.agent.must([
+    { action: "reload" },
+    { action: "navigate", url, waitUntil: "load" },
+    { action: "click", target: { name: "Ask" } },
+    { action: "handleDialog", value: "dismiss" },
+  ]);
+  const { result, notices } = await rig.agent.observe("events");
+  const [{ requestId, ...call }, document, ...files] = result.network.events;
+  assert.deepEqual(call, { method: "GET", url: rig.site.url("/api"), status: 204 });
+  assert.deepEqual([document.url, document.earlierPage, files.length], [url, undefined, 5]);
+  assert.match(notices.join(), /Give limit or query for more/);
+  assert.ok((await observed(rig.agent, "events", { limit: 50 })).network.returned >= 32);
+  const [{ type, message, accepted }] = result.dialogs.events;
+  assert.deepEqual([type, message, accepted], ["confirm", "Sure?", false]);
 });

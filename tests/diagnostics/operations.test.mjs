@@ -1,8 +1,9 @@
 // Each granular operation runs twice: as a tool of the legacy toolset, and under each capability name.
 
 import assert from "node:assert/strict";
+import { cp, readFile, writeFile } from "node:fs/promises";
 import { test } from "node:test";
-import { until, useRig } from "../support/index.mjs";
+import { connect, Sandbox, startBrowser, until, useRig } from "../support/index.mjs";
 import { capability, LARGE, observed } from "./support.mjs";
 
 const rig = useRig({ flags: ["--approvals=off", "--toolset=debug"] });
@@ -213,6 +214,42 @@ test("operations on tabs, sessions and profiles change the browser", async () =>
   await openForm();
   await rig.agent.run({ action: "capability", capability: "legacy.browser_finalize" });
   assert.ok(!(await isOpen(tabId)));
+});
+
+test("history is searched once it is allowed, without barred origins or secrets", async (t) => {
+  // Only a person can answer Chromium's prompt, so this copy of the extension has the permission from the start.
+  const sandbox = await Sandbox.create(t);
+  const install = await sandbox.run([
+    "install",
+    "--browser=chromium",
+    `--user-data-dir=${sandbox.home}/first`,
+    "--json",
+  ]);
+  const { extensionDir, extensionId: id } = JSON.parse(install.stdout);
+  const folder = `${sandbox.home}/copy`;
+  await cp(process.env.TABWRIGHT_EXTENSION ?? extensionDir, folder, { recursive: true });
+  const { optional_permissions, ...manifest } = JSON.parse(await readFile(`${folder}/manifest.json`));
+  manifest.permissions.push(...optional_permissions);
+  await writeFile(`${folder}/manifest.json`, JSON.stringify(manifest));
+  const browser = await startBrowser(sandbox, { unpacked: { folder, id } });
+  for (const host of ["b.localhost", "127.0.0.1"]) {
+    await browser.openTab(`${rig.site.page("<title>Recipe</title>", { path: "/recipe", host })}?token=hush`);
+  }
+  const agent = await connect(sandbox, [
+    "--launch=never",
+    "--toolset=legacy",
+    "--blocked-origin=b.localhost",
+  ]);
+  const found = async (input) =>
+    (await agent.call("browser_history", input)).result.items.map(({ url }) => url);
+  await until(async () => (await found({ query: "recipe" })).length > 0);
+  assert.deepEqual(await found({ query: "recipe" }), [rig.site.url("/recipe?token=[REDACTED]")]);
+  assert.deepEqual([await found({ query: "absent" }), await found({ to: "2001-01-01" })], [[], []]);
+});
+
+test("action memory is accepted, and reported as unavailable", async () => {
+  const { notices } = await rig.agent.open("about:blank", { memoryMode: "auto", memoryIntent: "sign in" });
+  assert.match(notices.join(), /Action memory is not available/);
 });
 
 test("the tests above called every tool and capability that is offered", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { afterEach, test } from "node:test";
-import { until, useRig } from "../support/index.mjs";
+import { RUST_DOCS, until, useRig } from "../support/index.mjs";
 import { artifactBytes, observed, serve } from "./support.mjs";
 
 const rig = useRig({ flags: ["--approvals=off", "--toolset=debug,shell", "--allow-write"] });
@@ -104,6 +104,51 @@ test("a load's figures agree with web-vitals, and its faults are named", async (
     sessionId: "other",
   });
   assert.equal(other.status, "artifact_not_found");
+});
+
+test("each figure is given, and each insight warns and names its cause", async () => {
+  const { site } = rig;
+  const headers = { "cache-control": "max-age=600" };
+  const picture = readFileSync(`${RUST_DOCS}/book/img/trpl14-01.png`);
+  const hero = serve(site, "/hero.png", "image/png", picture, { headers });
+  const icons = Array.from({ length: 20 }, (_, index) => `<img width=9 src="/hero.png?${index}">`);
+  const spin = "for (const end = performance.now() + 600; performance.now() < end; );";
+  const script = serve(site, "/heavy.js", "text/javascript", spin, { headers });
+  const html = `<script src="${script}"></script><img width=600 src="${hero}">${icons.join("")}`;
+  const url = serve(site, "/late", "text/html", html, { delay: 2100 });
+  const { summary, insights } = await diagnose({ url });
+  const figures = `FCP LCP CLS TBT longTaskCount worstLongTaskMs navigationStartMs documentDurationMs mainThreadMs jsMs
+    resources transferBytes imageCount imageLoadMs renderBlockingCount layoutShiftCount`;
+  for (const name of figures.split(/\s+/)) assert.equal(typeof summary[name], "number", name);
+  assert.ok(
+    summary.imageCount >= 21 && summary.transferBytes > 21 * picture.length && summary.worstLongTaskMs >= 600,
+  );
+  const causes = {
+    lcp: hero,
+    "large-javascript": script,
+    "image-loading": hero,
+    "slow-document-request": "last byte",
+  };
+  for (const [id, cause] of Object.entries(causes)) {
+    const { severity, detail } = insights.find((insight) => insight.id === id);
+    assert.ok(severity === "warning" && detail.includes(cause), `${severity}: ${detail}`);
+  }
+});
+
+test("a trace says when the cache or the lack of a load flatters it", async () => {
+  const headers = { "cache-control": "max-age=600" };
+  serve(rig.site, "/kept.js", "text/javascript", "", { headers });
+  await rig.agent.open(rig.site.page("<script src=/kept.js></script><p>Text"));
+  const fetches = () => rig.site.requests.filter(({ path }) => path === "/kept.js").length;
+  const ask = (diagnostic) => rig.agent.observe("diagnostic", { diagnostic });
+  const cold = await ask({ bypassCache: true });
+  assert.deepEqual([fetches(), cold.result.summary.cachedResources], [2, undefined]);
+  const warm = await ask({});
+  assert.equal(fetches(), 2);
+  assert.match(warm.notices.join(), /1 of \d resources came from the cache/);
+  const watched = await ask({ durationMs: 0, insight: "render-blocking-resources" });
+  assert.match(watched.notices.join(), /no page load.*nothing to measure render-blocking/);
+  assert.equal((await ask({ action: "start", reload: true })).status, "invalid_request");
 });
 
 test("steps between start and stop give INP", async (t) => {

@@ -22,6 +22,14 @@ pub struct Output {
 }
 
 impl Output {
+    /// The fields of a JSON object.
+    pub fn of(object: Value) -> Self {
+        Self {
+            fields: if let Value::Object(fields) = object { fields } else { Map::new() },
+            ..Self::default()
+        }
+    }
+
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.fields.insert(key.to_owned(), value.into());
         self

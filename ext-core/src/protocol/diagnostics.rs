@@ -81,6 +81,7 @@ pub struct Diagnostic {
     pub kind: Option<DiagnosticKind>,
     pub action: Option<TraceAction>,
     pub reload: Option<bool>,
+    pub bypass_cache: Option<bool>,
     #[schemars(range(min = 0, max = 30000))]
     pub duration_ms: Option<u32>,
     pub wait_until: Option<WaitUntil>,

@@ -1,6 +1,7 @@
 //! The heavy half of diagnostics: traces and source maps. Nothing here uses the network.
 
 mod insights;
+mod page;
 mod recording;
 mod source_map;
 mod timeline;

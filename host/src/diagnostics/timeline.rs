@@ -16,6 +16,8 @@ pub struct Timeline {
     pub navigations: Vec<Navigation>,
     pub tasks: HashMap<Thread, Vec<Span>>,
     pub scripts: HashMap<Thread, Vec<Span>>,
+    /// Those of `scripts` that name their file, by its URL.
+    pub script_files: HashMap<String, HashMap<Thread, Vec<Span>>>,
     /// What extensions ran, tabwright's own reading of the page included.
     pub extensions: HashMap<Thread, Vec<Span>>,
     pub marks: Vec<Mark>,
@@ -44,7 +46,8 @@ pub struct Mark {
 
 pub enum MarkKind {
     FirstPaint,
-    LargestPaint { element: String },
+    LargestPaint { element: String, node: u64 },
+    ImagePaint { url: String, node: u64 },
     Shift { score: f64, elements: Vec<String> },
     Interaction { id: u64, duration: f64, kind: String },
 }
@@ -55,6 +58,7 @@ pub struct Resource {
     pub url: String,
     pub kind: String,
     pub blocks_rendering: bool,
+    pub is_cached: bool,
     pub start: f64,
     pub end: Option<f64>,
     pub bytes: u64,
@@ -74,9 +78,16 @@ impl Timeline {
         match event["name"].as_str().unwrap_or_default() {
             "RunTask" => self.tasks.entry(thread).or_default().push(span),
             "EvaluateScript" | "FunctionCall" | "RunMicrotasks" | "v8.evaluateModule" | "v8.compile" => {
-                let is_foreign = data["url"].as_str().is_some_and(|url| url.starts_with("chrome-extension:"));
-                let spans = if is_foreign { &mut self.extensions } else { &mut self.scripts };
+                let url = text(&data["url"]);
+                let spans = if url.starts_with("chrome-extension:") {
+                    &mut self.extensions
+                } else {
+                    &mut self.scripts
+                };
                 spans.entry(thread).or_default().push(span);
+                if url.starts_with("http") {
+                    self.script_files.entry(url).or_default().entry(thread).or_default().push(span);
+                }
             }
             "thread_name" if arguments["name"] == "CrRendererMain" => self.main_threads.push(thread),
             "TracingStartedInBrowser" => {
@@ -90,9 +101,14 @@ impl Timeline {
                 self.navigations.push(Navigation { at, thread, frame: frame(), id, url });
             }
             "firstContentfulPaint" => mark(MarkKind::FirstPaint),
-            "largestContentfulPaint::Candidate" => {
-                mark(MarkKind::LargestPaint { element: text(&data["nodeName"]) })
-            }
+            "largestContentfulPaint::Candidate" => mark(MarkKind::LargestPaint {
+                element: text(&data["nodeName"]),
+                node: number(&data["nodeId"]) as u64,
+            }),
+            "LargestImagePaint::Candidate" => mark(MarkKind::ImagePaint {
+                url: text(&data["imageUrl"]),
+                node: number(&data["DOMNodeId"]) as u64,
+            }),
             "LayoutShift" if data["had_recent_input"] != true => {
                 let moved = data["impacted_nodes"].as_array().into_iter().flatten();
                 let elements = moved.map(|node| text(&node["debug_name"])).collect();
@@ -109,6 +125,13 @@ impl Timeline {
                 (resource.frame, resource.url, resource.kind) =
                     (frame(), text(&data["url"]), text(&data["resourceType"]));
                 resource.blocks_rendering |= data["renderBlocking"] == "blocking";
+            }
+            "ResourceReceiveResponse" => {
+                let resource = self.resources.entry(text(&data["requestId"])).or_default();
+                resource.is_cached |= data["fromCache"] == true || data["statusCode"] == 304;
+            }
+            "ResourceMarkAsCached" => {
+                self.resources.entry(text(&data["requestId"])).or_default().is_cached = true
             }
             "ResourceFinish" => {
                 let resource = self.resources.entry(text(&data["requestId"])).or_default();

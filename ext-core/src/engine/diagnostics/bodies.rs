@@ -3,14 +3,14 @@
 use base64::prelude::*;
 use serde_json::{Value, json};
 
-use super::requests::{Lifecycle, Request};
-use super::text;
+use super::request::{Lifecycle, Request, SocketFrame};
+use super::{iso, lean, text};
 use crate::engine::{Cx, Tab};
 use crate::policy::scrub;
 use crate::protocol::diagnostics::{NetworkQuery, ResourceType};
 use crate::protocol::frames::Content;
 use crate::protocol::step::Delivery;
-use crate::protocol::{Code, Result};
+use crate::protocol::{Code, Error, Result};
 
 const DEFAULT_INLINE_CHARS: usize = 4000;
 
@@ -88,9 +88,44 @@ impl Body {
     }
 }
 
+/// What the frames of a WebSocket or an EventSource carry is a body too. Inline, the newest that fit are given.
+pub async fn add_frames(cx: &Cx, shown: &mut Value, request: &Request, query: &NetworkQuery) {
+    let is_wanted = |frame: &&SocketFrame| {
+        if frame.is_sent { query.wants_request_body() } else { query.wants_response_body() }
+    };
+    let describe = |frame: &SocketFrame| {
+        let direction = if frame.is_sent { "sent" } else { "received" };
+        let (key, payload) = if frame.is_binary {
+            ("base64", frame.payload.clone())
+        } else {
+            ("text", scrub::text(&frame.payload))
+        };
+        lean(json!({"direction": direction, "at": iso(frame.at), key: payload, "truncated": frame.is_cut}))
+    };
+    let frames: Vec<Value> = request.frames.iter().filter(is_wanted).map(describe).collect();
+    let mut room = if query.body_delivery == Some(Delivery::Artifact) { 0 } else { inline_room(cx, query) };
+    let fits = |frame: &&Value| room.checked_sub(frame.to_string().len()).map(|left| room = left).is_some();
+    let (older, newest) = frames.split_at(frames.len() - frames.iter().rev().take_while(fits).count());
+    if !newest.is_empty() {
+        shown["frames"] = newest.into();
+    }
+    if !older.is_empty() {
+        let stored = cx.store_artifact("application/json", Content::Text(json!(frames).to_string())).await;
+        shown["allFrames"] = stored.map_or_else(unavailable, |it| json!({ "artifact": it }));
+    }
+}
+
+fn inline_room(cx: &Cx, query: &NetworkQuery) -> usize {
+    query.body_max_chars.unwrap_or(DEFAULT_INLINE_CHARS.min(cx.max_chars.get() / 2))
+}
+
+fn unavailable(error: Error) -> Value {
+    json!({"unavailable": error.message})
+}
+
 /// Binary data is never cut: what does not fit inline becomes an artifact.
 pub async fn deliver(cx: &Cx, body: Result<Body>, query: &NetworkQuery) -> Value {
-    let room = query.body_max_chars.unwrap_or(DEFAULT_INLINE_CHARS.min(cx.max_chars.get() / 2));
+    let room = inline_room(cx, query);
     let is_inline = query.body_delivery != Some(Delivery::Artifact);
     let delivered = match body {
         Ok(Body { content: Content::Text(text), .. }) if is_inline => {
@@ -111,5 +146,5 @@ pub async fn deliver(cx: &Cx, body: Result<Body>, query: &NetworkQuery) -> Value
         }
         Err(error) => Err(error),
     };
-    delivered.unwrap_or_else(|error| json!({"unavailable": error.message}))
+    delivered.unwrap_or_else(unavailable)
 }

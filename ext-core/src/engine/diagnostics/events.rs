@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::console::Entry;
-use super::requests::Request;
+use super::frame::shown_stack;
+use super::request::Request;
 use super::stacks::map_stacks;
 use super::{iso, lean};
 use crate::engine::Cx;
@@ -14,6 +15,8 @@ use crate::view::budget::Content;
 use crate::view::text::clip;
 
 const DEFAULT_LIMIT: usize = 20;
+/// Unless more are asked for. A page has dozens, which would take the room of its errors.
+const USUAL_ASSETS: usize = 5;
 
 #[derive(Default)]
 pub struct Asked<'a> {
@@ -21,6 +24,7 @@ pub struct Asked<'a> {
     /// Only rows that hold this text, in any case.
     pub query: Option<&'a str>,
     pub only_errors: bool,
+    pub with_few_assets: bool,
     pub with_stacks: bool,
     pub without_maps: bool,
 }
@@ -54,6 +58,7 @@ pub async fn observe(cx: &Cx, view: &View) -> Result<Output> {
     let asked = Asked {
         limit: view.limit.unwrap_or(DEFAULT_LIMIT),
         query: view.query.as_deref(),
+        with_few_assets: view.limit.is_none() && view.query.is_none(),
         with_stacks: view.detail.is_some_and(|detail| detail > Detail::Lean),
         ..Asked::default()
     };
@@ -88,7 +93,7 @@ pub async fn console(cx: &Cx, asked: &Asked<'_>) -> Result<Listing> {
     let problems =
         if asked.without_maps { vec![None; entries.len()] } else { map_stacks(cx, &tab, &entries).await };
     let row = |(entry, problem): (&Entry, Option<String>)| {
-        let stack: Vec<String> = entry.stack.iter().map(|frame| frame.shown(!asked.without_maps)).collect();
+        let stack = shown_stack(&entry.stack, !asked.without_maps);
         lean(json!({
             "level": entry.level,
             "text": entry.shown_text(),
@@ -113,7 +118,15 @@ pub async fn network(cx: &Cx, asked: &Asked<'_>) -> Result<Listing> {
     let is_wanted =
         |it: &&Request| asked.matches(&it.last.url) && origins.check_frame(&it.document_url).is_ok();
     let mut newest: Vec<&Request> = requests.iter().rev().filter(is_wanted).collect();
-    newest.sort_by_key(|request| (requests.is_of_earlier_page(request), !request.has_failed()));
+    newest.sort_by_key(|it| (requests.is_of_earlier_page(it), !it.has_failed(), it.is_loaded_asset()));
+    let mut assets = 0;
+    newest.retain(|it| {
+        assets += usize::from(it.is_loaded_asset());
+        !(asked.with_few_assets && it.is_loaded_asset() && assets > USUAL_ASSETS)
+    });
+    if asked.with_few_assets && assets > USUAL_ASSETS {
+        cx.note(format!("Of {assets} scripts, styles, images and fonts that loaded, few are listed. Give limit or query for more."));
+    }
     let mut folded: Vec<(&Request, u64)> = Vec::new();
     for request in newest {
         let key = |it: &'_ Request| (it.last.status, it.lifecycle, requests.is_of_earlier_page(it));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::bodies::{self, Body};
 use super::headers::Headers;
-use super::requests::Hop;
+use super::request::Hop;
 use super::{iso, network};
 use crate::engine::Cx;
 use crate::engine::reply::Output;

@@ -28,6 +28,10 @@ impl Headers {
         }
     }
 
+    pub fn append(&mut self, later: &Self) {
+        self.0.push_str(&later.0);
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.len()
     }

@@ -77,9 +77,10 @@ impl Tab {
             }
             "Log.entryAdded" => {
                 let entry = &event["entry"];
-                // The request's own record says the same, and more.
-                let is_told = text(&entry["text"]).starts_with("Failed to load resource")
-                    && journal.requests.knows(text(&entry["networkRequestId"]));
+                // The request's own record, or the worker's own session, says the same and more.
+                let is_told = entry["source"] == "worker"
+                    || (text(&entry["text"]).starts_with("Failed to load resource")
+                        && journal.requests.knows(text(&entry["networkRequestId"])));
                 if !is_told {
                     journal.console.add_report(entry, source(&Value::Null));
                 }

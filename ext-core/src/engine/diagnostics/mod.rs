@@ -3,11 +3,14 @@
 mod bodies;
 mod console;
 pub mod events;
+mod frame;
 mod har;
 mod headers;
 mod journal;
+mod message;
 pub mod network;
 pub mod raw_cdp;
+mod request;
 mod requests;
 mod stacks;
 mod trace;
@@ -23,6 +26,8 @@ use crate::protocol::step::Step;
 use crate::protocol::{Code, Result};
 
 const ATTACH_MS: f64 = 2000.0;
+/// Of a console message, and of each address kept with it.
+const MAX_TEXT_CHARS: usize = 1000;
 
 impl Cx {
     /// Attaches to a tab that was just claimed. If that fails, the next call there says why.

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::requests::{Request, SocketFrame};
+use super::request::Request;
 use super::{bodies, har, input, iso, lean};
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation};
 use crate::engine::{Concern, Cx, Tab};
-use crate::policy::{Tier, risk::Risk, scrub};
+use crate::policy::{Tier, risk::Risk};
 use crate::protocol::diagnostics::{NetworkQuery, ResourceType};
 use crate::protocol::requests::{Detail, View};
 use crate::protocol::{Code, Result};
@@ -43,8 +43,7 @@ pub async fn observe(cx: &Cx, view: &View, id: &str) -> Result<Output> {
     let include_headers = Some(view.detail.is_some_and(|detail| detail >= Detail::Full));
     let query = NetworkQuery { request_id: Some(id.to_owned()), include_headers, ..NetworkQuery::default() };
     let (_, requests) = select(cx, &query).await?;
-    let record = requests.first().map(|request| describe(request, &query)).unwrap_or_default();
-    Ok(Output { fields: record.as_object().cloned().unwrap_or_default(), ..Output::default() })
+    Ok(requests.first().map(|request| Output::of(describe(request, &query))).unwrap_or_default())
 }
 
 async fn inspect(cx: &Cx, query: &NetworkQuery) -> Result<Output> {
@@ -63,6 +62,9 @@ async fn inspect(cx: &Cx, query: &NetworkQuery) -> Result<Output> {
             if let Some(body) = body {
                 row[key] = bodies::deliver(cx, body, query).await;
             }
+        }
+        if let Some(key) = ["webSocket", "eventSource"].into_iter().find(|key| row.get(key).is_some()) {
+            bodies::add_frames(cx, &mut row[key], request, query).await;
         }
         rows.push(row);
     }
@@ -118,6 +120,7 @@ fn describe(request: &Request, query: &NetworkQuery) -> Value {
         "tlsMs": whole(last.phases.tls),
         "waitMs": whole(last.phases.wait),
     }));
+    let frames = json!({"framesSent": request.frames_sent, "framesReceived": request.frames_received});
     let sizes = json!({"transferBytes": request.transferred, "bodyBytes": request.decoded});
     lean(json!({
         "requestId": request.id,
@@ -137,29 +140,9 @@ fn describe(request: &Request, query: &NetworkQuery) -> Value {
         "fromCache": request.from_cache,
         "fromServiceWorker": request.from_service_worker,
         "redirects": request.redirects.iter().map(|hop| hop.brief()).collect::<Value>(),
-        "webSocket": (request.kind() == ResourceType::WebSocket).then(|| socket(request, query)),
-        "eventSource": (request.kind() == ResourceType::EventSource).then(|| socket(request, query)),
+        "webSocket": (request.kind() == ResourceType::WebSocket).then_some(&frames),
+        "eventSource": (request.kind() == ResourceType::EventSource).then_some(&frames),
         "requestHeaders": with_headers.then(|| last.request_headers.shown()),
         "responseHeaders": with_headers.then(|| last.response_headers.shown()),
     }))
-}
-
-/// What a frame carries is a body, and comes only as bodies do.
-fn socket(request: &Request, query: &NetworkQuery) -> Value {
-    let is_wanted = |frame: &&SocketFrame| {
-        if frame.is_sent { query.wants_request_body() } else { query.wants_response_body() }
-    };
-    let describe = |frame: &SocketFrame| {
-        let direction = if frame.is_sent { "sent" } else { "received" };
-        let (key, payload) = if frame.is_binary {
-            ("base64", frame.payload.clone())
-        } else {
-            ("text", scrub::text(&frame.payload))
-        };
-        lean(json!({"direction": direction, "at": iso(frame.at), key: payload, "truncated": frame.is_cut}))
-    };
-    let frames: Value = request.frames.iter().filter(is_wanted).map(describe).collect();
-    lean(
-        json!({"framesSent": request.frames_sent, "framesReceived": request.frames_received, "frames": frames}),
-    )
 }

@@ -117,11 +117,9 @@ async fn send(cx: &Cx, step: &Step) -> Result<Output> {
         cx.settle(&mark).await?;
     }
     let text = answer.to_string();
-    Ok(match answer {
-        Value::Object(fields) if text.len() <= cx.max_chars.get() / 2 => {
-            Output { fields, ..Output::default() }
-        }
-        _ => Output::default().with_content("json", Content::Text(text)),
+    Ok(match text.len() <= cx.max_chars.get() / 2 {
+        true => Output::of(answer),
+        false => Output::default().with_content("json", Content::Text(text)),
     })
 }
 

@@ -4,7 +4,8 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 use url::{Host, Url};
 
-use super::console::{Entry, Frame};
+use super::console::Entry;
+use super::frame::Frame;
 use super::text;
 use crate::engine::{Cx, Tab};
 use crate::policy::origin_of;
@@ -58,7 +59,7 @@ pub async fn map_stacks(cx: &Cx, tab: &Tab, entries: &[Entry]) -> Vec<Option<Str
                 continue;
             }
             (Some(_), _) => "the script names no map",
-            (None, Ok(_)) => "the script is no longer loaded",
+            (None, Ok(_)) => "the script did not compile, or is no longer loaded",
             (None, Err(error)) => &error.message,
         };
         // Most scripts have no map, and saying so for each line would drown the lines.
@@ -71,17 +72,24 @@ pub async fn map_stacks(cx: &Cx, tab: &Tab, entries: &[Entry]) -> Vec<Option<Str
     for (script, frames) in groups {
         let mapping = async {
             let document = frames.first().map_or("", |(at, _)| &entries[*at].source.frame_url);
-            let map = read_map(cx, script, document).await?;
+            let url = script.map_url(document)?;
+            let map = read_map(cx, script, url.as_str(), document).await?;
             let positions = frames.iter().map(|(_, frame)| script.position_of(frame)).collect();
-            cx.ask_host(HostRequest::Analyse(Analysis::MapPositions { map, positions })).await
+            let places = cx.ask_host(HostRequest::Analyse(Analysis::MapPositions { map, positions })).await?;
+            Ok((url, places))
         };
         let mapped =
             if cx.clock() < deadline { tab.within(deadline - cx.clock(), mapping).await } else { None };
         let mapped = mapped.unwrap_or_else(|| Err(unmapped("the map was not read in time; ask again")));
         for (order, (at, frame)) in frames.iter().enumerate() {
-            match mapped.as_ref().map(|places| serde_json::from_value(places[order].clone())) {
-                Ok(Ok(place)) => drop(frame.original.set(place)),
-                Ok(Err(_)) => problems[*at] = Some("the map does not cover this position".to_owned()),
+            let found = mapped.as_ref().map(|(url, places)| {
+                let (source, line, column): (String, _, _) =
+                    serde_json::from_value(places[order].clone()).ok()?;
+                Some((source_path(url, source), line, column))
+            });
+            match found {
+                Ok(Some(place)) => drop(frame.original.set(place)),
+                Ok(None) => problems[*at] = Some("the map does not cover this position".to_owned()),
                 Err(error) => problems[*at] = Some(error.message.clone()),
             }
         }
@@ -144,6 +152,15 @@ impl Script {
             && (self.start..=self.end).contains(&(frame.line, frame.column))
     }
 
+    /// An inline map lies where its script does.
+    fn map_url(&self, document: &str) -> Result<Url> {
+        let base = [&self.url, &self.address].into_iter().find(|url| url.starts_with("http"));
+        let base = Url::parse(base.map_or(document, String::as_str));
+        let url =
+            if self.map.starts_with("data:") { base } else { base.and_then(|base| base.join(&self.map)) };
+        url.map_err(|_| unmapped("the map's address is not a URL"))
+    }
+
     fn position_of(&self, frame: &Frame) -> (u32, u32) {
         match frame.line.saturating_sub(self.start.0) {
             0 => (0, frame.column.saturating_sub(self.start.1)),
@@ -152,25 +169,33 @@ impl Script {
     }
 }
 
+/// A map names its sources from its own folder, where `index.ts` says little. This names them from the site's root.
+fn source_path(map: &Url, source: String) -> String {
+    let is_relative = !source.starts_with('/') && !source.contains(':');
+    match map.join(&source.replace('#', "%23")).ok().filter(|_| is_relative) {
+        Some(url) => decoded(url.path().trim_start_matches('/')),
+        None => source,
+    }
+}
+
+fn decoded(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
 /// `document` is the address of the frame that ran the script.
-async fn read_map(cx: &Cx, script: &Script, document: &str) -> Result<Content> {
+async fn read_map(cx: &Cx, script: &Script, url: &str, document: &str) -> Result<Content> {
     if let Some((kind, data)) = script.map.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
         return Ok(match kind.ends_with(";base64") {
             true => Content::Base64(data.to_owned()),
-            false => {
-                Content::Text(percent_encoding::percent_decode_str(data).decode_utf8_lossy().into_owned())
-            }
+            false => Content::Text(decoded(data)),
         });
     }
-    let base = [&script.url, &script.address].into_iter().find(|url| url.starts_with("http"));
-    let url = Url::parse(base.map_or(document, String::as_str)).and_then(|base| base.join(&script.map));
-    let url = String::from(url.map_err(|_| unmapped("the map's address is not a URL"))?);
-    cx.rules().origins.check(&url)?;
+    cx.rules().origins.check(url)?;
     // The page chooses this address, and the extension can reach more than the page can.
-    if is_local(&url) && !is_local(document) && origin_of(&url) != origin_of(&script.address) {
+    if is_local(url) && !is_local(document) && origin_of(url) != origin_of(&script.address) {
         return Err(unmapped("a public page names a map on the local network, which was not fetched"));
     }
-    let with_cookies = origin_of(&url) == origin_of(document);
+    let with_cookies = origin_of(url) == origin_of(document);
     let fetched = cx.engine.browser.api("worker.fetchText", json!([url, with_cookies, MAX_MAP_BYTES])).await;
     let mut fetched =
         fetched.map_err(|_| unmapped("the map could not be fetched, redirects, or is over 32 MiB"))?;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::text;
 use crate::engine::reply::Output;
+use crate::engine::tab::Readiness;
 use crate::engine::{Cx, Tab, steps};
 use crate::policy::Tier;
 use crate::protocol::diagnostics::{Analysis, Diagnostic, INSIGHTS, TraceAction, TracedTab};
@@ -43,8 +44,9 @@ enum Tracing {
     Ended(Value),
 }
 
-/// Ends a recording that a failed or cancelled call leaves behind: the browser has only one.
-struct Abandon(Rc<Tab>);
+/// Gives the tab its cache back, and ends a recording that a failed or cancelled call leaves behind: the
+/// browser has only one.
+struct Cleanup(Rc<Tab>);
 
 impl Cx {
     pub async fn diagnose(&self, asked: &Diagnostic) -> Result<Output> {
@@ -56,6 +58,11 @@ impl Cx {
         let work = async {
             match asked.action.unwrap_or(usual) {
                 TraceAction::Record => self.record(asked).await,
+                TraceAction::Start if asked.url.is_some() || asked.reload == Some(true) => {
+                    Err(Code::InvalidRequest.error(
+                        "start loads no page. Use record, or start and then run a navigate or reload step.",
+                    ))
+                }
                 TraceAction::Start => {
                     self.recorded_tab().await?.start_trace().await.map(|()| json!({"recording": true}))
                 }
@@ -74,19 +81,19 @@ impl Cx {
             }
         };
         let timeout_ms = asked.timeout_ms.unwrap_or(TIMEOUT_MS).into();
-        let mut fields = match self.guarded("diagnostic", Tier::Read, timeout_ms, work).await {
-            Ok(Value::Object(fields)) => fields,
-            Ok(_) => Default::default(),
-            Err(error) if error.code == Code::Timeout => {
-                return Err(Error { code: Code::TraceTimeout, ..error });
-            }
-            Err(error) => return Err(error),
+        let report = self.guarded("diagnostic", Tier::Read, timeout_ms, work).await.map_err(|error| {
+            if error.code == Code::Timeout { Error { code: Code::TraceTimeout, ..error } } else { error }
+        })?;
+        let mut output = Output::of(report);
+        let Some(Value::Array(mut insights)) = output.fields.shift_remove("insights") else {
+            return Ok(output);
         };
-        let Some(Value::Array(mut insights)) = fields.shift_remove("insights") else {
-            return Ok(Output { fields, ..Output::default() });
-        };
+        output.fields.get("summary").and_then(caveat).into_iter().for_each(|caveat| self.note(caveat));
         insights.retain(|it| insight.as_deref().is_none_or(|id| it["id"] == id));
-        Ok(Output { fields, ..Output::default() }.with_content("insights", budget::Content::Items(insights)))
+        if let Some(id) = insight.filter(|_| insights.is_empty()) {
+            self.note(format!("The trace holds nothing to measure {id} by."));
+        }
+        Ok(output.with_content("insights", budget::Content::Items(insights)))
     }
 
     async fn record(&self, asked: &Diagnostic) -> Result<Value> {
@@ -99,8 +106,11 @@ impl Cx {
         }
         let tab = self.recorded_tab().await?;
         tab.start_trace().await?;
-        let _abandon = Abandon(tab.clone());
+        let _cleanup = Cleanup(tab.clone());
         if loads {
+            if asked.bypass_cache == Some(true) {
+                tab.bypass_cache(true);
+            }
             let action = if asked.url.is_some() { "navigate" } else { "reload" };
             let began_at = self.engine.browser.now();
             self.load_unwatched(&tab, action, asked).await?;
@@ -117,7 +127,6 @@ impl Cx {
 
     /// A step that waits would read the page as it loads, and that work would be in the trace.
     async fn load_unwatched(&self, tab: &Tab, action: &str, asked: &Diagnostic) -> Result<()> {
-        use crate::engine::tab::Readiness;
         let moves = tab.state.borrow().loading.moves;
         let step = Step {
             action: action.into(),
@@ -211,6 +220,20 @@ impl Cx {
     }
 }
 
+/// What would make good figures mislead.
+fn caveat(summary: &Value) -> Option<String> {
+    if summary.get("navigationStartMs").is_none() {
+        return Some(
+            "The trace holds no page load, so its figures cover only the time that it watched.".into(),
+        );
+    }
+    let cached = summary.get("cachedResources")?;
+    Some(format!(
+        "{cached} of {} resources came from the cache. To measure a first visit, record with bypassCache.",
+        summary["resources"]
+    ))
+}
+
 impl Tab {
     async fn start_trace(&self) -> Result<()> {
         let state = self.slots.get::<Tracing>();
@@ -256,6 +279,16 @@ impl Tab {
         }
     }
 
+    fn bypass_cache(&self, is_bypassed: bool) {
+        for session in self.sessions() {
+            drop(self.command(
+                session.as_deref(),
+                "Network.setCacheDisabled",
+                json!({"cacheDisabled": is_bypassed}),
+            ));
+        }
+    }
+
     fn close_stream(&self, event: &Value) {
         drop(self.command(None, "IO.close", json!({"handle": event["stream"]})));
     }
@@ -273,8 +306,9 @@ impl Tab {
     }
 }
 
-impl Drop for Abandon {
+impl Drop for Cleanup {
     fn drop(&mut self) {
+        self.0.bypass_cache(false);
         let state = self.0.slots.get::<Tracing>();
         if matches!(*state.borrow(), Tracing::Recording) {
             state.replace(Tracing::Ending);

@@ -7,6 +7,7 @@ use crate::protocol::diagnostics::{Environment, Geolocation};
 use crate::protocol::{Code, Error, Result};
 use crate::view::text::quote;
 
+const MAX_LATENCY_MS: f64 = 600_000.0;
 const MAX_HEADERS: usize = 50;
 const MAX_HEADER_BYTES: usize = 8192;
 /// Chromium fails each request that is given one of these.
@@ -53,8 +54,8 @@ pub fn merged(present: &Environment, given: &Environment) -> Result<Environment>
         return Err(invalid("userAgent cannot hold a line break or another control character.".into()));
     }
     let network = given.network.map(conditions).transpose()?;
-    if network.as_ref().is_some_and(|it| it.latency < 0.0) {
-        return Err(invalid("network.latency cannot be negative.".into()));
+    if network.as_ref().is_some_and(|it| !(0.0..=MAX_LATENCY_MS).contains(&it.latency)) {
+        return Err(invalid(format!("network.latency takes 0 to {MAX_LATENCY_MS} milliseconds.")));
     }
     let network = network.map(|it| json!(it));
     Ok(Environment {

@@ -139,7 +139,9 @@ impl Tab {
         let Some(session) = event["sessionId"].as_str().map(str::to_owned) else { return };
         let resume = || drop(self.command(Some(&session), "Runtime.runIfWaitingForDebugger", json!({})));
         if event["targetInfo"]["type"] != "iframe" {
-            drop(self.command(Some(&session), "Network.enable", json!({})));
+            for method in ["Network.enable", "Runtime.enable"] {
+                drop(self.command(Some(&session), method, json!({})));
+            }
             self.set_up_worker(&session);
             resume();
             return self.state.borrow_mut().workers.push(session);

@@ -40,6 +40,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new("perf", Tier::Read, "Reload the page under a trace, and say what is slow.", handler!(perf))
         .takes(&[
             Parameter::option("seconds", &["--seconds"], Kind::Number, "Record this long, with no reload."),
+            Parameter::switch("cold", &["--no-cache"], "Load as on a first visit."),
             JSON,
         ])
         .tool(ToolForm::None),
@@ -47,7 +48,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn asked<'a>(arguments: &Arguments, pattern: Option<&'a str>) -> Asked<'a> {
     let (only_errors, with_stacks) = (arguments.has("errors"), arguments.has("stack"));
-    Asked { limit: arguments.limit(), query: pattern, only_errors, with_stacks, without_maps: false }
+    Asked { limit: arguments.limit(), query: pattern, only_errors, with_stacks, ..Asked::default() }
 }
 
 async fn console(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
@@ -103,7 +104,8 @@ async fn perf(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         return Err(Code::InvalidRequest.error("perf: --seconds takes 0 to 30."));
     }
     shell.cx().switch_to(shell.tab()?)?;
-    let asked = Diagnostic { duration_ms: seconds.map(|it| (it * 1000.0) as u32), ..Diagnostic::default() };
+    let (duration_ms, bypass_cache) = (seconds.map(|it| (it * 1000.0) as u32), Some(arguments.has("cold")));
+    let asked = Diagnostic { duration_ms, bypass_cache, ..Diagnostic::default() };
     let report = whole(shell.cx().diagnose(&asked).await?);
     if arguments.has("json") {
         shell.print(report.to_string());

@@ -112,7 +112,7 @@ pub const ALL: &[Granular] = &[
     .also(&["diagnostics.cdp"]),
     declare(
         "trace_record",
-        "tabId reload waitUntil durationMs timeoutMs",
+        "tabId reload bypassCache waitUntil durationMs timeoutMs",
         "Records and analyses a performance trace of a reload, or of durationMs.",
         Does::Observe(|input| json!({"mode": "diagnostic", "diagnostic": input})),
     ),
@@ -142,9 +142,9 @@ fn asked(input: &Value, usual_limit: u64) -> Asked<'_> {
     Asked {
         limit: input["limit"].as_u64().unwrap_or(usual_limit) as usize,
         query: input["query"].as_str(),
-        only_errors: false,
         with_stacks: input["includeStack"] == true || input["raw"] == true,
         without_maps: !input["sourceMap"].as_bool().unwrap_or(input["raw"] != true),
+        ..Asked::default()
     }
 }
 

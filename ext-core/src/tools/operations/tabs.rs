@@ -59,12 +59,8 @@ pub const ALL: &[Granular] = &[
     ),
 ];
 
-fn object(value: Value) -> Output {
-    Output { fields: value.as_object().cloned().unwrap_or_default(), ..Output::default() }
-}
-
 async fn status(cx: &Cx, _: Value) -> Result<Output> {
-    let mut output = object(json!(cx.engine.profile())).with("connected", true);
+    let mut output = Output::of(json!(cx.engine.profile())).with("connected", true);
     output.fields.extend(cx.shown_environment().map(|shown| ("environment".to_owned(), shown)));
     Ok(output.with_content("tabs", Content::Items(cx.list_tabs(false).await?)))
 }
@@ -93,7 +89,7 @@ async fn profile(cx: &Cx, input: Value) -> Result<Output> {
             profile.profile_id,
             quote(other, 60)
         ))),
-        None => Ok(object(json!(profile))),
+        None => Ok(Output::of(json!(profile))),
     }
 }
 
@@ -116,7 +112,7 @@ async fn list_tabs(cx: &Cx, input: Value) -> Result<Output> {
 async fn get_tab(cx: &Cx, input: Value) -> Result<Output> {
     let found = cx.list_tabs(true).await?.into_iter().find(|tab| tab["id"] == input["tabId"]);
     found
-        .map(object)
+        .map(Output::of)
         .ok_or_else(|| Code::TabClosed.error(format!("There is no tab {}. List the tabs.", input["tabId"])))
 }
 
