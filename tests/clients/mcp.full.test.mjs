@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { ask } from "../install/support.mjs";
 import { Sandbox, serveHttp } from "../support/index.mjs";
-import { realClient, serveOnLoopback } from "./scratch.mjs";
+import { realClient } from "./scratch.mjs";
+import { startModel } from "./scripted-model.mjs";
 
 const TOOLS = ["browser_finalize", "browser_observe", "browser_run", "browser_session"];
 
@@ -56,27 +55,18 @@ for (const transport of ["stdio", "http"]) {
 
   test(`OpenCode offers the tools to its model over ${transport}`, async (t) => {
     const sandbox = await Sandbox.create(t, "tw é ");
-    const offered = new Set();
-    const model = createServer(async (request, response) => {
-      for (const tool of (await json(request)).tools ?? []) offered.add(tool.function.name);
-      const chunk = { choices: [{ index: 0, delta: { content: "Done." }, finish_reason: "stop" }] };
-      response.writeHead(200, { "content-type": "text/event-stream" });
-      response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
-    });
-    const options = { baseURL: await serveOnLoopback(sandbox, model) };
+    const model = await startModel(sandbox, [() => "Done."]);
+    const options = { baseURL: model.url };
     const provider = { scripted: { npm: "@ai-sdk/openai-compatible", options, models: { m: {} } } };
     const config = `// mine\n{\n  "provider": ${JSON.stringify(provider)},\n  "share": "disabled",\n}\n`;
     await sandbox.write(".config/opencode/opencode.jsonc", config);
     await ask(sandbox, ["install", "--client=opencode-mcp", ...(await serving(sandbox, transport))]);
 
-    const { status, stderr } = await (await realClient(sandbox, "opencode")).run([
-      "run",
-      "-m",
-      "scripted/m",
-      "Hello",
-    ]);
+    const opencode = await realClient(sandbox, "opencode");
+    const { status, stderr } = await opencode.run(["run", "-m", "scripted/m", "Hello"]);
     assert.equal(status, 0, stderr);
-    const ours = [...offered].filter((name) => name.includes("browser_")).sort();
+    const offered = model.requests[0].tools.map((tool) => tool.function.name);
+    const ours = offered.filter((name) => name.includes("browser_")).sort();
     assert.deepEqual(
       ours,
       TOOLS.map((name) => `tabwright_${name}`),

@@ -17,7 +17,7 @@ import {
   startSite,
   until,
 } from "../support/index.mjs";
-import { doMainJob, exec, NO_MODEL, PKG } from "./support.mjs";
+import { doMainJob, exec, PKG } from "./support.mjs";
 
 const TOKEN = "a-token-for-this-test";
 const dockerfile = await readFile(join(PKG, "container/Dockerfile"), "utf8");
@@ -47,7 +47,7 @@ async function runImage(t, target, { args = [], env = { AGENT_BROWSER_AUTH_TOKEN
   assert.equal(init, "tini");
   await cp(BINARY, join(sandbox.home, program));
   const flags = [...own.map((flag) => flag.replace(/port=\d+$/, "port=0")), ...args];
-  const child = sandbox.spawn(join(sandbox.home, program), flags, { ...user, env: { ...NO_MODEL, ...env } });
+  const child = sandbox.spawn(join(sandbox.home, program), flags, { ...user, env });
   let log = "";
   child.stderr.on("data", (data) => {
     log += data;

@@ -8,7 +8,7 @@ import { after, before, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { connect, MANAGED_FLAGS, Sandbox, serveHttp, startBrowser, startSite } from "../support/index.mjs";
-import { doMainJob, exec, FORM, NO_MODEL, packed, RESERVE } from "./support.mjs";
+import { doMainJob, exec, FORM, packed, RESERVE } from "./support.mjs";
 
 let store, dist;
 before(async () => {
@@ -20,7 +20,6 @@ after(() => store.close());
 /** An empty folder with these tarballs installed in it. */
 async function install(t, tarballs = [dist.main, dist.program]) {
   const sandbox = await Sandbox.create(t, "tw é ");
-  Object.assign(sandbox.env, NO_MODEL);
   const flags = ["--offline", "--no-audit", "--no-fund", "--prefix", sandbox.home];
   await exec("npm", ["install", ...flags, ...tarballs], { env: sandbox.env });
   sandbox.binary = join(sandbox.home, "node_modules/.bin/tabwright");

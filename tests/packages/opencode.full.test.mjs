@@ -1,29 +1,37 @@
 // The real OpenCode, in both of its generations, does a browser task through the plugin.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { realClient } from "../clients/scratch.mjs";
+import { startModel } from "../clients/scripted-model.mjs";
 import { BINARY, REPOSITORY, startRig, until } from "../support/index.mjs";
-import { startModel } from "./scripted-model.mjs";
-import { FORM, NO_MODEL, unpackedPackage } from "./support.mjs";
+import { FORM, unpackedPackage } from "./support.mjs";
 
 const GENERATIONS = {
   1: { program: "opencode", flags: [] },
   2: { program: join(REPOSITORY, "tests/packages/node_modules/.bin/opencode"), flags: ["--standalone"] },
 };
 
+const log = (sandbox) => join(sandbox.home, "plugin.log");
+
 /** Each gives what OpenCode's settings need beyond the model. */
 const WAYS = {
   async "that `install` writes"(sandbox) {
-    const { status, stderr } = await sandbox.run(["install", "--client=opencode"]);
+    const { status, stderr } = await sandbox.run([
+      "install",
+      "--client=opencode",
+      "--",
+      `--log-file=${log(sandbox)}`,
+    ]);
     assert.equal(status, 0, stderr);
     return {};
   },
   async "in the npm package"(sandbox) {
     const folder = pathToFileURL(await unpackedPackage(sandbox)).href;
-    return { plugin: [[folder, { binary: BINARY, launch: "never" }]] };
+    return { plugin: [[folder, { binary: BINARY, args: [`--log-file=${log(sandbox)}`] }]] };
   },
 };
 
@@ -47,7 +55,7 @@ async function runOpenCode(sandbox, { program, flags }, model, more) {
     JSON.stringify({ ...settings(model.url), ...more }),
   );
   const args = ["run", ...flags, "--format=json", "Reserve a seat for Zoë."];
-  return (await realClient(sandbox, program)).run(args, { cwd: join(file, ".."), env: NO_MODEL });
+  return (await realClient(sandbox, program)).run(args, { cwd: join(file, "..") });
 }
 
 async function reserveASeat(t, client, addPlugin) {
@@ -83,6 +91,7 @@ async function reserveASeat(t, client, addPlugin) {
   assert.match(stdout, /The page says: Held for Zoë/);
   assert.equal(opened.sessionId, JSON.parse(stdout.split("\n")[0]).sessionID);
   assert.equal(tabAtWork.active, false);
+  assert.match(await readFile(log(sandbox), "utf8"), /"operation":"click"/, "The plugin's options were lost");
   assert.match(
     JSON.stringify(model.requests.at(-1).messages),
     /"image_url":\{"url":"data:image\/png;base64,iVBOR/,

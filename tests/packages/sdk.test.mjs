@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { BINARY, connectHttp, startRig, until } from "../support/index.mjs";
-import { doMainJob, exec, FORM, NO_MODEL, RESERVE, unpackedPackage } from "./support.mjs";
+import { doMainJob, exec, FORM, RESERVE, unpackedPackage } from "./support.mjs";
 
 const PAY = { steps: [{ action: "click", target: { name: "Pay now" } }] };
 let rig, folder, sdk, options;
@@ -15,7 +15,7 @@ before(async () => {
   rig = await startRig();
   folder = await unpackedPackage(rig.sandbox);
   sdk = await import(pathToFileURL(join(folder, "lib/sdk.js")));
-  const env = { ...rig.sandbox.env, ...NO_MODEL, TABWRIGHT_HOME: undefined };
+  const env = { ...rig.sandbox.env, TABWRIGHT_HOME: undefined };
   options = { binary: BINARY, launch: "never", env };
 });
 after(() => rig?.close());

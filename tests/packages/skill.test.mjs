@@ -5,9 +5,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { useRig } from "../support/index.mjs";
-import { NO_MODEL, PKG } from "./support.mjs";
+import { PKG } from "./support.mjs";
 
-const rig = useRig({ env: NO_MODEL });
+const rig = useRig();
 
 const notes = Array.from({ length: 150 }, (_, at) => `<p>Tasting note ${at}: malty, bright and brisk.</p>`);
 const SHOP = `<title>Tea</title><h1>Tea</h1><a href="/about">About us</a>
@@ -17,7 +17,8 @@ const SHOP = `<title>Tea</title><h1>Tea</h1><a href="/about">About us</a>
     setTimeout(() => basket.textContent = quantity.value + ' items', 700)">Add to basket</button>
   <p id="basket">Empty</p><button onclick="report('paid')">Pay now</button>
   <table><tr><th>Tea<th>Price<tr><td>Assam<td>4.50<tr><td>Sencha<td>6.00</table>
-  <h2>Notes</h2>${notes.join("")}<h2>Delivery times</h2><p>Two working days.</p>`;
+  <h2>Notes</h2>${notes.join("")}<h2>Delivery times</h2><p>Two working days.</p>
+  <script>console.error("No stock list"); fetch("/api/stock")</script>`;
 
 /** Each line that starts with a tool's name begins a call. */
 function examples(skill) {
@@ -45,7 +46,8 @@ test("the skill's examples do what it says of them", async () => {
     replies.push(reply);
   }
 
-  const [, opened, filled, , section, shell, cut, next, artifact, picture, paused, , finalized] = replies;
+  const [, opened, filled, , section, shell, cut, next, artifact, picture, ...later] = replies;
+  const [events, requests, trace, paused, , finalized] = later;
   assert.match(String(opened.page), /n\d+ textbox "Quantity"/);
   assert.deepEqual(rig.site.reports("added"), [["2", "250 g"]]);
   assert.match(String(filled.changes), /2 items/);
@@ -58,6 +60,9 @@ test("the skill's examples do what it says of them", async () => {
   );
   assert.ok(artifact.result.path);
   assert.equal(picture.images.length, 1);
+  assert.match(events.text, /No stock list.*\/api\/stock/);
+  assert.match(requests.text, /\/api\/stock.*"status":404/);
+  assert.ok(trace.result.summary.LCP > 0, trace.text);
   assert.match(String(paused.reasons), /Pay now/);
   assert.equal(finalized.status, "finalized");
   const kept = (await rig.browser.tabs()).find(({ id }) => id === opened.tabId);

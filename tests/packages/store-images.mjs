@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openPanel, openPopup } from "../panel/pages.mjs";
 import { REPOSITORY, startRig } from "../support/index.mjs";
-import { exec, NO_MODEL, PKG } from "./support.mjs";
+import { exec, PKG } from "./support.mjs";
 
 const OUT = join(PKG, "store/images");
 
@@ -36,7 +36,7 @@ const TILE = `<body style="margin: 0; height: 280px; display: grid; place-conten
 
 // --test-type hides the warning about --no-sandbox, which only root gets.
 const flags = ["--window-size=1280,800", "--window-position=0,0", "--test-type"];
-const rig = await startRig({ headed: true, env: NO_MODEL, flags: ["--approvals=ask"], browser: { flags } });
+const rig = await startRig({ headed: true, flags: ["--approvals=ask"], browser: { flags } });
 try {
   const { agent, browser, site, display } = rig;
   const picture = async (name) => {

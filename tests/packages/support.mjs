@@ -8,7 +8,6 @@ import { promisify } from "node:util";
 import { BINARY, REPOSITORY } from "../support/index.mjs";
 
 export const PKG = join(REPOSITORY, "pkg");
-export const NO_MODEL = { AGENT_BROWSER_DISABLE_SEMANTIC_MODEL: "1" };
 
 /** Rejects with the program's output if it fails. */
 export const exec = (program, args, options) =>

@@ -2,7 +2,7 @@
 
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { serveOnLoopback } from "../clients/scratch.mjs";
+import { serveOnLoopback } from "./scratch.mjs";
 
 /**
  * Turn n is `script[n](results)`, where `results` are the texts of the tool results so far. It returns
