@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { chmod, mkdir, readdir, readFile, readlink, stat, symlink, writeFile } from "node:fs/promises";
+import { chmod, mkdir, open, readdir, readFile, readlink, stat, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -74,8 +74,8 @@ test("in an empty home each entry works, and uninstall leaves only a backup", as
   await client.connect(new StdioClientTransport({ command, args: ["mcp"], env: sandbox.env }));
   assert.equal((await client.listTools()).tools.length, 4);
 
-  await ask(sandbox, ["uninstall"]);
-  assert.equal(existsSync(command), false);
+  const { status, stdout } = await sandbox.run(["uninstall"]);
+  assert.deepEqual([status, stdout.includes(`Removed: ${command}\n`), existsSync(command)], [0, true, false]);
   const left = Object.keys(await tree(sandbox.home));
   assert.deepEqual(left, [".config", ".config/opencode"]);
 });
@@ -103,12 +103,57 @@ test("an entry's guards stay until new options are given, and wrong options are 
   const command = join(sandbox.folder, "bin/tabwright");
   assert.deepEqual(await entry(), { command, args: ["mcp", "--read-only"], env });
 
-  const wrong = await sandbox.run(["configure", ...where, "--", "--raed-only"]);
-  assert.deepEqual([wrong.status, /--raed-only/.test(wrong.stderr)], [2, true]);
-  await ask(sandbox, ["configure", ...where, "--", "--toolset", "core,shell"]);
+  for (const [words, cause] of [
+    ["-- --raed-only", /--raed-only/],
+    ["-- --toolset cor", /no toolset cor/],
+    ["-- --allowed-origin=,", /names nothing/],
+    ["-- --transport=http", /before the --/],
+    ["--token new", /--token is for/],
+    ["--transport stdio --port 1", /--port is for/],
+  ]) {
+    const { status, stderr } = await sandbox.run(["configure", ...where, ...words.split(" ")]);
+    assert.deepEqual([status, cause.test(stderr)], [2, true], stderr);
+  }
+  // With no client named, it reaches a file that was once named with --config.
+  await ask(sandbox, ["configure", "--", "--toolset", "core,shell"]);
   assert.deepEqual(await entry(), { command, args: ["mcp", "--toolset", "core,shell"], env });
-  const plugin = await ask(sandbox, ["install", "--client=opencode", "--", "--read-only"], { status: 1 });
-  assert.match(plugin.clients[0].error, /opencode-mcp/);
+});
+
+test("the plugin's guards stay too, and it takes the options that four tools can have", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const env = { A: "1" };
+  const plugin = [["file:///home/elsewhere/.tabwright/opencode", { readOnly: true, env }]];
+  const file = await sandbox.write(".config/opencode/opencode.json", JSON.stringify({ plugin }));
+  const ours = pathToFileURL(join(sandbox.folder, "opencode")).href;
+  await ask(sandbox, ["install", "--client=opencode"]);
+  assert.deepEqual(await readJson(file), { plugin: [[ours, { readOnly: true, env }]] });
+
+  await ask(sandbox, ["configure", "--", "--launch", "never"]);
+  assert.deepEqual(await readJson(file), { plugin: [[ours, { env, args: ["--launch", "never"] }]] });
+  assert.equal((await ask(sandbox, ["configure"])).changed, false);
+  const { errors } = await ask(sandbox, ["configure", "--", "--toolset=shell"], { status: 1 });
+  assert.match(errors[0], /opencode-mcp/);
+});
+
+test("an entry that was moved to OpenCode 2's own form is named, and keeps its program", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  await ask(sandbox, ["install", "--client=opencode"]);
+  const plugins = [{ package: pathToFileURL(join(sandbox.folder, "opencode")).href }];
+  const moved = JSON.stringify({ plugins, mcp: { servers: { tabwright: {} } } });
+  const file = await sandbox.write(".config/opencode/opencode.json", moved);
+  for (const command of [["install", "--client=opencode,opencode-mcp"], ["uninstall"]])
+    assert.match((await ask(sandbox, command, { status: 1 })).errors.join(), /"plugins".*"mcp.servers"/);
+  assert.equal(await readFile(file, "utf8"), moved);
+  assert.ok(existsSync(join(sandbox.folder, "bin/tabwright")));
+});
+
+test("Windsurf's entry goes to its new folder, where it has one", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const folder = join(sandbox.home, ".config/devin");
+  await mkdir(folder, { recursive: true });
+  await ask(sandbox, ["install", "--client=windsurf"]);
+  assert.ok((await readJson(join(folder, "mcp_config.json"))).mcpServers.tabwright);
+  assert.equal(existsSync(join(sandbox.home, ".codeium")), false);
 });
 
 test("a file that cannot be edited is left alone, with the cause, and stops no other", async (t) => {
@@ -130,12 +175,15 @@ test("a file that cannot be edited is left alone, with the cause, and stops no o
   assert.ok((await readJson(join(sandbox.home, FILES.windsurf[0]))).mcpServers.tabwright);
 });
 
-test("a link stays a link, and its file keeps its permissions", async (t) => {
+test("a file is replaced in one step, and keeps its permissions and the link to it", async (t) => {
   const sandbox = await Sandbox.create(t);
   const real = await sandbox.write("dotfiles/claude.json", "{}\n");
   await chmod(real, 0o640);
   await symlink("dotfiles/claude.json", join(sandbox.home, ".claude.json"));
+  const reader = await open(real);
+  sandbox.defer(() => reader.close());
   await ask(sandbox, ["install", "--client=claude-code"]);
+  assert.equal(await reader.readFile("utf8"), "{}\n");
   assert.equal(await readlink(join(sandbox.home, ".claude.json")), "dotfiles/claude.json");
   assert.ok((await readJson(real)).mcpServers.tabwright);
   assert.equal((await stat(real)).mode & 0o777, 0o640);

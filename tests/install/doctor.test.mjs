@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chmod, cp, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -96,6 +96,38 @@ test("an extension under another id is found, and connects after the fix", async
   );
   assert.equal(allowed_origins.length, 2);
   await diagnose(sandbox, "browser-closed");
+});
+
+test("an extension that is off or silent, a damaged record and a blocked folder are told apart", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const { extensionId, extensionDir } = await ask(sandbox, ["install", "--browser=brave"]);
+  const prefer = (more) => {
+    const settings = { [extensionId]: { path: extensionDir, ...more } };
+    return sandbox.write(`${BRAVE}/Default/Preferences`, JSON.stringify({ extensions: { settings } }));
+  };
+  await prefer({ disable_reasons: [1] });
+  await diagnose(sandbox, "extension-disabled");
+  await prefer({ disable_reasons: [] });
+  await symlink(`host-${process.pid}`, join(sandbox.home, BRAVE, "SingletonLock"));
+  await diagnose(sandbox, "extension-silent");
+  await sandbox.write(".tabwright/tabwright-install.json", "{");
+  await diagnose(sandbox, "record-unusable");
+  await sandbox.write(".tabwright/artifacts", "a file in the folder's place");
+  await diagnose(sandbox, "folder-unwritable");
+});
+
+test("warns of what opencode-chromium left, and does not judge a path that only the client can read", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  await ask(sandbox, ["install", "--browser=brave"]);
+  await sandbox.write(`${BRAVE}/NativeMessagingHosts/com.opencode.browser.plugin.json`, "{}");
+  await sandbox.write(".codex/skills/opencode-browser-plugin/SKILL.md", "");
+  await sandbox.write(".config/opencode/opencode.json", '{"plugins": [{"package": "opencode-chromium"}]}');
+  await sandbox.write(".codex/config.toml", '[mcp_servers.tabwright]\ncommand = "gone"\nenabled = false');
+  const tabwright = { command: `\${userHome}/.tabwright/bin/tabwright`, args: ["mcp"] };
+  await sandbox.write(".cursor/mcp.json", JSON.stringify({ mcpServers: { tabwright } }));
+  const report = await ask(sandbox, ["doctor"], { status: 1 });
+  assert.deepEqual(codes(report, "warning").sort(), ["client-disabled", ...Array(3).fill("replaced-tool")]);
+  assert.deepEqual(codes(report, "broken"), ["extension-not-loaded"]);
 });
 
 test("Snap and Flatpak browsers are named as confined", async (t) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { chmod, mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connect, Sandbox, startBrowser } from "../support/index.mjs";
@@ -62,6 +62,20 @@ test("the installed copy finds its own folder without TABWRIGHT_HOME", async (t)
   const { binary } = await ask(sandbox, ["install", "--browser=chromium"], { env });
   const again = JSON.parse(execFileSync(binary, ["install", "--json"], { env: { HOME: sandbox.home } }));
   assert.deepEqual([again.binary, again.changed], [binary, false]);
+});
+
+test("says how to get the command, unless it is on the PATH for good", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  await chmod(await sandbox.write("_npx/node_modules/.bin/tabwright", "#!/bin/sh\n"), 0o755);
+  const bin = join(sandbox.folder, "bin");
+  const isTold = async (PATH) => {
+    const { next } = await ask(sandbox, ["install", "--browser=brave"], { env: { PATH } });
+    return next.some((step) => step.includes(`add ${bin} to your PATH`));
+  };
+  assert.deepEqual(
+    [await isTold(join(sandbox.home, "_npx/node_modules/.bin")), await isTold(bin)],
+    [true, false],
+  );
 });
 
 test("version agrees with --version, and bash completes commands and clients", async (t) => {

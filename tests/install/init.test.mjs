@@ -88,7 +88,7 @@ test("over HTTP, clients get a new token that the printed command's server takes
   ]);
 });
 
-test("with the bridge, clients' servers share one port, and hand it on", async (t) => {
+test("with the bridge, clients' servers share one port whatever their options, and hand it on", async (t) => {
   const sandbox = await furnished(t, ".cursor");
   const port = await freePort();
   const { next, missing } = await ask(sandbox, ["init", "--yes", `--bridge=${port}`]);
@@ -96,6 +96,7 @@ test("with the bridge, clients' servers share one port, and hand it on", async (
   assert.ok(next[0].endsWith(`connect ${token} --port ${port}`));
   assert.equal(missing.code, "bridge-silent");
 
+  await ask(sandbox, ["configure", "--", "--no-script"]);
   const [, ...flags] = (await readJson(join(sandbox.home, ".cursor/mcp.json"))).mcpServers.tabwright.args;
   const first = await connect(sandbox, [...flags, "--launch=never"]);
   const second = await connect(sandbox, [...flags, "--launch=never"]);

@@ -1,12 +1,12 @@
 //! `tabwright init`: finds what is here, installs, and tries the result.
 
-use std::{io::Write, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{FAILED, doctor, install, print, report};
+use super::{FAILED, doctor, install, installed, print, report};
 use crate::{
     doctor::{
         Check, Status,
@@ -31,7 +31,7 @@ pub struct Options {
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
-    installed: install::Report,
+    installed: installed::Report,
     /// Whether an agent's task has just worked in the person's browser.
     ready: bool,
     verification: Option<Verification>,
@@ -50,10 +50,9 @@ pub async fn run(home: Home, Options { yes, install: mut options }: Options) -> 
     let with_host = browsers.is_empty() || agrees(format!("Register the native host with {browsers}?"))?;
     if options.clients.client.is_empty() {
         for client in find_clients(&home, &machine, &options.serving) {
-            if agrees(format!(
-                "Set up {client} in {}?",
-                editing::default_file(client, &home, &machine).display()
-            ))? {
+            let files = editing::targets(client, &home, &machine);
+            let files = Vec::from_iter(files.iter().map(|file| file.to_string_lossy())).join(" and ");
+            if agrees(format!("Set up {client} in {files}?"))? {
                 options.clients.client.push(client);
             }
         }
@@ -82,7 +81,8 @@ pub async fn run(home: Home, Options { yes, install: mut options }: Options) -> 
 
 /// OpenCode gets the plugin, unless it has, or needs, an MCP entry.
 fn find_clients(home: &Home, machine: &Machine, serving: &Serving) -> Vec<Client> {
-    let by_mcp = serving.is_special() || editing::is_configured(Client::OpencodeMcp, home, machine);
+    let has_entry = |file: &PathBuf| editing::has_entry(Client::OpencodeMcp, file, home);
+    let by_mcp = serving.needs_mcp_entry() || Client::OpencodeMcp.files(machine).iter().any(has_entry);
     let unwanted = if by_mcp { Client::Opencode } else { Client::OpencodeMcp };
     let all = Client::value_variants().iter().copied();
     all.filter(|client| *client != unwanted && client.is_present(machine)).collect()

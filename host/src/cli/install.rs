@@ -2,24 +2,21 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::ensure;
-use clap::{Parser, ValueEnum};
-use serde::Serialize;
+use anyhow::{Context, anyhow, ensure};
+use clap::Parser;
 
-use super::{FAILED, report};
+use super::{
+    Arguments, Command,
+    installed::{Host, Report},
+};
 use crate::{
     home::{self, Home},
     install::{
-        Edit, Installer, Outcome,
-        browsers::{self, Browser},
-        clients::Client,
-        editing, extension,
-        registration::Choice,
-        serving::Serving,
+        Edit, Installer, browsers, clients::Client, extension, registration::Choice, serving::Serving,
     },
 };
 
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 pub struct Clients {
     /// The client whose configuration to edit; may be repeated
     #[arg(long, value_enum, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
@@ -33,6 +30,15 @@ pub struct Clients {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+/// A client, and its file if that is not the usual one.
+type Target = (Client, Option<PathBuf>);
+
+impl Clients {
+    fn targets(&self) -> Vec<Target> {
+        self.client.iter().map(|client| (*client, self.config.clone())).collect()
+    }
 }
 
 #[derive(clap::Args)]
@@ -65,38 +71,6 @@ pub struct UninstallOptions {
     browsers: Choice,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Report {
-    pub ok: bool,
-    action: &'static str,
-    dry_run: bool,
-    #[serde(flatten)]
-    host: Option<Host>,
-    /// The client, if there was just one.
-    client: Option<Client>,
-    clients: Vec<Outcome>,
-    changed: bool,
-    changed_files: Vec<PathBuf>,
-    /// The first of `backups`.
-    backup: Option<PathBuf>,
-    backups: Vec<PathBuf>,
-    warnings: Vec<String>,
-    errors: Vec<String>,
-    /// What the person must still do.
-    pub next: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Host {
-    extension_dir: PathBuf,
-    extension_id: String,
-    binary: PathBuf,
-    browsers: Vec<Browser>,
-    manifests: Vec<PathBuf>,
-}
-
 pub fn install(home: Home, options: Options) -> anyhow::Result<ExitCode> {
     let Options { clients, browsers, extension_id, serving } = &options;
     let wants_host = clients.client.is_empty() || browsers.is_given() || !extension_id.is_empty();
@@ -127,17 +101,15 @@ pub fn install(home: Home, options: Options) -> anyhow::Result<ExitCode> {
 }
 
 pub fn configure(home: Home, options: ConfigureOptions) -> anyhow::Result<ExitCode> {
-    let ConfigureOptions { mut clients, serving } = options;
+    let ConfigureOptions { clients, serving } = options;
     check(&clients, &serving)?;
     let mut installer = Installer::begin(home, Edit::Add(&serving), clients.dry_run)?;
-    if clients.client.is_empty() {
-        let is_chosen =
-            |client: &&Client| editing::is_configured(**client, &installer.home, &installer.machine);
-        clients.client.extend(Client::value_variants().iter().filter(is_chosen));
-        ensure!(!clients.client.is_empty(), "No client lists tabwright yet. Name one with --client.");
+    let mut targets = clients.targets();
+    if targets.is_empty() {
+        targets.extend(installer.configured().into_iter().map(|(client, file)| (client, Some(file))));
+        ensure!(!targets.is_empty(), "No client lists tabwright yet. Name one with --client.");
     }
-    let options = Options { clients, serving, browsers: Choice::default(), extension_id: Vec::new() };
-    Ok(apply(&mut installer, "configure", &options, false)?.print(options.clients.json))
+    Ok(write(&mut installer, "configure", None, &targets, &serving)?.print(clients.json))
 }
 
 pub fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<ExitCode> {
@@ -159,7 +131,9 @@ pub fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<ExitCo
     if is_everything && outcome.changed {
         let folder = installer.home.path().display();
         outcome.next.push("Remove the extension in chrome://extensions.".into());
-        outcome.next.push(format!("Delete {folder}, if you do not want its audit log and managed profile."));
+        outcome
+            .next
+            .push(format!("Delete {folder}, if you do not want its audit log, models and managed profile."));
     }
     Ok(outcome.print(clients.json))
 }
@@ -167,17 +141,17 @@ pub fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<ExitCo
 /// A mistake in the server's options would otherwise show only when a client fails to start it.
 pub fn check(clients: &Clients, serving: &Serving) -> anyhow::Result<()> {
     ensure!(clients.config.is_none() || clients.client.len() == 1, "--config is for one --client at a time.");
+    serving.check()?;
     let words = ["tabwright", "mcp"].into_iter().chain(serving.options.iter().map(String::as_str));
-    if let Err(error) = super::Arguments::try_parse_from(words) {
-        let error = error.to_string();
-        anyhow::bail!(
-            "`tabwright mcp` refuses the options after --: {}",
-            error.lines().next().unwrap_or_default()
-        );
-    }
-    let chooses_transport = serving.options.iter().any(|option| option.starts_with("--transport"));
-    ensure!(!chooses_transport, "Put --transport before the --, so that the client's entry matches it.");
-    Ok(())
+    let verdict = match Arguments::try_parse_from(words) {
+        Ok(Arguments { command: Command::Mcp(options) }) => options.check(),
+        Ok(_) => Ok(()),
+        Err(error) => Err(anyhow!(
+            "{}",
+            error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1)
+        )),
+    };
+    verdict.context("`tabwright mcp` refuses the options after --")
 }
 
 pub fn apply(
@@ -186,10 +160,20 @@ pub fn apply(
     options: &Options,
     with_host: bool,
 ) -> anyhow::Result<Report> {
-    let Options { clients, browsers, extension_id, serving } = options;
+    write(installer, action, with_host.then_some(options), &options.clients.targets(), &options.serving)
+}
+
+/// `for_host` has the browsers to register with, if any.
+fn write(
+    installer: &mut Installer,
+    action: &'static str,
+    for_host: Option<&Options>,
+    targets: &[Target],
+    serving: &Serving,
+) -> anyhow::Result<Report> {
     let (host, steps) = installer.run(|installer| {
-        let chosen = browsers.registrations(&installer.machine, &installer.ledger);
-        let host = with_host.then(|| {
+        let host = for_host.map(|Options { browsers, extension_id, .. }| {
+            let chosen = browsers.registrations(&installer.machine, &installer.ledger);
             anyhow::Ok(Host {
                 manifests: installer.register(&chosen, extension_id)?,
                 extension_dir: installer.home.extension(),
@@ -199,79 +183,23 @@ pub fn apply(
             })
         });
         let host = host.transpose()?;
-        for client in &clients.client {
-            installer.edit(*client, clients.config.as_deref(), Edit::Add(serving));
+        for (client, file) in targets {
+            installer.edit(*client, file.as_deref(), Edit::Add(serving));
         }
-        let is_served = clients.client.is_empty() || installer.outcomes.iter().any(|it| it.error.is_none());
+        let is_served = targets.is_empty() || installer.outcomes.iter().any(|it| it.error.is_none());
         Ok((host, if is_served { installer.serving_steps(serving)? } else { Vec::new() }))
     })?;
     let mut outcome = Report::new(action, installer, host);
     outcome.next.splice(..0, steps);
+    outcome.next.extend(path_step(&installer.home).filter(|_| for_host.is_some()));
     Ok(outcome)
 }
 
-impl Report {
-    fn new(action: &'static str, installer: &mut Installer, host: Option<Host>) -> Self {
-        let (clients, changes) = (std::mem::take(&mut installer.outcomes), &installer.changes);
-        let changed = clients.iter().filter(|it| it.changed && it.client != Client::Skills);
-        let mut restarts = Vec::from_iter(changed.map(|it| it.client.to_string()));
-        restarts.dedup();
-        Self {
-            ok: installer.errors.is_empty(),
-            errors: std::mem::take(&mut installer.errors),
-            dry_run: changes.dry_run,
-            client: clients
-                .first()
-                .map(|it| it.client)
-                .filter(|first| clients.iter().all(|it| it.client == *first)),
-            changed: !changes.writes.is_empty(),
-            changed_files: changes.files(),
-            backup: changes.backups.first().cloned(),
-            backups: changes.backups.clone(),
-            warnings: std::mem::take(&mut installer.warnings),
-            next: Vec::from_iter((!restarts.is_empty()).then(|| format!("Restart {}.", restarts.join(", ")))),
-            action,
-            host,
-            clients,
-        }
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        let (changed, registered) =
-            if self.dry_run { ("Would change", "Would register") } else { ("Changed", "Registered") };
-        let mut lines = Vec::new();
-        if let Some(host) = &self.host {
-            lines.extend(
-                host.manifests.iter().map(|it| format!("{registered} the native host: {}", it.display())),
-            );
-            lines.push(format!("extensionDir: {}", host.extension_dir.display()));
-        }
-        let is_told = |file: &PathBuf| {
-            self.host
-                .as_ref()
-                .is_some_and(|it| file.starts_with(&it.extension_dir) || it.manifests.contains(file))
-        };
-        let files = self.changed_files.iter().filter(|file| !is_told(file));
-        lines.extend(files.map(|file| format!("{changed}: {}", file.display())));
-        let as_before = self.clients.iter().filter(|it| !it.changed && it.error.is_none());
-        lines.extend(as_before.map(|it| format!("Needs no change: {}", it.config.display())));
-        lines.extend(self.backups.iter().map(|backup| format!("Backup: {}", backup.display())));
-        lines.extend(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
-        if lines.is_empty() && self.ok {
-            lines.push("Nothing needs to change.".into());
-        }
-        let is_done = !self.dry_run && (self.ok || self.clients.iter().any(|it| it.error.is_none()));
-        lines.extend(self.next.iter().filter(|_| is_done).map(|step| format!("Next: {step}")));
-        lines
-    }
-
-    pub fn complain(&self) {
-        self.errors.iter().for_each(crate::util::warn);
-    }
-
-    fn print(self, as_json: bool) -> ExitCode {
-        report(as_json, &self, self.lines());
-        self.complain();
-        if self.ok { ExitCode::SUCCESS } else { FAILED.into() }
-    }
+/// Every hint says `tabwright`. A build's folder is not on the PATH, and npx's is there only for this run.
+fn path_step(home: &Home) -> Option<String> {
+    let mut found = which::which_all("tabwright").into_iter().flatten();
+    let is_lasting = found.any(|program| program.iter().all(|part| part != "node_modules"));
+    let program = home.installed_binary();
+    let folder = program.parent().filter(|_| !is_lasting)?;
+    Some(format!("To run it as `tabwright`, add {} to your PATH.", folder.display()))
 }

@@ -6,6 +6,7 @@ mod doctor;
 mod domshell;
 mod init;
 mod install;
+mod installed;
 #[cfg(feature = "semantic")]
 mod models;
 mod options;

@@ -111,6 +111,10 @@ pub enum Surface {
 }
 
 impl Shared {
+    pub fn check(self) -> anyhow::Result<()> {
+        self.guards.policy(Surface::Tools).map(drop)
+    }
+
     pub fn settle(self, home: Home, surface: Surface) -> anyhow::Result<Settings> {
         let Self { sessions, guards, managed } = self;
         let audit = AuditLog::new(guards.log_file.clone().unwrap_or_else(|| home.join("audit.log")));

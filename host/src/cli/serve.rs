@@ -12,7 +12,10 @@ use crate::{
     bridge::websocket,
     client::{Ports, Settings},
     home::Home,
-    install::{extension, serving::parse_token},
+    install::{
+        extension,
+        serving::{DEFAULT_PORT, Transport, parse_token},
+    },
     mcp::{self, Server},
     util,
 };
@@ -36,7 +39,7 @@ pub struct Options {
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
     /// The port for HTTP; 0 takes a free one
-    #[arg(long, default_value_t = 3210)]
+    #[arg(long, default_value_t = DEFAULT_PORT)]
     port: u16,
     /// The variable that holds the token for HTTP and the bridge [default: AGENT_BROWSER_AUTH_TOKEN]
     #[arg(long, value_name = "NAME")]
@@ -54,10 +57,12 @@ pub struct Options {
     shared: Shared,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Transport {
-    Stdio,
-    Http,
+impl Options {
+    /// What [`run`] would refuse, as far as the words alone tell.
+    pub fn check(self) -> anyhow::Result<()> {
+        parse_toolsets(&self.toolset)?;
+        self.shared.check()
+    }
 }
 
 /// A server, ready to run.

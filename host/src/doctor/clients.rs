@@ -22,7 +22,7 @@ use crate::{
         entry::{Entry, program_name},
         ledger::Ledger,
         machine::Machine,
-        mentions_us,
+        mentions_us, plugin,
     },
     terminal::quoted,
     util,
@@ -85,9 +85,7 @@ fn files(client: Client, machine: &Machine, ledger: &Ledger) -> BTreeMap<PathBuf
     let in_project = client.project_files().iter().filter_map(|file| std::path::absolute(file).ok());
     // DOMShell writes here.
     let misplaced = (client == Client::Windsurf).then(|| machine.home.join(".windsurf/mcp.json"));
-    let named =
-        ledger.configs.iter().filter(|(_, it)| it.clients.contains(&client)).map(|(file, _)| file.clone());
-    let own = client.files(machine).into_iter().chain(named);
+    let own = ledger.files_of(client, machine).into_iter();
     in_project.chain(misplaced).map(|file| (file, false)).chain(own.map(|file| (file, true))).collect()
 }
 
@@ -111,7 +109,8 @@ fn list(client: Client, file: &Path, is_the_persons: bool) -> anyhow::Result<Vec
     let tables =
         [section, &section["servers"], &root["projects"][&*here.to_string_lossy()][client.section()]];
     let servers = tables.into_iter().filter_map(Value::as_object).flatten();
-    let plugins = config.items(client.section()).iter();
+    let of_version_2 = if client == Client::Opencode { config.items("plugins") } else { &[] };
+    let plugins = config.items(client.section()).iter().chain(of_version_2);
     let plugins = plugins.map(|item| listed(Entry(item).words().first().unwrap_or(&""), item));
     Ok(servers.map(|(name, entry)| listed(name, entry)).chain(plugins).collect())
 }
@@ -119,7 +118,7 @@ fn list(client: Client, file: &Path, is_the_persons: bool) -> anyhow::Result<Vec
 impl Listed {
     fn is_ours(&self, home: &Home) -> bool {
         self.name == SERVER_NAME
-            || editing::is_our_plugin(&self.entry, home)
+            || plugin::is_ours(&self.entry, home)
             || Entry(&self.entry).starts_tabwright()
     }
 
@@ -144,15 +143,16 @@ impl Listed {
             return Check::warning("client", "client-disabled", detail, format!("Switch it on in {file}."));
         }
         let first = entry.words().first().copied().unwrap_or_default();
-        let plugin = editing::plugin_folder(&self.entry).filter(|_| client == Client::Opencode);
-        if let Some(module) =
-            plugin.as_ref().map(|it| it.join(editing::PLUGIN_MODULE)).filter(|it| !it.is_file())
-        {
+        let plugin = plugin::folder_of(&self.entry).filter(|_| client == Client::Opencode);
+        if let Some(module) = plugin.as_ref().map(|it| it.join(plugin::MODULE)).filter(|it| !it.is_file()) {
             let detail = format!("OpenCode's plugin, {}, is missing.", module.display());
             return Check::broken("client", "plugin-missing", detail, format!("Run: {command}"));
         }
         let program = if plugin.is_some() { home.installed_binary() } else { first.into() };
-        let is_direct = plugin.is_some() || client != Client::Opencode && program_name(first) == SERVER_NAME;
+        // Only the client knows what its `${userHome}` or `{env:HOME}` stands for.
+        let has_placeholder = entry.words().iter().any(|word| word.contains("${") || word.contains("{env:"));
+        let is_direct = plugin.is_some()
+            || client != Client::Opencode && program_name(first) == SERVER_NAME && !has_placeholder;
         if is_direct
             && let Some(fault) = program::fault("client", &program, &client.to_string(), &command).await
         {

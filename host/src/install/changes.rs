@@ -56,16 +56,20 @@ impl Changes {
         self.apply(destination, || {
             home::replace(destination, |draft| {
                 fs::copy(source, draft)?;
-                // Windows lets a running program be renamed, but not replaced.
                 if cfg!(windows) {
-                    let aside = |old: &PathBuf| old.extension().is_some_and(|it| it == "old");
-                    let folder = destination.parent().into_iter().flat_map(home::entries);
-                    folder.filter(aside).for_each(|old| drop(fs::remove_file(old)));
-                    let _ = fs::rename(destination, draft.with_extension("old"));
+                    let _ = set_aside(destination);
                 }
                 Ok(())
             })
         })
+    }
+
+    pub fn remove_program(&mut self, path: &Path) -> anyhow::Result<()> {
+        if cfg!(windows) && path.exists() {
+            self.apply(path, || set_aside(path))
+        } else {
+            self.remove_own(path)
+        }
     }
 
     /// Removes a file or a folder of tabwright's own.
@@ -135,6 +139,16 @@ impl Changes {
         self.folders.extend(missing.into_iter().map(Path::to_owned));
         Ok(())
     }
+}
+
+/// Windows lets a running program be renamed, but not replaced or deleted. Copies that no longer run go.
+fn set_aside(program: &Path) -> io::Result<()> {
+    fs::rename(program, program.with_extension(format!("{}.old", util::random_id(8))))?;
+    let beside = program.parent().into_iter().flat_map(home::entries);
+    beside
+        .filter(|file| file.extension().is_some_and(|it| it == "old"))
+        .for_each(|it| drop(fs::remove_file(it)));
+    Ok(())
 }
 
 fn have_same_bytes(one: &Path, other: &Path) -> bool {

@@ -63,7 +63,12 @@ impl Client {
             Self::ClaudeDesktop => vec![claude_desktop_folder(machine).join("claude_desktop_config.json")],
             Self::ClaudeCode => vec![machine.folder_or("CLAUDE_CONFIG_DIR", "").join(".claude.json")],
             Self::Cursor => vec![in_home(".cursor/mcp.json")],
-            Self::Windsurf => vec![in_home(".codeium/windsurf/mcp_config.json")],
+            // It is now called Devin Desktop, and has a folder of that name.
+            Self::Windsurf => {
+                let is_windows = machine.system == System::Windows;
+                let settings = if is_windows { machine.settings() } else { machine.xdg_config() };
+                vec![settings.join("devin/mcp_config.json"), in_home(".codeium/windsurf/mcp_config.json")]
+            }
             Self::Vscode => vec![machine.settings().join("Code/User/mcp.json")],
             // Codex reads the first beside its own, and would list a copy in both twice.
             Self::Skills => {

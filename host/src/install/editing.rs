@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
-use serde_json::Value;
+use anyhow::{Context, bail};
 
 use super::{
     Installer, SERVER_NAME, changes,
@@ -15,32 +14,10 @@ use super::{
     plugin,
     serving::Serving,
 };
-use crate::home::{self, Home};
-
-/// OpenCode 2 takes only a folder as a plugin's path.
-const PLUGIN_FOLDER: &str = "opencode";
-pub const PLUGIN_MODULE: &str = "index.js";
+use crate::home::Home;
 
 pub fn read(client: Client, path: &Path) -> anyhow::Result<Option<Config>> {
     Ok(changes::read(path)?.map(|bytes| Config::parse(client.format(), &bytes)).transpose()?)
-}
-
-pub fn plugin_module(home: &Home) -> PathBuf {
-    home.join(PLUGIN_FOLDER).join(PLUGIN_MODULE)
-}
-
-pub fn plugin_folder(item: &Value) -> Option<PathBuf> {
-    url::Url::parse(Entry(item).words().first()?)
-        .ok()
-        .filter(|url| url.scheme() == "file")?
-        .to_file_path()
-        .ok()
-}
-
-/// Also one that came with the file from another machine.
-pub fn is_our_plugin(item: &Value, home: &Home) -> bool {
-    let usual = Path::new(home::FOLDER_NAME).join(PLUGIN_FOLDER);
-    plugin_folder(item).is_some_and(|folder| folder == home.join(PLUGIN_FOLDER) || folder.ends_with(usual))
 }
 
 /// Whether it has comments or trailing commas, and the client reads neither.
@@ -50,35 +27,53 @@ pub fn is_too_loose(client: Client, config: &Config) -> bool {
 
 fn holds_ours(client: Client, config: &Config, home: &Home) -> bool {
     match client {
-        Client::Opencode => config.items(client.section()).iter().any(|item| is_our_plugin(item, home)),
+        Client::Opencode => config.items(client.section()).iter().any(|item| plugin::is_ours(item, home)),
         _ => config.value()[client.section()].get(SERVER_NAME).is_some(),
     }
 }
 
-pub fn is_configured(client: Client, home: &Home, machine: &Machine) -> bool {
-    let mut configs = client.files(machine).into_iter().filter_map(|file| read(client, &file).ok()?);
-    configs.any(|config| holds_ours(client, &config, home))
+/// OpenCode 2 reads the places that we write, but also has places of its own, which would overrule them.
+fn ensure_not_moved(client: Client, config: &Config, home: &Home) -> anyhow::Result<()> {
+    let place = match client {
+        Client::Opencode if config.items("plugins").iter().any(|it| plugin::is_ours(it, home)) => "plugins",
+        Client::OpencodeMcp if config.value()["mcp"]["servers"].get(SERVER_NAME).is_some() => "mcp.servers",
+        _ => return Ok(()),
+    };
+    bail!("its entry was moved to {place:?}, where tabwright does not edit. Change or remove it there")
 }
 
-/// Of OpenCode's files, a stronger one's list of plugins hides a weaker one's, so ours joins the list in force.
-pub fn default_file(client: Client, home: &Home, machine: &Machine) -> PathBuf {
+pub fn has_entry(client: Client, file: &Path, home: &Home) -> bool {
+    matches!(read(client, file), Ok(Some(config)) if holds_ours(client, &config, home))
+}
+
+/// Where an installation writes, unless a file is named.
+pub fn targets(client: Client, home: &Home, machine: &Machine) -> Vec<PathBuf> {
     let files = client.files(machine);
+    if client == Client::Skills || files.len() == 1 {
+        return files;
+    }
+    // Of OpenCode's files, a stronger one's list of plugins hides a weaker one's, so ours joins the list in force.
     let is_in_force = |file: &&PathBuf| match read(client, file) {
         Ok(Some(config)) if client == Client::Opencode => config.value().get(client.section()).is_some(),
         Ok(Some(config)) => holds_ours(client, &config, home),
         Ok(None) => false,
         Err(_) => true,
     };
-    let usual = files.iter().find(|file| file.ends_with("opencode.json")).or(files.first());
-    let choices = if files.len() > 1 { files.as_slice() } else { &[] };
-    let chosen = choices.iter().find(is_in_force).or(choices.iter().find(|file| file.exists()));
-    chosen.or(usual).cloned().unwrap_or_default()
+    let present = files.iter().find(is_in_force).or(files.iter().find(|file| file.exists()));
+    let new = match client {
+        Client::Windsurf => {
+            files.iter().find(|file| file.parent().is_some_and(Path::is_dir)).or(files.last())
+        }
+        _ => files.iter().find(|file| file.ends_with("opencode.json")),
+    };
+    Vec::from_iter(present.or(new).cloned())
 }
 
 impl Installer {
     pub(super) fn add_entry(&mut self, client: Client, path: &Path, serving: &Serving) -> anyhow::Result<()> {
         let old = changes::read(path)?;
         let mut config = Config::parse(client.format(), old.as_deref().unwrap_or_default())?;
+        ensure_not_moved(client, &config, &self.home)?;
         // A record of an entry that has gone tells of another text.
         let is_current =
             |it: &&Edited| it.clients.iter().any(|client| holds_ours(*client, &config, &self.home));
@@ -105,10 +100,9 @@ impl Installer {
         let mut record = self.ledger.configs.get(path).cloned().unwrap_or_default();
         if let Some(old) = changes::read(path)? {
             let mut config = Config::parse(client.format(), &old)?;
+            ensure_not_moved(client, &config, &self.home)?;
             match client {
-                Client::Opencode => {
-                    remove_plugins(&mut config, |it| is_our_plugin(it, &self.home), &mut record.traces)?
-                }
+                Client::Opencode => plugin::unlist(&mut config, &self.home, &mut record.traces)?,
                 _ => config.remove(client.section(), SERVER_NAME, &mut record.traces)?,
             }
             match config.to_bytes() {
@@ -124,7 +118,7 @@ impl Installer {
         self.ledger.configs.retain(|_, record| !record.clients.is_empty());
         if client == Client::Opencode && !self.ledger.configs.values().any(|it| it.clients.contains(&client))
         {
-            self.changes.remove_own(&plugin_module(&self.home))?;
+            self.changes.remove_own(&plugin::module(&self.home))?;
         }
         Ok(())
     }
@@ -158,27 +152,6 @@ impl Installer {
         Ok(config.set(client.section(), SERVER_NAME, &entry, traces)?)
     }
 
-    fn add_plugin(
-        &mut self,
-        config: &mut Config,
-        serving: &Serving,
-        traces: &mut Traces,
-    ) -> anyhow::Result<()> {
-        ensure!(!serving.is_special(), "the plugin takes no server options. Use --client opencode-mcp");
-        let (path, section) = (self.home.join(PLUGIN_FOLDER), Client::Opencode.section());
-        let url = url::Url::from_file_path(&path).map_err(|()| anyhow!("{} has no URL", path.display()))?;
-        let is_current = |item: &Value| plugin_folder(item).as_ref() == Some(&path);
-        remove_plugins(config, |item| is_our_plugin(item, &self.home) && !is_current(item), traces)?;
-        if !config.items(section).iter().any(is_current) {
-            config.push(section, &url.as_str().into(), traces)?;
-        }
-        self.write_plugin()
-    }
-
-    pub(super) fn write_plugin(&mut self) -> anyhow::Result<()> {
-        self.changes.write_own(&plugin_module(&self.home), plugin::SOURCE.as_bytes())
-    }
-
     fn warn_about(&mut self, client: Client, path: &Path, config: &Config, serving: &Serving) {
         let file = path.display();
         let twin = match client {
@@ -210,16 +183,4 @@ impl Installer {
                 .push(format!("{file} holds the token, and other users may read it. Use chmod 600."));
         }
     }
-}
-
-fn remove_plugins(
-    config: &mut Config,
-    is_chosen: impl Fn(&Value) -> bool,
-    traces: &mut Traces,
-) -> anyhow::Result<()> {
-    let section = Client::Opencode.section();
-    while let Some(index) = config.items(section).iter().position(&is_chosen) {
-        config.remove_item(section, index, traces)?;
-    }
-    Ok(())
 }

@@ -26,7 +26,7 @@ pub struct Entry<'a>(pub &'a Value);
 impl<'a> Entry<'a> {
     /// The program and its arguments. A plugin's entry is its one word.
     pub fn words(self) -> Vec<&'a str> {
-        let parts = [self.0, &self.0["command"], &self.0["args"]];
+        let parts = [self.0, &self.0["package"], &self.0["command"], &self.0["args"]];
         let items = parts
             .into_iter()
             .flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
@@ -55,7 +55,8 @@ impl<'a> Entry<'a> {
     /// The values that it gives one of tabwright's options.
     pub fn option(self, name: &str) -> Vec<String> {
         let arguments = self.own_arguments().unwrap_or_default();
-        let words: Vec<_> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
+        let parts = |argument: &str| if argument.starts_with("--") { 2 } else { 1 };
+        let words: Vec<_> = arguments.iter().flat_map(|it| it.splitn(parts(it), '=')).collect();
         words.windows(2).filter(|pair| pair[0] == name).map(|pair| pair[1].into()).collect()
     }
 

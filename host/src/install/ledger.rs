@@ -13,6 +13,7 @@ use super::{
     changes::{self, Changes},
     clients::Client,
     config::Traces,
+    machine::Machine,
     registration::Registration,
 };
 use crate::home::Home;
@@ -59,6 +60,12 @@ impl Ledger {
             return Ok(());
         }
         Changes::default().write_own(&path, &serde_json::to_vec_pretty(self)?)
+    }
+
+    /// The client's usual files, and those that were named with `--config`.
+    pub fn files_of(&self, client: Client, machine: &Machine) -> BTreeSet<PathBuf> {
+        let named = self.configs.iter().filter(|(_, edited)| edited.clients.contains(&client));
+        named.map(|(file, _)| file.clone()).chain(client.files(machine)).collect()
     }
 
     /// Those on the way to `files`. The deepest go first, so that their parents can follow.

@@ -10,7 +10,7 @@ pub mod entry;
 pub mod extension;
 pub mod ledger;
 pub mod machine;
-mod plugin;
+pub mod plugin;
 pub mod registration;
 pub mod registry;
 pub mod serving;
@@ -104,11 +104,14 @@ impl Installer {
     pub fn edit(&mut self, client: Client, named: Option<&Path>, edit: Edit) {
         let files = match (named, edit) {
             (Some(file), _) => vec![file.to_owned()],
-            (None, _) if client == Client::Skills => client.files(&self.machine),
-            (None, Edit::Add(_)) => vec![editing::default_file(client, &self.home, &self.machine)],
+            (None, Edit::Add(_)) => editing::targets(client, &self.home, &self.machine),
             (None, Edit::Remove) => {
-                let usual = editing::default_file(client, &self.home, &self.machine);
-                client.files(&self.machine).into_iter().filter(|it| *it == usual || it.exists()).collect()
+                let usual = editing::targets(client, &self.home, &self.machine);
+                client
+                    .files(&self.machine)
+                    .into_iter()
+                    .filter(|it| usual.contains(it) || it.exists())
+                    .collect()
             }
         };
         for config in files {
@@ -127,18 +130,24 @@ impl Installer {
         }
     }
 
+    /// Each file that has our entry, with its client.
+    pub fn configured(&self) -> Vec<(Client, PathBuf)> {
+        let with_files = |&client: &Client| {
+            self.ledger.files_of(client, &self.machine).into_iter().map(move |file| (client, file))
+        };
+        let known = Client::value_variants().iter().flat_map(with_files);
+        known.filter(|(client, file)| editing::has_entry(*client, file, &self.home)).collect()
+    }
+
     /// Takes out every entry and registration, and then what they pointed to. Logs and profiles stay.
     pub fn remove_everything(&mut self) -> anyhow::Result<()> {
-        let recorded = self.ledger.configs.iter();
-        let mut files: Vec<_> =
-            recorded.flat_map(|(file, it)| it.clients.iter().map(|client| (*client, file.clone()))).collect();
         for &client in Client::value_variants() {
-            let usual = client.files(&self.machine).into_iter();
-            files.extend(usual.filter(|file| mentions_us(client, file)).map(|file| (client, file)));
+            for file in self.ledger.files_of(client, &self.machine) {
+                if mentions_us(client, &file) || self.ledger.configs.contains_key(&file) {
+                    self.edit(client, Some(&file), Edit::Remove);
+                }
+            }
         }
-        files.sort();
-        files.dedup();
-        files.iter().for_each(|(client, file)| self.edit(*client, Some(file), Edit::Remove));
         self.outcomes.retain(|outcome| outcome.changed || outcome.error.is_some());
 
         let every = Choice { browser: Browser::value_variants().into(), user_data_dir: None };
@@ -148,9 +157,10 @@ impl Installer {
         // An entry that could not be taken out still starts the program.
         if self.errors.is_empty() {
             let extension = extension::is_unpacked(&self.home).then(|| self.home.extension());
-            for path in extension.into_iter().chain([self.home.token(), self.home.installed_binary()]) {
+            for path in extension.into_iter().chain([self.home.token()]) {
                 self.changes.remove_own(&path)?;
             }
+            self.changes.remove_program(&self.home.installed_binary())?;
         }
         Ok(())
     }
@@ -163,7 +173,7 @@ impl Installer {
         if extension::is_unpacked(&self.home) {
             extension::unpack(&self.home.extension(), &mut self.changes)?;
         }
-        if editing::plugin_module(&self.home).exists() {
+        if plugin::module(&self.home).exists() {
             self.write_plugin()?;
         }
         Ok(binary)

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{terminal, util};
 
-const DEFAULT_PORT: u16 = 3210;
+pub const DEFAULT_PORT: u16 = 3210;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Transport {
@@ -25,7 +25,7 @@ pub struct Serving {
     #[arg(long, value_enum, ignore_case = true)]
     pub transport: Option<Transport>,
     /// The port for HTTP [default: 3210]
-    #[arg(long, requires = "transport", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     port: Option<u16>,
     /// Let the extension connect by WebSocket, from a Snap or Flatpak browser or from outside WSL
     #[arg(long, value_name = "PORT", alias = "bridge-port", num_args = 0..=1, default_missing_value = "9876",
@@ -47,12 +47,34 @@ impl Serving {
         self.transport == Some(Transport::Http)
     }
 
-    /// Whether it asks for anything that only an MCP entry can say.
-    pub fn is_special(&self) -> bool {
-        self.is_http() || self.bridge.is_some() || self.server.is_some() || !self.options.is_empty()
+    /// Whether it asks for anything that OpenCode's plugin, with its four tools, cannot do.
+    pub fn needs_mcp_entry(&self) -> bool {
+        let picks_tools = ["--toolset", "--granular"].iter().any(|name| has_option(&self.options, name));
+        self.is_http() || self.bridge.is_some() || self.server.is_some() || picks_tools
     }
 
-    pub fn port(&self) -> u16 {
+    /// Whether it asks for more than a plain server on stdio.
+    pub fn is_special(&self) -> bool {
+        self.needs_mcp_entry() || !self.options.is_empty()
+    }
+
+    /// Refuses what would otherwise be ignored, or make an entry that cannot connect.
+    pub fn check(&self) -> anyhow::Result<()> {
+        ensure!(self.port.is_none() || self.is_http(), "--port is for --transport http.");
+        ensure!(
+            self.token.is_none() || self.is_http() || self.bridge.is_some(),
+            "--token is for --transport http or --bridge. Give one of them too."
+        );
+        for name in ["--transport", "--port"] {
+            ensure!(
+                !has_option(&self.options, name),
+                "Put {name} before the --, so that the client's entry matches it."
+            );
+        }
+        Ok(())
+    }
+
+    fn port(&self) -> u16 {
         self.port.unwrap_or(DEFAULT_PORT)
     }
 }
@@ -82,7 +104,16 @@ impl Installer {
             is_remote || !serving.options.is_empty() || serving.bridge.is_some() && kept[0] != "mcp"
         };
         let kept = kept.filter(|kept| !is_replaced(kept));
-        let arguments = kept.unwrap_or_else(|| [&["mcp".to_owned()], serving.options.as_slice()].concat());
+        let mut arguments =
+            kept.unwrap_or_else(|| [&["mcp".to_owned()], serving.options.as_slice()].concat());
+        // The bridge outlasts new options, for without it the browser would be out of reach.
+        if let Some(bridged) = present.filter(|entry| !entry.option("--bridge-port").is_empty()) {
+            for name in ["--bridge-port", "--auth-token-file", "--extension-id"] {
+                if !has_option(&arguments, name) {
+                    arguments.extend(bridged.option(name).into_iter().flat_map(|value| [name.into(), value]));
+                }
+            }
+        }
         Ok(Some(Reach::Stdio { program: program.into(), arguments: self.with_bridge(arguments, serving)? }))
     }
 
@@ -119,7 +150,7 @@ impl Installer {
     }
 
     /// One token serves every client, and a repeated command keeps it.
-    pub fn token(&mut self, serving: &Serving) -> anyhow::Result<String> {
+    fn token(&mut self, serving: &Serving) -> anyhow::Result<String> {
         let path = self.home.token();
         let earlier = || parse_token(&std::fs::read_to_string(&path).ok()?).ok();
         let token = serving.token.clone().or_else(earlier).unwrap_or_else(util::new_token);
@@ -130,6 +161,10 @@ impl Installer {
     fn token_file(&self) -> anyhow::Result<String> {
         Ok(self.home.token().to_str().context("tabwright's folder has a name that is not UTF-8")?.into())
     }
+}
+
+fn has_option(arguments: &[String], name: &str) -> bool {
+    arguments.iter().any(|argument| argument.split('=').next() == Some(name))
 }
 
 fn set_option(arguments: &mut Vec<String>, name: &str, value: String) {

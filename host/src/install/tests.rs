@@ -63,7 +63,7 @@ fn each_browser_gets_its_registry_keys_on_windows() {
 #[test]
 fn desktop_clients_follow_the_system_and_others_do_not() {
     let file = |client, system| {
-        plain(&super::editing::default_file(client, &Home::at("/u/.tabwright".into()), &machine(system)))
+        plain(&super::editing::targets(client, &Home::at("/u/.tabwright".into()), &machine(system))[0])
     };
     for (system, settings) in
         [(System::Mac, "Library/Application Support"), (System::Windows, "AppData/Roaming")]
