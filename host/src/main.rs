@@ -1,5 +1,8 @@
 //! The native side of tabwright. One binary plays every role: MCP server, command line, the relay that
 //! the browser starts, and the keeper of the managed browser.
+//!
+//! Imports run one way: `cli → doctor → mcp → {client, native} → {managed, semantic, diagnostics} → bridge
+//! → install`, and then the small modules. docs/architecture.md has the job of each.
 
 mod artifacts;
 mod audit;
@@ -12,6 +15,7 @@ mod home;
 mod install;
 mod managed;
 mod mcp;
+mod native;
 mod relaunch;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
@@ -36,7 +40,7 @@ fn run() -> anyhow::Result<ExitCode> {
         .nth(1)
         .is_some_and(|origin| origin.as_encoded_bytes().starts_with(b"chrome-extension://"));
     let outcome = if started_by_browser {
-        runtime.block_on(bridge::native::serve()).map(|()| ExitCode::SUCCESS)
+        runtime.block_on(native::serve()).map(|()| ExitCode::SUCCESS)
     } else {
         runtime.block_on(cli::run())
     };

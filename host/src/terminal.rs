@@ -2,16 +2,8 @@
 
 use std::io::{IsTerminal, Write};
 
-use crate::client::Question;
-
-/// Leaves the question unanswered when there is no terminal.
-pub async fn ask(question: Question) {
-    if let Some(answer) = confirm(&question.text).await {
-        let _ = question.answer.send(answer);
-    }
-}
-
-async fn confirm(question: &str) -> Option<bool> {
+/// `None` when there is no terminal.
+pub async fn confirm(question: &str) -> Option<bool> {
     static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     if !std::io::stdin().is_terminal() {
         return None;

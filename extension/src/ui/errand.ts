@@ -1,4 +1,4 @@
-// Asks the program one question, on a port of its own. host/src/bridge/errand.rs answers.
+// Asks the program one question, on a port of its own. host/src/native/errand.rs answers.
 
 export const HOST_NAME = "com.tabwright.host";
 

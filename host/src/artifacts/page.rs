@@ -6,9 +6,12 @@ use std::{
 };
 
 use base64::prelude::*;
-use ext_core::protocol::{
-    Code, Result,
-    frames::{Image, Reply},
+use ext_core::{
+    protocol::{
+        Code, Result,
+        frames::{Image, Reply},
+    },
+    view::budget::{escaped_len, json_len},
 };
 use serde_json::{Value, json};
 
@@ -26,7 +29,7 @@ pub fn render(stored: &Stored, cursor: Option<&str>, inline: bool, max_chars: us
         "ok": true, "status": "artifact", "sessionId": artifact.session_id, "result": artifact,
     });
     envelope["result"]["path"] = json!(stored.path.to_string_lossy());
-    if cursor.is_some() || length(&envelope) + LEAST_TEXT > max_chars {
+    if cursor.is_some() || json_len(&envelope) + LEAST_TEXT > max_chars {
         envelope["result"] = json!({ "mimeType": artifact.mime_type, "size": artifact.size });
     }
     let mut images = Vec::new();
@@ -77,8 +80,8 @@ fn add_text(envelope: &mut Value, stored: &Stored, cursor: Option<&str>, max_cha
     }
 
     envelope["result"]["text"] = "".into();
-    let markers = length(&json!({ "truncated": true, "cursor": size.to_string() }));
-    let part = prefix_within(text, max_chars.saturating_sub(length(envelope) + markers));
+    let markers = json_len(&json!({ "truncated": true, "cursor": size.to_string() }));
+    let part = prefix_within(text, max_chars.saturating_sub(json_len(envelope) + markers));
     envelope["result"]["text"] = part.into();
     let end = start + part.len() as u64;
     if end < size {
@@ -92,16 +95,8 @@ fn add_text(envelope: &mut Value, stored: &Stored, cursor: Option<&str>, max_cha
 fn prefix_within(text: &str, room: usize) -> &str {
     let mut used = 0;
     let end = text.find(|character: char| {
-        used += match character {
-            '"' | '\\' | '\n' | '\r' | '\t' => 2,
-            '\0'..'\u{20}' => 6,
-            _ => character.len_utf16(),
-        };
+        used += escaped_len(character);
         used > room
     });
     end.and_then(|end| text.get(..end)).unwrap_or(text)
-}
-
-fn length(value: &Value) -> usize {
-    value.to_string().encode_utf16().count()
 }

@@ -1,9 +1,7 @@
 //! From a client's process to the extension: an owner-only socket to a relay, which holds the one
 //! native-messaging port or WebSocket of a browser profile.
 
-mod errand;
-pub mod native;
-mod relay;
+pub mod relay;
 pub mod socket;
 pub mod websocket;
 pub mod wire;

@@ -1,26 +1,19 @@
-//! `tabwright call`, and one call as any command makes it.
+//! `tabwright call`.
 
-use std::{io::Read, process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use ext_core::{
-    protocol::frames::{Content, Reply},
-    tools::{self, Toolset},
-};
+use anyhow::Context;
+use ext_core::tools::{self, Toolset};
 use serde_json::Value;
 
 use super::{
-    AWAITS_APPROVAL, FAILED, INTERRUPTED,
+    AWAITS_APPROVAL, INTERRUPTED,
+    caller::{Caller, status_of},
+    input::read_text,
     options::{Shared, Surface},
     print,
 };
-use crate::{
-    client::{Client, Event, Settings, Unnamed},
-    home::Home,
-    terminal, util,
-};
-
-const MAX_INPUT_BYTES: u64 = 4 << 20;
+use crate::home::Home;
 
 #[derive(clap::Args)]
 #[group(id = "call")]
@@ -50,71 +43,4 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
     caller.save_pictures(reply);
     caller.client.finish().await;
     Ok(status.into())
-}
-
-pub fn status_of(reply: &Reply) -> u8 {
-    if reply.is_error { FAILED } else { 0 }
-}
-
-/// A client whose person is at the terminal.
-#[derive(Clone)]
-pub struct Caller {
-    pub client: Arc<Client>,
-    pub settings: Arc<Settings>,
-}
-
-impl Caller {
-    pub fn new(settings: Settings) -> Self {
-        let settings = Arc::new(settings);
-        Self { client: Client::new(settings.clone(), Unnamed::Own), settings }
-    }
-
-    /// `None` when Ctrl+C cancelled it.
-    pub async fn call(&self, tool: &str, arguments: Value) -> Option<Reply> {
-        let mut running = self.client.start(tool, arguments);
-        let reply = async move {
-            loop {
-                match running.next().await {
-                    Event::Reply(reply) => return reply,
-                    Event::Question(question) => drop(tokio::spawn(terminal::ask(question))),
-                    Event::Progress { .. } => {}
-                }
-            }
-        };
-        tokio::select! {
-            reply = reply => Some(reply),
-            Ok(()) = tokio::signal::ctrl_c() => None,
-        }
-    }
-
-    /// A terminal cannot show them. They are kept apart from the session, which may end with this command.
-    pub fn save_pictures(&self, reply: Reply) {
-        for image in reply.images {
-            let content = Content::Base64(image.base64);
-            match self.settings.artifacts.store("", &util::random_id(16), &image.mime_type, content) {
-                Ok(stored) => util::warn(format_args!("The picture is in {}", stored.path.display())),
-                Err(error) => util::warn(error),
-            }
-        }
-    }
-}
-
-/// Text as editors save it: UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it.
-pub fn read_text(source: impl Read) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_INPUT_BYTES,
-        "The input is over {} MiB. Split it.",
-        MAX_INPUT_BYTES >> 20
-    );
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    };
-    text.context("The input is not UTF-8 text. Save it as UTF-8.")
 }

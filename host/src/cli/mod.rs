@@ -2,9 +2,11 @@
 
 mod about;
 mod call;
+mod caller;
 mod doctor;
 mod domshell;
 mod init;
+mod input;
 mod install;
 mod installed;
 #[cfg(feature = "semantic")]

@@ -7,7 +7,10 @@ use ext_core::tools::Toolset;
 use futures::future::{FutureExt, LocalBoxFuture, select_all};
 use tokio::net::TcpListener;
 
-use super::options::{Shared, Surface};
+use super::{
+    input::read_text,
+    options::{Shared, Surface},
+};
 use crate::{
     bridge::websocket,
     client::{Ports, Settings},
@@ -185,8 +188,7 @@ async fn await_port(host: &str, port: u16) -> TcpListener {
 }
 
 fn read_token(file: &std::path::Path) -> anyhow::Result<String> {
-    let read =
-        || parse_token(&super::call::read_text(std::fs::File::open(file)?)?).map_err(anyhow::Error::msg);
+    let read = || parse_token(&read_text(std::fs::File::open(file)?)?).map_err(anyhow::Error::msg);
     read().with_context(|| format!("{} holds no token", file.display()))
 }
 

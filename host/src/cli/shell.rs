@@ -13,7 +13,8 @@ use tokio::runtime::Handle;
 
 use super::{
     INTERRUPTED,
-    call::{Caller, read_text, status_of},
+    caller::{Caller, status_of},
+    input::read_text,
     options::{Shared, Surface},
     print,
 };

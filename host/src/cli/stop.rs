@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::{
     FAILED,
-    call::Caller,
+    caller::Caller,
     options::{Shared, Surface},
     print,
 };

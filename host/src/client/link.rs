@@ -15,17 +15,17 @@ use ext_core::protocol::{
         Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions,
     },
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::{
     io::AsyncRead,
     sync::{mpsc, oneshot},
 };
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use super::{Event, Question, services::Services};
+use super::{Event, Question, Settings, profiles, promises::Promises};
 use crate::{
     bridge::{Connection, FromRelay, Greeting, wire},
-    semantic, util,
+    diagnostics, semantic, util,
 };
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
@@ -42,7 +42,8 @@ struct Shared {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
     waiting: Mutex<HashMap<u64, Waiter>>,
     closed: CancellationToken,
-    services: Arc<Services>,
+    settings: Arc<Settings>,
+    promises: Promises,
 }
 
 struct Waiter {
@@ -62,14 +63,20 @@ impl Drop for InFlight<'_> {
 }
 
 impl Link {
-    pub fn open(connection: Connection, caller: Caller, services: Arc<Services>) -> Result<Self> {
+    pub fn open(
+        connection: Connection,
+        caller: Caller,
+        settings: Arc<Settings>,
+        promises: Promises,
+    ) -> Result<Self> {
         check_versions(PROTOCOL_VERSION, connection.greeting.profile.protocol)?;
         let (outgoing, mut queue) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             outgoing,
             waiting: Mutex::default(),
             closed: CancellationToken::new(),
-            services,
+            settings,
+            promises,
         });
         shared.send(ClientMessage::Join(caller));
 
@@ -143,7 +150,7 @@ impl Shared {
     fn receive(&self, message: CoreMessage) {
         match message {
             CoreMessage::Reply { call, reply } => {
-                self.services.expect_artifacts(&reply.pending_artifacts);
+                self.promises.make(&reply.pending_artifacts);
                 if let Some(waiter) = util::lock(&self.waiting).remove(&call) {
                     let _ = waiter.reply.send(Ok(reply));
                 }
@@ -151,45 +158,47 @@ impl Shared {
             CoreMessage::Progress { call, done, total, message } => {
                 self.tell(call, Event::Progress { done, total, message });
             }
-            CoreMessage::Ask { ask, call, request: HostRequest::AskPerson { question } } => {
-                let (answer, answered) = oneshot::channel();
-                if let Some(call) = call {
-                    self.tell(call, Event::Question(Question { text: question, answer }));
-                }
-                self.answer_later(ask, async { answered.await.ok().into() });
-            }
-            CoreMessage::Ask { ask, request: HostRequest::Rank(ranking), .. } => {
-                let home = self.services.settings.home.clone();
-                self.answer_later(
-                    ask,
-                    async move { serde_json::json!(semantic::rank(&home, ranking).await) },
-                );
-            }
-            CoreMessage::Ask { ask, request: request @ HostRequest::Analyse(_), .. } => {
-                let (outgoing, services) = (self.outgoing.clone(), self.services.clone());
-                tokio::task::spawn_blocking(move || {
-                    outgoing.send(ClientMessage::Answer { ask, result: services.serve(request) }).is_ok()
-                });
-            }
-            CoreMessage::Ask { ask, request: HostRequest::ListProfiles, .. } => {
-                let (outgoing, settings) = (self.outgoing.clone(), self.services.settings.clone());
-                tokio::spawn(async move {
-                    let result = Ok(super::profiles::connected(&settings).await);
-                    outgoing.send(ClientMessage::Answer { ask, result }).is_ok()
-                });
-            }
-            CoreMessage::Ask { ask, request, .. } => {
-                self.send(ClientMessage::Answer { ask, result: self.services.serve(request) });
-            }
-            CoreMessage::Audit(record) => self.services.settings.audit.record(&record),
+            CoreMessage::Ask { ask, call, request } => self.serve(ask, call, request),
+            CoreMessage::Audit(record) => self.settings.audit.record(&record),
         }
     }
 
-    fn answer_later(&self, ask: u64, answer: impl Future<Output = Value> + Send + 'static) {
-        let outgoing = self.outgoing.clone();
-        tokio::spawn(async move {
-            outgoing.send(ClientMessage::Answer { ask, result: Ok(answer.await) }).is_ok()
-        });
+    /// What is quick is done in the order of asking. What takes its time must not hold up the link.
+    fn serve(&self, ask: u64, call: Option<u64>, request: HostRequest) {
+        let (settings, outgoing) = (self.settings.clone(), self.outgoing.clone());
+        let answer = move |result| drop(outgoing.send(ClientMessage::Answer { ask, result }));
+        match request {
+            HostRequest::StoreArtifact { session, id, mime_type, content } => {
+                let stored = settings.artifacts.store(&session, &id, &mime_type, content);
+                self.promises.keep(&id);
+                answer(stored.inspect_err(|error| util::warn(error)).map(|stored| json!(stored.artifact)));
+            }
+            HostRequest::EraseArtifacts { session } => {
+                settings.artifacts.erase(&session);
+                answer(Ok(Value::Null));
+            }
+            HostRequest::ReadUpload { path, offset } => {
+                answer(settings.files.read(&path, offset).map(|piece| json!(piece)));
+            }
+            HostRequest::AskPerson { question } => {
+                let (verdict, given) = oneshot::channel();
+                if let Some(call) = call {
+                    self.tell(call, Event::Question(Question { text: question, answer: verdict }));
+                }
+                tokio::spawn(async move { answer(Ok(given.await.ok().into())) });
+            }
+            HostRequest::Rank(ranking) => {
+                tokio::spawn(async move { answer(Ok(json!(semantic::rank(&settings.home, ranking).await))) });
+            }
+            HostRequest::ListProfiles => {
+                tokio::spawn(async move { answer(Ok(profiles::connected(&settings).await)) });
+            }
+            HostRequest::Analyse(analysis) => {
+                tokio::task::spawn_blocking(move || {
+                    answer(diagnostics::analyse(&settings.artifacts, analysis))
+                });
+            }
+        }
     }
 
     /// A newer extension may ask for something new, and must not wait for it.

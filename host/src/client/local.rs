@@ -42,7 +42,7 @@ impl Client {
         {
             return Err(artifacts::not_found());
         }
-        self.services.promises_kept(Some(id)).await;
+        self.promises.kept(Some(id)).await;
         self.settings.artifacts.find(session, id)
     }
 
@@ -75,7 +75,7 @@ impl Client {
         })
     }
 
-    /// Ends the configured session, or else every session, in each connected profile. Starts no browser.
+    /// Ends the configured session, or else every named one, in each connected profile. Starts no browser.
     pub async fn stop_sessions(&self) -> Vec<Result<Reply>> {
         let session = &self.settings.session;
         let (events, _) = tokio::sync::mpsc::unbounded_channel();

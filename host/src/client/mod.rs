@@ -4,7 +4,7 @@ mod bindings;
 mod link;
 mod local;
 mod profiles;
-mod services;
+mod promises;
 
 use std::{
     collections::VecDeque,
@@ -13,7 +13,7 @@ use std::{
 
 use ext_core::{
     protocol::{
-        Code, Result,
+        Code, Error, Result,
         frames::{Call, Caller, Idle, Reply},
         policy::Policy,
         requests::DEFAULT_MAX_CHARS,
@@ -24,10 +24,12 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use self::{bindings::Bindings, profiles::Links, services::Services};
-use crate::{artifacts::Artifacts, audit::AuditLog, home::Home, managed, uploads::FilePolicy, util};
+use self::{bindings::Bindings, profiles::Links, promises::Promises};
+use crate::{
+    artifacts::Artifacts, audit::AuditLog, home::Home, managed, terminal, uploads::FilePolicy, util,
+};
 
-const MAX_REQUEST_BYTES: usize = 4 << 20;
+pub const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// How many sessions a client remembers, so as to read their artifacts without naming them.
 const REMEMBERED_SESSIONS: usize = 256;
 
@@ -66,7 +68,7 @@ pub struct Client {
     settings: Arc<Settings>,
     own_session: String,
     unnamed: Unnamed,
-    services: Arc<Services>,
+    promises: Promises,
     links: Arc<Links>,
     bindings: Bindings,
     used_sessions: Mutex<VecDeque<String>>,
@@ -87,6 +89,15 @@ pub enum Event {
 pub struct Question {
     pub text: String,
     pub answer: oneshot::Sender<bool>,
+}
+
+impl Question {
+    /// Leaves it unanswered when there is no terminal.
+    pub async fn ask_at_terminal(self) {
+        if let Some(answer) = terminal::confirm(&self.text).await {
+            let _ = self.answer.send(answer);
+        }
+    }
 }
 
 /// A call under way. Dropping it cancels the call.
@@ -111,15 +122,15 @@ impl Client {
         let own_session = util::random_id(12);
         let caller =
             Caller { own_session: own_session.clone(), policy: settings.policy.clone(), idle: settings.idle };
-        let services = Arc::new(Services::new(settings.clone()));
+        let promises = Promises::default();
         Arc::new(Self {
-            links: Links::new(settings.clone(), caller, services.clone()),
+            links: Links::new(settings.clone(), caller, promises.clone()),
             bindings: Bindings::new(&settings, own_session.clone()),
             used_sessions: Mutex::default(),
             settings,
             own_session,
             unnamed,
-            services,
+            promises,
         })
     }
 
@@ -143,7 +154,7 @@ impl Client {
 
     /// Waits for the artifacts that replies have promised, so that the process can exit.
     pub async fn finish(&self) {
-        self.services.promises_kept(None).await;
+        self.promises.kept(None).await;
     }
 
     /// The browser ends the client's own session when the sockets close, and cannot ask for this then.
@@ -158,9 +169,7 @@ impl Client {
         events: &mpsc::UnboundedSender<Event>,
     ) -> Result<Reply> {
         if arguments.to_string().len() > MAX_REQUEST_BYTES {
-            let limit = MAX_REQUEST_BYTES >> 20;
-            return Err(Code::LimitExceeded
-                .error(format!("A request holds at most {limit} MiB. Send less at a time.")));
+            return Err(oversized());
         }
         let arguments = tools::check(tool, arguments)?;
         if let Some(reply) = self.answer_locally(tool, &arguments).await? {
@@ -204,6 +213,11 @@ impl Client {
         used.push_front(session.to_owned());
         used.truncate(REMEMBERED_SESSIONS);
     }
+}
+
+pub fn oversized() -> Error {
+    let limit = MAX_REQUEST_BYTES >> 20;
+    Code::LimitExceeded.error(format!("A request holds at most {limit} MiB. Send less at a time."))
 }
 
 fn text<'a>(arguments: &'a Value, name: &str) -> Option<&'a str> {

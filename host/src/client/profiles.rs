@@ -9,7 +9,7 @@ use ext_core::protocol::{Code, Error, Result, frames::Caller};
 use serde_json::{Value, json};
 use tokio::{sync::OnceCell, time::sleep};
 
-use super::{Settings, bindings::Binding, link::Link, services::Services};
+use super::{Settings, bindings::Binding, link::Link, promises::Promises};
 use crate::{
     bridge::{self, Connection, Greeting},
     install::extension,
@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_millis(40);
 pub struct Links {
     settings: Arc<Settings>,
     caller: Caller,
-    services: Arc<Services>,
+    promises: Promises,
     open: Mutex<Vec<Arc<Link>>>,
     lease: OnceCell<Lease>,
 }
@@ -36,8 +36,8 @@ pub struct Links {
 type Chosen = (Arc<Link>, Option<String>);
 
 impl Links {
-    pub fn new(settings: Arc<Settings>, caller: Caller, services: Arc<Services>) -> Arc<Self> {
-        Arc::new(Self { settings, caller, services, open: Mutex::default(), lease: OnceCell::new() })
+    pub fn new(settings: Arc<Settings>, caller: Caller, promises: Promises) -> Arc<Self> {
+        Arc::new(Self { settings, caller, promises, open: Mutex::default(), lease: OnceCell::new() })
     }
 
     pub async fn choose(self: &Arc<Self>, asked: Option<&str>, bound: Option<Binding>) -> Result<Chosen> {
@@ -181,7 +181,12 @@ impl Links {
         if let Some(link) = self.live(&profile_id) {
             return Ok(link);
         }
-        let link = Arc::new(Link::open(connection, self.caller.clone(), self.services.clone())?);
+        let link = Arc::new(Link::open(
+            connection,
+            self.caller.clone(),
+            self.settings.clone(),
+            self.promises.clone(),
+        )?);
         util::lock(&self.open).push(link.clone());
         let (links, closed) = (Arc::downgrade(self), link.closed().clone());
         tokio::spawn(async move {

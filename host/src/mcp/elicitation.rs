@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 use super::Context;
 use crate::{
     client::{Question, Running},
-    terminal, util,
+    util,
 };
 
 const FIELD: &str = "approve";
@@ -35,7 +35,7 @@ pub fn ask_beside_call(question: Question, context: &Context) -> Option<Question
         }
         match answer {
             Some(answer) => drop(question.answer.send(answer)),
-            None => terminal::ask(question).await,
+            None => question.ask_at_terminal().await,
         }
     });
     None

@@ -19,8 +19,8 @@ use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
 use super::{Connection, Server};
+use crate::client::{MAX_REQUEST_BYTES, oversized};
 
-const MAX_BODY_BYTES: usize = 4 << 20;
 const MAX_SESSIONS: usize = 200;
 
 type Service = StreamableHttpService<Connection, LocalSessionManager>;
@@ -50,7 +50,7 @@ pub async fn serve(server: Arc<Server>, listener: TcpListener, token: Option<Str
 /// No web page is let in but this server's own origin. Off loopback the server goes by names that it
 /// cannot know, and the token, which a rebound page lacks, stands in for the check of Host.
 fn config(address: SocketAddr) -> StreamableHttpServerConfig {
-    let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(MAX_BODY_BYTES);
+    let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(MAX_REQUEST_BYTES);
     let hosts = ["localhost".to_owned(), "127.0.0.1".to_owned(), "[::1]".to_owned()];
     let origins = hosts.iter().map(|host| format!("http://{host}:{}", address.port()));
     let config = config.with_allowed_origins(origins).enforce_origin_validation();
@@ -87,11 +87,8 @@ impl Endpoint {
             return self.with_sessions.handle(request).await.into_response();
         }
         let (head, body) = request.into_parts();
-        let Ok(body) = to_bytes(body, MAX_BODY_BYTES).await else {
-            return refuse(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                "A request holds at most 4 MiB. Send less at a time.",
-            );
+        let Ok(body) = to_bytes(body, MAX_REQUEST_BYTES).await else {
+            return refuse(StatusCode::PAYLOAD_TOO_LARGE, &oversized().message);
         };
         #[derive(serde::Deserialize)]
         struct Message {

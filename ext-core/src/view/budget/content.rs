@@ -92,7 +92,7 @@ impl Content {
 }
 
 /// The UTF-16 units that a character takes in a JSON string.
-pub(super) fn escaped_len(letter: char) -> usize {
+pub fn escaped_len(letter: char) -> usize {
     match letter {
         '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
         '\0'..='\u{1f}' => 6,

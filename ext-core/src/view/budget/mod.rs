@@ -9,7 +9,7 @@ mod tests;
 
 use serde_json::{Map, Value};
 
-pub use content::Content;
+pub use content::{Content, escaped_len};
 pub use lines::Line;
 
 use super::text::{counted, utf16_len};
@@ -151,7 +151,8 @@ fn place(reply: &mut Value, path: &[String], content: Value) {
     }
 }
 
-fn json_len(value: &Value) -> usize {
+/// What a value takes of the budget.
+pub fn json_len(value: &Value) -> usize {
     utf16_len(&value.to_string())
 }
 

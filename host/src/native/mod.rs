@@ -1,15 +1,21 @@
-//! The relay as a native-messaging host: the browser starts it, and speaks on stdin and stdout.
+//! The native-messaging host, which the browser starts and speaks to on stdin and stdout. It relays a
+//! profile, or runs one errand.
+
+mod errand;
 
 use ext_core::protocol::chunks::Chunk;
 use futures::StreamExt;
 use tokio::io::BufReader;
 
-use super::{
-    errand::Errand,
-    relay::{self, Route},
-    wire,
+use self::errand::Errand;
+use crate::{
+    bridge::{
+        relay::{self, Route},
+        wire,
+    },
+    home::Home,
+    managed, util,
 };
-use crate::{home::Home, managed, util};
 
 pub async fn serve() -> anyhow::Result<()> {
     let home = Home::locate()?;
