@@ -84,6 +84,12 @@ pub struct Tree {
     version: u64,
 }
 
+#[derive(Clone, Copy)]
+enum Visit<'t> {
+    Enter(&'t Node),
+    Exit(&'t Node),
+}
+
 impl Tree {
     /// The top frame's document.
     pub fn root(&self) -> Option<&Node> {
@@ -114,12 +120,25 @@ impl Tree {
 
     /// `node` and everything below it, in document order.
     pub fn subtree<'t>(&'t self, node: &'t Node) -> impl Iterator<Item = &'t Node> {
-        let mut stack = vec![node];
-        std::iter::from_fn(move || {
-            let next = stack.pop()?;
-            stack.extend(self.children(next).rev());
-            Some(next)
+        self.visits(node).filter_map(|visit| match visit {
+            Visit::Enter(node) => Some(node),
+            Visit::Exit(_) => None,
         })
+    }
+
+    /// It looks at a child only on reaching it, so a reader that stops early pays nothing for a long list.
+    fn visits<'t>(&'t self, node: &'t Node) -> impl Iterator<Item = Visit<'t>> {
+        let mut open = vec![(node, node.children.iter())];
+        std::iter::once(Visit::Enter(node)).chain(std::iter::from_fn(move || {
+            let (_, children) = open.last_mut()?;
+            Some(match children.find_map(|id| self.get(*id)) {
+                Some(child) => {
+                    open.push((child, child.children.iter()));
+                    Visit::Enter(child)
+                }
+                None => Visit::Exit(open.pop()?.0),
+            })
+        }))
     }
 
     /// Every node, in document order.
@@ -132,18 +151,10 @@ impl Tree {
         let mut text = String::new();
         let mut count = 0;
         let mut gap = false;
-        // `None` marks the end of a block.
-        let mut stack = vec![Some(node)];
-        while let Some(next) = stack.pop() {
-            let Some(next) = next else {
-                gap = true;
-                continue;
-            };
-            if next.states.contains(States::BLOCK) {
-                gap = true;
-                stack.push(None);
-            }
-            stack.extend(self.children(next).rev().map(Some));
+        for visit in self.visits(node) {
+            let (Visit::Enter(next) | Visit::Exit(next)) = visit;
+            gap |= next.states.contains(States::BLOCK);
+            let Visit::Enter(next) = visit else { continue };
             for letter in next.name.chars().take_while(|_| next.role == Role::Text) {
                 if letter.is_whitespace() {
                     gap = true;

@@ -57,12 +57,16 @@ impl Arguments {
         word: &str,
         following: &mut impl Iterator<Item = Argument>,
     ) -> Result<()> {
-        let mut word = word.to_owned();
+        let mut rest = word.strip_prefix('-').unwrap_or(word);
         loop {
-            let is_long = word.starts_with("--");
-            let end = if is_long { word.find('=') } else { word.char_indices().nth(2).map(|(at, _)| at) };
-            let (flag, attached) = word.split_at(end.unwrap_or(word.len()));
-            let parameter = command.option(flag).ok_or_else(|| unknown_option(command, flag))?;
+            let (flag, attached) = if word.starts_with("--") {
+                let (flag, attached) = word.split_at(word.find('=').unwrap_or(word.len()));
+                (flag.to_owned(), attached)
+            } else {
+                let mut letters = rest.chars();
+                (format!("-{}", letters.next().unwrap_or('-')), letters.as_str())
+            };
+            let parameter = command.option(&flag).ok_or_else(|| unknown_option(command, &flag))?;
             if parameter.kind != Kind::Switch {
                 let value = match attached {
                     "" => following.next().map(|next| next.text),
@@ -81,7 +85,7 @@ impl Arguments {
             if attached.is_empty() {
                 return Ok(());
             }
-            word = format!("-{attached}");
+            rest = attached;
         }
     }
 
@@ -169,4 +173,24 @@ fn unknown_option(command: &Command, flag: &str) -> Error {
     let hint =
         closest(flag, flags, 1).first().map(|alike| format!(" Did you mean {alike}?")).unwrap_or_default();
     misuse(command, format!("{flag:.40}: no such option.{hint}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of_ls(word: &str) -> Result<Arguments> {
+        let ls = crate::shell::commands::find("ls")?;
+        Arguments::parse(ls, vec![Argument { text: word.to_owned(), may_be_option: true }])
+    }
+
+    #[test]
+    fn short_options_join_in_a_word_of_any_length() {
+        let joined = of_ls(&format!("-{}n5", "lr".repeat(100_000))).unwrap();
+        assert!(joined.has("long") && joined.has("recursive"));
+        assert_eq!(joined.limit(), 5);
+        assert_eq!(of_ls("--limit=7").unwrap().limit(), 7);
+        assert!(of_ls("-lé").unwrap_err().message.starts_with("-é: no such option."));
+        assert!(of_ls("-l=1").unwrap_err().message.starts_with("-l takes no value."));
+    }
 }

@@ -4,7 +4,7 @@ use super::markdown::{inline_markdown, inline_text};
 use super::walk::{Step, Walk};
 use crate::page::{Node, Role, Tree};
 
-/// Spans are cut here, so that a few attributes cannot ask for a huge rectangle.
+/// Past this column no cell spans and no row is padded, so that a small page cannot ask for a huge rectangle.
 const MAX_SPANNED_COLUMNS: usize = 200;
 
 /// A cell that spans rows or columns appears in each place that it covers.
@@ -91,7 +91,9 @@ impl<'t> Table<'t> {
                 .map(&write)
                 .unwrap_or_default()
         };
-        let body = self.body.iter().map(|row| columns.clone().map(|column| text(row, column)).collect());
+        let padded = columns.end.min(MAX_SPANNED_COLUMNS);
+        let body =
+            self.body.iter().map(|row| (0..row.len().max(padded)).map(|column| text(row, column)).collect());
         std::iter::once(columns.clone().map(title).collect()).chain(body).collect()
     }
 }
@@ -138,6 +140,7 @@ fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> 
                 span(cell, "colspan", "aria-colspan").min(MAX_SPANNED_COLUMNS.saturating_sub(column)).max(1);
             let height =
                 Some(span(cell, "rowspan", "aria-rowspan")).filter(|rows| *rows > 0).unwrap_or(usize::MAX);
+
             reaching.resize(reaching.len().max(column + width), None);
             reaching.iter_mut().skip(column).take(width).for_each(|slot| *slot = Some((cell, height)));
             column += width;
@@ -145,6 +148,7 @@ fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> 
         if reaching.iter().any(Option::is_some) {
             grid.push(reaching.iter().map(|slot| slot.map(|(cell, _)| cell)).collect());
         }
+        reaching.truncate(MAX_SPANNED_COLUMNS);
         for slot in &mut reaching {
             *slot = slot.filter(|(_, rows)| *rows > 1).map(|(cell, rows)| (cell, rows - 1));
         }

@@ -136,6 +136,18 @@ fn a_table_is_laid_out_with_its_spans_and_its_csv_holds_no_formula() {
 }
 
 #[test]
+fn one_very_wide_row_does_not_widen_every_other() {
+    let (wide, rows) =
+        (r#"<cell rowspan="0">a</cell>"#.repeat(1000), "<row><cell>b</cell></row>".repeat(1000));
+    let tree = page(&format!(r#"<table id="t"><row>{wide}</row>{rows}</table>"#));
+    let csv = Table::read(&tree, by_id(&tree, "t")).csv();
+    let (header, body) = csv.split_once('\n').unwrap();
+    assert_eq!(header, ["a"; 1000].join(","));
+    assert_eq!(body.lines().count(), 1000);
+    assert!(body.lines().all(|row| row == "a,".repeat(200) + "b"));
+}
+
+#[test]
 fn an_element_is_described_and_inspected_in_its_context() {
     let tree = article();
     let edit = by_id(&tree, "edit");

@@ -51,9 +51,9 @@ pub fn named(name: &str) -> Option<&'static Command> {
 pub fn find(name: &str) -> Result<&'static Command> {
     named(name).ok_or_else(|| {
         let known = all().map(|command| (command.name.to_owned(), command.name));
-        let near =
-            || all().map(|command| command.name).find(|own| strsim::damerau_levenshtein(own, name) == 1);
-        let advice = match closest(name, known, 1).pop().or_else(|| near().filter(|_| name.len() < 8)) {
+        let is_near = |own: &&str| name.len() < 8 && strsim::damerau_levenshtein(own, name) == 1;
+        let near = || all().map(|command| command.name).find(is_near);
+        let advice = match closest(name, known, 1).pop().or_else(near) {
             Some(alike) => format!("Did you mean {alike}?"),
             None => "Run help.".to_owned(),
         };

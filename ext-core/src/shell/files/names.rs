@@ -3,7 +3,7 @@
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_normalizer::properties::CanonicalCombiningClassMapBorrowed;
 
-use crate::page::{Node, Role, States, Tree};
+use crate::page::{Node, Ref, Role, States, Tree};
 use crate::view::line::kind;
 
 const STEM_CHARS: usize = 40;
@@ -18,13 +18,9 @@ pub fn base_name(tree: &Tree, node: &Node) -> String {
     };
     match suffix(node) {
         // A page must not be able to give an element the name of a ref.
-        "" if is_ref(&stem) => format!("{stem}_{}", kind(node)),
+        "" if Ref::parse(&stem).is_some() => format!("{stem}_{}", kind(node)),
         suffix => stem + suffix,
     }
-}
-
-pub fn is_ref(word: &str) -> bool {
-    word.strip_prefix('n').is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
 /// Lower-case letters and digits of any script, joined by `_`. A label without any keeps its symbols.

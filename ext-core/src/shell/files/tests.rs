@@ -34,6 +34,11 @@ fn names_keep_every_script_and_cannot_pass_for_options_or_refs() {
 }
 
 #[test]
+fn a_name_cannot_pass_for_a_ref_as_other_tools_write_it() {
+    assert_eq!(listed(&page(r#"<group name="node-12"/>"#), &mut Directories::default()), ["node-12_group"]);
+}
+
+#[test]
 fn wrappers_give_way_and_repeats_are_numbered() {
     let tree = page(
         r#"<main><div><table/><table/></div><p>See <link>the <code>docs</code></link>.</p>

@@ -56,7 +56,7 @@ impl Bindings {
         mut write: impl FnMut(&str, bool) -> String,
     ) -> Result<()> {
         while let Some(letter) = text.chars().next() {
-            let item = self.item.as_ref().and_then(|item| Some((item.clone(), text.strip_prefix("{}")?)));
+            let item = text.strip_prefix("{}").and_then(|rest| Some((self.item.clone()?, rest)));
             match item.or_else(|| self.variable(text, variables?)) {
                 Some((value, rest)) => {
                     *expanded += &write(&value, true);
