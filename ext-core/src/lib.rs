@@ -1,7 +1,7 @@
 //! The core of tabwright. It runs as WebAssembly in the extension's worker; the host links it natively
 //! for the protocol and the tool declarations.
 //!
-//! Imports run one way: `bridge → tools → shell → engine → {view, search, policy} → page → protocol`.
+//! Imports run one way: `bridge → tools → shell → engine → {search → view, policy} → page → protocol`.
 
 pub mod bridge;
 pub mod browser;

@@ -53,7 +53,9 @@ impl Request {
         let rules = Rules::new(&caller.policy)?;
         let session = self.engine.open_session(session.unwrap_or(self.default_session()), caller)?;
         session.running_calls.update(|count| count + 1);
-        self.notice.into_iter().for_each(|notice| session.notices.add(notice));
+        if let Some(notice) = self.notice {
+            session.notices.add(notice);
+        }
         Ok(Cx {
             rules: RefCell::new(session.rules.and(&rules)),
             engine: self.engine,

@@ -16,6 +16,7 @@ mod gate;
 mod grants;
 mod housekeeping;
 mod input;
+mod listing;
 pub mod observe;
 mod ownership;
 mod popups;

@@ -2,8 +2,8 @@
 
 use super::Role;
 use super::dom::{Dom, DomNode, Flags};
+use crate::protocol::redact::REDACTED;
 
-const REDACTED: &str = "[REDACTED]";
 /// A value that is made of content is drawn from at most this many nodes.
 const MAX_NODES: usize = 5000;
 

@@ -14,7 +14,7 @@ use crate::engine::{Cx, Request};
 use crate::page::NodeId;
 use crate::policy::Tier;
 use crate::protocol::step::Step;
-use crate::protocol::{Code, Error, Result};
+use crate::protocol::{Code, Result};
 use crate::view::budget::Content;
 use crate::view::text::utf16_len;
 
@@ -165,7 +165,7 @@ pub async fn resolve_path(cx: &Cx, path: &str) -> Result<NodeId> {
             "The path leads to tab {}, and this chain runs in tab {}. Name that tab.",
             aim.tab, tab.id
         );
-        return Err::<_, Error>(Code::InvalidRequest.error(message));
+        return Err(Code::InvalidRequest.error(message));
     }
     cx.by_ref(&tab, aim.given, Want::default()).await
 }

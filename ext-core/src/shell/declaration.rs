@@ -25,6 +25,8 @@ pub struct Command {
     pub tier: Tier,
     pub summary: &'static str,
     pub parameters: &'static [Parameter],
+    /// The options that the description of `domshell_execute` has room for, each by its first flag.
+    pub taught: &'static [&'static str],
     pub example: &'static str,
     pub syntax: Syntax,
     pub tool: ToolForm,
@@ -60,11 +62,26 @@ pub enum ToolForm {
 impl Command {
     pub const fn new(name: &'static str, tier: Tier, summary: &'static str, run: Handler) -> Self {
         let (syntax, tool) = (Syntax::Words, ToolForm::Parameters);
-        Self { name, aliases: &[], tier, summary, parameters: &[], example: "", syntax, tool, run }
+        Self {
+            name,
+            aliases: &[],
+            tier,
+            summary,
+            parameters: &[],
+            taught: &[],
+            example: "",
+            syntax,
+            tool,
+            run,
+        }
     }
 
     pub const fn takes(self, parameters: &'static [Parameter]) -> Self {
         Self { parameters, ..self }
+    }
+
+    pub const fn teaches(self, taught: &'static [&'static str]) -> Self {
+        Self { taught, ..self }
     }
 
     pub const fn example(self, example: &'static str) -> Self {

@@ -187,7 +187,8 @@ impl Shell<'_> {
     pub(super) async fn act(&mut self, tab: TabId, step: Step, headline: impl AsRef<str>) -> Result<()> {
         self.mark(tab)?;
         self.perform(tab, step).await?;
-        self.report(tab, headline).await
+        self.report(tab, headline);
+        Ok(())
     }
 
     /// Opens a tab for a navigation and enters it. If the page does not load, no tab is left.

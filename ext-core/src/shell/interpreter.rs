@@ -12,10 +12,10 @@ use crate::protocol::{Code, Error, Result};
 
 /// For one line with all that it runs.
 pub const TIME_LIMIT_SECONDS: f64 = 120.0;
-pub const MAX_DEPTH: usize = 5;
+const MAX_DEPTH: usize = 5;
 /// For one call, loops included.
 pub const MAX_COMMANDS: usize = 2000;
-pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
 const HISTORY_LINES: usize = 500;
 
 impl Shell<'_> {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Shell;
 use crate::engine::report::{Happenings, Report, View};
 use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Error, Result};
+use crate::protocol::{Code, Error};
 use crate::view::budget::{Line, foremost};
 use crate::view::text::{counted, quote};
 
@@ -59,10 +59,9 @@ impl Shell<'_> {
         }
     }
 
-    pub(super) async fn report(&mut self, tab: TabId, headline: impl AsRef<str>) -> Result<()> {
+    pub(super) fn report(&mut self, tab: TabId, headline: impl AsRef<str>) {
         self.remark(format!("✓ {}", headline.as_ref()));
         self.print_changes(tab, true);
-        Ok(())
     }
 
     /// In a chain, the chain's own reply says what changed.

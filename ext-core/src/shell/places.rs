@@ -178,7 +178,7 @@ impl Shell<'_> {
     }
 
     /// By its id, or by part of its title or URL. The lane's own tabs come first.
-    pub(super) async fn tab_called(&mut self, window: Option<i64>, name: &str) -> Result<TabId> {
+    async fn tab_called(&mut self, window: Option<i64>, name: &str) -> Result<TabId> {
         let mut tabs = self.tabs().await?;
         tabs.retain(|tab| window.is_none_or(|window| tab.window == window));
         if let Some(tab) = tabs.iter().find(|tab| tab.id.to_string() == name) {

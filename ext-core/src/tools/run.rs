@@ -143,7 +143,9 @@ async fn reply(cx: &Cx, run: &Run, outcomes: Vec<Result<Performed>>) {
     };
     let mut draft = Draft::new(cx, failure.is_none(), status);
     draft.set("summary", summary(&outcomes, run.steps.len()));
-    failure.iter().for_each(|error| draft.set("error", error.to_json()));
+    if let Some(error) = &failure {
+        draft.set("error", error.to_json());
+    }
     add_results(&mut draft, run, outcomes);
     draft.add_report(report);
     match observation {
@@ -170,13 +172,17 @@ fn add_results(draft: &mut Draft, run: &Run, outcomes: Vec<Result<Performed>>) {
             continue;
         }
         let mut result = json!({"index": index, "action": step.action, "ok": outcome.is_ok()});
-        step.id.iter().for_each(|id| result["id"] = id.as_str().into());
+        if let Some(id) = &step.id {
+            result["id"] = id.as_str().into();
+        }
         match outcome {
             Ok(Performed { output, settle }) => {
                 if !output.is_empty() {
                     result["result"] = draft.take(&["results", &results.len().to_string(), "result"], output);
                 }
-                settle.into_iter().for_each(|settle| result["settle"] = settle);
+                if let Some(settle) = settle {
+                    result["settle"] = settle;
+                }
             }
             // The last failure stands whole at the top of the reply.
             Err(error) if Some(index) == last_failure => result["error"] = json!({"code": error.code}),

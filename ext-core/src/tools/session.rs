@@ -39,8 +39,12 @@ pub async fn manage(request: Request, arguments: Value) -> Result<()> {
             .for_each(|key| draft.set(key, "1"));
         draft.set("profileId", profile.profile_id);
     }
-    cx.session.current().into_iter().for_each(|id| draft.set("activeTabId", id));
-    cx.shown_environment().into_iter().for_each(|shown| draft.set("environment", shown));
+    if let Some(id) = cx.session.current() {
+        draft.set("activeTabId", id);
+    }
+    if let Some(shown) = cx.shown_environment() {
+        draft.set("environment", shown);
+    }
     if !output.is_empty() {
         draft.add("result", output);
     }
@@ -102,14 +106,9 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
     let _ = cx.ask_host(HostRequest::EraseArtifacts { session: cx.session.id.clone() }).await;
 
     let mut list = |key: &str, item: Value| {
-        output
-            .fields
-            .entry(key)
-            .or_insert(json!([]))
-            .as_array_mut()
-            .into_iter()
-            .next()
-            .map(|items| items.push(item))
+        if let Value::Array(items) = output.fields.entry(key).or_insert(json!([])) {
+            items.push(item);
+        }
     };
     for (id, fate) in &fates {
         match (fate, status(*id)) {
@@ -117,7 +116,7 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
             (Ok(None), _) => list("closed", json!(id)),
             (Ok(Some(_)), None) => list("released", json!(id)),
             (Ok(Some(status)), Some(_)) => list("kept", json!({"tabId": id, "status": status})),
-        };
+        }
     }
     let is_ok = fates.iter().all(|(_, fate)| fate.is_ok());
     let mut draft = Draft::new(&cx, is_ok, if is_ok { "finalized" } else { "partial" });

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::entries::classify;
-use super::line::{STATE_WORDS, kind};
+use super::line::{kind, state_words};
 use super::text::clip;
 use crate::page::{Node, NodeId, Refs, Role, Tree};
 
@@ -62,11 +62,7 @@ fn nearest<'t>(nodes: impl Iterator<Item = &'t Node>, centre: NodeId, limit: usi
 pub fn summary(tree: &Tree, node: &Node, refs: &mut Refs) -> Map<String, Value> {
     let text = tree.text(node, TEXT_CHARS + 1);
     let name = node.name.trim();
-    let states: Vec<&str> = STATE_WORDS
-        .iter()
-        .filter(|(state, ..)| node.states.contains(*state))
-        .map(|(_, word, _)| *word)
-        .collect();
+    let states: Vec<&str> = state_words(node).collect();
     let fields = [
         ("node_id", refs.of(tree, node).to_string()),
         ("kind", if kind(node) == "generic" { node.tag.clone() } else { kind(node).to_owned() }),

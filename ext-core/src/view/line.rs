@@ -28,6 +28,11 @@ pub const STATE_WORDS: [(States, &str, &str); 12] = [
     (States::MODAL, "modal", ""),
 ];
 
+/// The words for the states that a node is in.
+pub fn state_words(node: &Node) -> impl Iterator<Item = &str> {
+    STATE_WORDS.iter().filter(|(state, ..)| node.states.contains(*state)).map(|(_, word, _)| *word)
+}
+
 /// The role or, where that says nothing, what can be done with the element.
 pub fn kind(node: &Node) -> &str {
     if node.role != Role::Generic {

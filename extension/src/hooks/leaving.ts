@@ -6,7 +6,7 @@ import type { Agent } from "./messages";
 // How long the answer to one question stands for the navigation that follows it.
 const ANSWER_MS = 1000;
 
-export interface Leaving {
+interface Leaving {
   objects(): boolean;
   allow(): void;
 }

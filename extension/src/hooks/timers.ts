@@ -2,7 +2,7 @@
 
 const MAX_DELAY_MS = 450;
 
-export interface Timers {
+interface Timers {
   begin(): void;
   /** Stops noting timers, and says how long until the last of them is due. */
   leftMs(): number;

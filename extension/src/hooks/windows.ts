@@ -10,7 +10,7 @@ const SIGN_IN = /oauth|openid|saml|\bsso\b|authori[sz]e|\bauth\b|log-?[io]n|sign
 const WAITING_ROOM = "about:blank#tabwright:";
 const WITHOUT_OPENER = /\bno(opener|referrer)\b/i;
 
-export interface Windows {
+interface Windows {
   useReal(): void;
   deliver(handle: number, data: unknown, origin: string): void;
   closed(handle: number): void;

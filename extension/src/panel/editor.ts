@@ -8,7 +8,7 @@ export interface Completion {
   candidates: string[];
 }
 
-export interface EditorActions {
+interface EditorActions {
   submit(text: string): void;
   interrupt(text: string): void;
   clear(): void;

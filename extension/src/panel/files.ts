@@ -1,5 +1,6 @@
 // Stands in for the host: uploads come from files given to the panel, and artifacts become links.
 
+import { toBase64 } from "../ui/base64";
 import type { HostAnswer, HostRequest } from "./connection";
 
 /** A multiple of three, so that no piece but the last has padding. */
@@ -38,13 +39,4 @@ export class Files {
     const mimeType = type || "application/octet-stream";
     return { Ok: { name, mimeType, size, modifiedMs, base64, nextOffset: end < size ? end : null } };
   }
-}
-
-function toBase64(blob: Blob): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => resolve(undefined);
-    reader.readAsDataURL(blob);
-  });
 }

@@ -1,12 +1,7 @@
 // What the core can ask of the worker: any `chrome.*` function, and the few things that need web APIs.
 
 import type { ClipboardRequest } from "../offscreen";
-
-interface FittedImage {
-  base64: string;
-  width: number;
-  height: number;
-}
+import { toBase64 } from "../ui/base64";
 
 let offscreen: Promise<void> | undefined;
 
@@ -29,22 +24,13 @@ async function clipboard(request: ClipboardRequest): Promise<string | null> {
   return chrome.runtime.sendMessage(request);
 }
 
-async function toBase64(blob: Blob): Promise<string> {
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsDataURL(blob);
-  });
-  return String(reader.result).split(",")[1] ?? "";
-}
-
-/** Re-encodes a picture as a JPEG of the given size. */
+/** Re-encodes a picture at the given size and type, and returns it in base64. */
 async function resizeImage(
   base64: string,
   width: number,
   height: number,
   type: string,
-): Promise<FittedImage> {
+): Promise<string | undefined> {
   const source = await (await fetch(`data:;base64,${base64}`)).blob();
   const bitmap = await createImageBitmap(source, {
     resizeWidth: width,
@@ -54,7 +40,7 @@ async function resizeImage(
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
   const resized = await canvas.convertToBlob({ type, quality: 0.75 });
-  return { base64: await toBase64(resized), width, height };
+  return toBase64(resized);
 }
 
 async function readFile(name: string): Promise<string> {

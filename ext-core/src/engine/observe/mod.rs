@@ -88,8 +88,7 @@ impl Cx {
     }
 
     async fn extract(&self, view: &View) -> Result<Output> {
-        let by_query = view.query.clone().map(|query| Target { query: Some(query), ..Target::default() });
-        if view.target.is_none() && by_query.is_some() {
+        if view.target.is_none() && view.query.is_some() {
             return search::observe(self, view).await;
         }
         let scope = self.scope(view.target.as_ref(), Look::Quick).await?;

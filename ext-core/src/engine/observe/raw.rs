@@ -25,7 +25,9 @@ pub async fn snapshot(cx: &Cx, view: &View) -> Result<Output> {
     let preview = |node: &Value| {
         let text = |key: &str| node[key]["value"].as_str().map(|text| clip(text, 120).into_owned());
         let mut shown = json!({"axNodeId": node["nodeId"], "backendDOMNodeId": node["backendDOMNodeId"], "role": text("role"), "name": text("name")});
-        text("value").into_iter().for_each(|value| shown["value"] = value.into());
+        if let Some(value) = text("value") {
+            shown["value"] = value.into();
+        }
         shown
     };
     let shown = nodes.iter().filter(|node| node["ignored"] != true).take(view.limit.unwrap_or(40));

@@ -1,12 +1,11 @@
-//! find, assert, and the conditions that any step can settle on.
+//! assert, and the conditions that any step can settle on.
 
 use serde_json::{Value, json};
 
 use super::{Effect, Operation, required, target};
-use crate::engine::observe::search::{Asked, search};
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
-use crate::engine::target::{Earlier, Found, Want};
+use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, States};
 use crate::policy::Tier;
@@ -14,28 +13,14 @@ use crate::protocol::step::{Condition, Settle, SettleCondition, Step, Target};
 use crate::protocol::{Code, Result};
 use crate::view::text::{one_line, quote};
 
-const FOUND_LIMIT: usize = 5;
 const SETTLE_MS: u32 = 2500;
 const QUIET_MS: f64 = 120.0;
-
-pub const FIND: Operation = Operation {
-    name: "find",
-    help: "value: words to search for",
-    tier: Tier::Read,
-    effect: Effect::None,
-    prepare: |step| {
-        if step.value.is_some() {
-            Ok(None)
-        } else {
-            required(step, &step.target, "value or target.query").map(|_| None)
-        }
-    },
-    run: |cx, step| Box::pin(find(cx, step)),
-};
 
 pub const ASSERT: Operation = Operation {
     name: "assert",
     help: "target, condition, value",
+    tier: Tier::Read,
+    effect: Effect::None,
     prepare: |step| {
         if matches!(step.condition, Some(Condition::Contains | Condition::Equals)) {
             required(step, &step.value, "value")?;
@@ -49,35 +34,7 @@ pub const ASSERT: Operation = Operation {
         };
         Box::pin(async move { cx.patiently(step, holds).await.map(|()| Output::default()) })
     },
-    ..FIND
 };
-
-async fn find(cx: &Cx, step: &Step) -> Result<Output> {
-    let given = step.target.clone().unwrap_or_default();
-    let Some(text) = given.query.as_deref().or(step.value.as_deref()).or(given.name.as_deref()) else {
-        let located = cx.patiently(step, async || cx.locate(&given, Want::READ).await).await?;
-        return Ok(Output::default().with("element", cx.chosen_tab()?.words_for(located.node)));
-    };
-    let attempt = async || {
-        let asked = Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() };
-        let (output, found, ran) = search(cx, asked).await?;
-        if found.hits.is_empty() {
-            cx.slots.get::<Earlier>().borrow_mut().search = Some(ran);
-            return Err(
-                Code::TargetNotFound.error(format!("Nothing matches {}. Use other words.", quote(text, 80)))
-            );
-        }
-        Ok((output, found))
-    };
-    let (output, found) = cx.patiently(step, attempt).await?;
-    let tab = cx.chosen_tab()?;
-    let doubt = tab.winner(found.pick, text).err();
-    let refs = tab.read(|tree, refs| {
-        found.hits.iter().filter_map(|hit| Some(refs.of(tree, tree.get(hit.node)?))).collect()
-    });
-    cx.slots.get::<Earlier>().borrow_mut().latest = Some(Found { refs, doubt });
-    Ok(output)
-}
 
 /// Fails with `AssertionFailed`, saying what is so instead. With no target, it is about the whole page.
 pub async fn check(

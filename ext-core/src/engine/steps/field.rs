@@ -153,7 +153,7 @@ impl Field {
     }
 
     /// Whether `text` went on from this part to the next ones.
-    pub fn spreads(&self, before: &Self, text: &str) -> bool {
+    fn spreads(&self, before: &Self, text: &str) -> bool {
         self.joined != before.joined && essence(&self.joined).contains(&essence(text))
     }
 }

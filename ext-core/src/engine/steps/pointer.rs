@@ -38,7 +38,9 @@ pub const HOVER: Operation =
 pub(super) const CLICKING: Act = Act { verb: "a click on", risk: risk::of_activation };
 
 async fn click(cx: &Cx, step: &Step, count: u8) -> Result<Output> {
-    click_on(cx, step, target(step)?, count).await?.into_iter().for_each(|doubt| cx.note(doubt));
+    if let Some(doubt) = click_on(cx, step, target(step)?, count).await? {
+        cx.note(doubt);
+    }
     Ok(Output::default())
 }
 

@@ -9,8 +9,8 @@ use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
 use crate::policy::Tier;
 use crate::protocol::frames::{Content, Image};
-use crate::protocol::step::{Delivery, ImageFormat, Step};
-use crate::protocol::{Code, Result};
+use crate::protocol::step::{Delivery, ImageFormat, Step, Target};
+use crate::protocol::{Code, Error, Result};
 
 /// Just under the largest texture that Chromium draws, and the largest WebP.
 const MAX_SIDE: f64 = 16_380.0;
@@ -80,7 +80,7 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
         wanted["captureBeyondViewport"] = (!fits).into();
     }
     let Value::String(base64) = tab.send(None, "Page.captureScreenshot", wanted).await?["data"].take() else {
-        return Err(Code::BrowserOperationFailed.error("Chromium gave no picture. Try a smaller area."));
+        return Err(no_picture());
     };
     // The page may have moved on while it was drawn.
     tab.check_origin()?;
@@ -125,11 +125,15 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
     }
 }
 
-async fn area_of(cx: &Cx, tab: &Tab, target: &crate::protocol::step::Target) -> Result<Rect> {
+async fn area_of(cx: &Cx, tab: &Tab, target: &Target) -> Result<Rect> {
     let node = cx.locate(target, Want::READ).await?.node;
     tab.probe::<()>(node.document, "bringIntoView", json!([node.local])).await?;
     let rect = tab.rect_of(node).await?.ok_or_else(|| tab.left_page(node))?;
     if rect.width < 1.0 || rect.height < 1.0 { Err(tab.hidden(&tab.words_for(node))) } else { Ok(rect) }
+}
+
+fn no_picture() -> Error {
+    Code::BrowserOperationFailed.error("Chromium gave no picture. Try a smaller area.")
 }
 
 fn size_of(image: &Image) -> Result<(u32, u32)> {
@@ -140,8 +144,7 @@ fn size_of(image: &Image) -> Result<(u32, u32)> {
         .decode(head)
         .ok()
         .and_then(|bytes| imagesize::blob_size(&bytes).ok());
-    let size = size
-        .ok_or_else(|| Code::BrowserOperationFailed.error("Chromium gave no picture. Try a smaller area."))?;
+    let size = size.ok_or_else(no_picture)?;
     Ok((size.width as u32, size.height as u32))
 }
 
@@ -165,7 +168,7 @@ async fn attach(cx: &Cx, image: &Image, width: f64, height: f64, shrink: f64) ->
             .browser
             .api("worker.resizeImage", json!([image.base64, side(width), side(height), mime_type]))
             .await?;
-        let base64 = resized["base64"].as_str().unwrap_or_default().to_owned();
+        let base64 = resized.as_str().unwrap_or_default().to_owned();
         if base64.len() > room && mime_type == JPEG {
             shrink *= (room as f64 / base64.len() as f64).sqrt() * 0.9;
         }

@@ -13,11 +13,7 @@ const ELEMENT: Parameter = Parameter::required("name", Kind::Path, "The element.
 /// Enough screens to reach the end of any page.
 const ALL_THE_WAY: f64 = 100_000.0;
 
-const fn action(
-    name: &'static str,
-    summary: &'static str,
-    run: crate::shell::declaration::Handler,
-) -> Command {
+const fn action(name: &'static str, summary: &'static str, run: Handler) -> Command {
     Command::new(name, Tier::Write, summary, run)
 }
 
@@ -42,6 +38,7 @@ pub const COMMANDS: &[Command] = &[
             Parameter::required("value", Kind::Phrase, "The new value."),
             Parameter::option("submit_button", &["--submit"], Kind::Path, "The button, or part of its name."),
         ])
+        .teaches(&["--submit"])
         .example("submit search \"machine learning\""),
     action("select", "Choose in a list.", handler!(select))
         .takes(&[ELEMENT, Parameter::required("value", Kind::Phrase, "An option's value or label.")]),
@@ -152,7 +149,8 @@ async fn submit(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         shell.print(format!("Filled {}, and then:", aim.path));
         return Err(error);
     }
-    shell.report(aim.tab, format!("Submitted {}", aim.path)).await
+    shell.report(aim.tab, format!("Submitted {}", aim.path));
+    Ok(())
 }
 
 async fn select(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {

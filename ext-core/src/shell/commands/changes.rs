@@ -8,7 +8,7 @@ use crate::page::{Diff, Node, Role, Tree};
 use crate::shell::driver::{HasActed, files_of};
 use crate::shell::files::listing::{Extras, Filter};
 use crate::shell::files::{Files, base_name, is_listed};
-use crate::view::line::{STATE_WORDS, kind};
+use crate::view::line::{kind, state_words};
 use crate::view::text::{clip, one_line, quote};
 
 const MAX_WAIT_SECONDS: f64 = 30.0;
@@ -27,6 +27,7 @@ pub const COMMANDS: &[Command] = &[
             TYPE,
             Parameter::option("timeout", &["--timeout"], Kind::Number, "Seconds, up to 30.").or("5"),
         ])
+        .teaches(&["--type", "--timeout"])
         .example("wait results --type heading --timeout 10"),
 ];
 
@@ -88,8 +89,7 @@ fn compared<'t>(files: &mut Files<'t>, diff: Option<Diff>) -> [Vec<Value>; 3] {
 }
 
 fn state(node: &Node, with_name: bool) -> String {
-    let words =
-        STATE_WORDS.iter().filter(|(state, ..)| node.states.contains(*state)).map(|(_, word, _)| *word);
+    let words = state_words(node);
     let parts: Vec<&str> =
         with_name.then_some(&*node.name).into_iter().chain(node.value.as_deref()).chain(words).collect();
     clip(&one_line(&parts.join(" ")), VALUE_CHARS).into_owned()

@@ -85,7 +85,7 @@ async fn network(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         return Ok(());
     }
     if arguments.has("body") {
-        return Err(Code::InvalidRequest.error("network: --body needs --id or --har."));
+        return Err(Code::InvalidRequest.error("--body needs --id or --har."));
     }
     let asked = asked(&arguments, pattern.as_deref());
     let listing = cx.guarded("network", Tier::Read, DEFAULT_TIMEOUT_MS, events::network(cx, &asked)).await?;
@@ -101,7 +101,7 @@ async fn network(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 async fn perf(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let seconds = arguments.number("seconds");
     if seconds.is_some_and(|seconds| !(0.0..=30.0).contains(&seconds)) {
-        return Err(Code::InvalidRequest.error("perf: --seconds takes 0 to 30."));
+        return Err(Code::InvalidRequest.error("--seconds takes 0 to 30."));
     }
     shell.cx().switch_to(shell.tab()?)?;
     let (duration_ms, bypass_cache) = (seconds.map(|it| (it * 1000.0) as u32), Some(arguments.has("cold")));
@@ -118,10 +118,9 @@ async fn perf(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         let [severity, title, detail] = ["severity", "title", "detail"].map(|key| word(&insight[key]));
         shell.print(format!("{severity}: {title}: {detail}"));
     }
-    report
-        .pointer("/traceArtifact/uri")
-        .into_iter()
-        .for_each(|uri| shell.remark(format!("Trace: {}", word(uri))));
+    if let Some(uri) = report.pointer("/traceArtifact/uri") {
+        shell.remark(format!("Trace: {}", word(uri)));
+    }
     Ok(())
 }
 

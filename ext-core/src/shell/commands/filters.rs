@@ -5,11 +5,7 @@ use regex_lite::RegexBuilder;
 
 use super::prelude::*;
 
-const fn filter(
-    name: &'static str,
-    summary: &'static str,
-    run: super::super::declaration::Handler,
-) -> Command {
+const fn filter(name: &'static str, summary: &'static str, run: Handler) -> Command {
     Command::new(name, Tier::Read, summary, run).syntax(Syntax::Filter).tool(ToolForm::None)
 }
 
@@ -17,6 +13,7 @@ pub const COMMANDS: &[Command] =
     &[
         filter("head", "Keep the first lines.", handler!(head))
             .takes(&[Parameter::limit("How many.").or("10")])
+            .teaches(&["-n"])
             .example("find --type link | head -n 5"),
         filter("tail", "Keep the last lines.", handler!(tail))
             .takes(&[Parameter::limit("How many.").or("10")]),

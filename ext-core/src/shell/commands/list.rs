@@ -14,7 +14,7 @@ use crate::view::section;
 const PATH: Parameter = Parameter::optional("path", Kind::Path, "Where; a heading stands for its section.");
 pub const TYPE: Parameter =
     Parameter::option("type", &["--type"], Kind::Text, "Only this role, such as link or input.");
-const META: Parameter = Parameter::switch("meta", &["--meta"], "Add href, src, id, tag and ref.");
+pub const META: Parameter = Parameter::switch("meta", &["--meta"], "Add href, src, id, tag and ref.");
 const TEXT: Parameter = Parameter::switch("text", &["--text"], "Add each element's text.");
 const TEXT_LENGTH: Parameter =
     Parameter::option("textlen", &["--textlen"], Kind::Count, "Characters of that text.");
@@ -42,6 +42,7 @@ pub const COMMANDS: &[Command] = &[
             JSON,
         ])
         .tool(ToolForm::Line("options"))
+        .teaches(&["-l", "--text"])
         .example("ls main --after see_also_heading -n 3 --text"),
     Command::new(
         "find",
@@ -60,6 +61,7 @@ pub const COMMANDS: &[Command] = &[
         CONTENT,
         JSON,
     ])
+    .teaches(&["--type", "-n", "--meta", "--text"])
     .example("find \"sign in\" --type link --meta"),
     Command::new("grep", Tier::Read, "Match a directory's entries or, after a pipe, lines.", handler!(grep))
         .takes(&[
@@ -79,6 +81,7 @@ pub const COMMANDS: &[Command] = &[
                 .for_lines_only(),
         ])
         .syntax(Syntax::Filter)
+        .teaches(&["-r"])
         .example("text main | grep price -A 2"),
     Command::new("tree", Tier::Read, "Draw the directories below.", handler!(tree))
         .takes(&[Parameter::optional("path", Kind::Path, "The directory, or a depth."), DEPTH.or("2")])

@@ -33,6 +33,7 @@ pub const COMMANDS: &[Command] = &[
         ])
         .syntax(Syntax::Wrapper)
         .tool(ToolForm::Line("command"))
+        .teaches(&["--pattern"])
         .example("each --pattern wiki text main -n 300"),
     Command::new("watch", Tier::Read, "Run a line again and again.", handler!(watch))
         .takes(&[
@@ -53,6 +54,7 @@ pub const COMMANDS: &[Command] = &[
         ])
         .syntax(Syntax::Wrapper)
         .tool(ToolForm::Line("command"))
+        .teaches(&["--until-change"])
         .example("watch text status --until-change --interval 1"),
     Command::new(
         "script",

@@ -66,7 +66,7 @@ mod prelude {
     pub use super::super::Shell;
     pub use super::super::arguments::Arguments;
     pub(in crate::shell) use super::super::declaration::handler;
-    pub use super::super::declaration::{Command, JSON, Kind, Parameter, Syntax, ToolForm};
+    pub use super::super::declaration::{Command, Handler, JSON, Kind, Parameter, Syntax, ToolForm};
     pub use crate::policy::Tier;
     pub use crate::protocol::{Code, Result};
 }

@@ -26,9 +26,10 @@ fn going_to(arguments: &Arguments) -> Step {
     Step { url: arguments.text("url"), ..step("navigate") }
 }
 
-pub async fn open(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
+async fn open(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let tab = shell.open_tab(going_to(&arguments)).await?;
-    shell.report(tab, format!("Opened tab {tab}")).await
+    shell.report(tab, format!("Opened tab {tab}"));
+    Ok(())
 }
 
 async fn navigate(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {

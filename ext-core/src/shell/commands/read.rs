@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::page::{Node, Role};
 use crate::shell::files::Files;
 use crate::shell::files::listing::text_of;
-use crate::view::line::{STATE_WORDS, kind};
+use crate::view::line::{kind, state_words};
 use crate::view::text::{clip, counted, one_line};
 use crate::view::{Table, links, markdown, prose, section};
 
@@ -21,6 +21,7 @@ pub const COMMANDS: &[Command] = &[
             Parameter::limit("At most this many characters."),
             Parameter::switch("links", &["--links"], "Write links as Markdown."),
         ])
+        .teaches(&["-n", "--links"])
         .example("text main -n 800"),
     Command::new(
         "outline",
@@ -33,6 +34,7 @@ pub const COMMANDS: &[Command] = &[
         .takes(&[Parameter::required("name", Kind::Path, "The element."), JSON]),
     Command::new("extract_links", Tier::Read, "List links with their URLs.", handler!(extract_links))
         .takes(&[SCOPE, Parameter::limit("At most this many.").or("200")])
+        .teaches(&["-n"])
         .example("extract_links see_also_heading"),
     Command::new("extract_table", Tier::Read, "Print a table or grid.", handler!(extract_table))
         .takes(&[
@@ -40,6 +42,7 @@ pub const COMMANDS: &[Command] = &[
             Parameter::option("format", &["--format"], Kind::Text, "markdown or csv.").or("markdown"),
             Parameter::limit("At most this many rows."),
         ])
+        .teaches(&["--format"])
         .example("extract_table table_2 --format csv"),
 ];
 
@@ -97,8 +100,7 @@ fn facts<'t>(
 ) -> (Option<crate::page::NodeId>, Vec<Fact>) {
     files.show(node);
     let is_element = !matches!(node.role, Role::Text | Role::Document);
-    let states =
-        STATE_WORDS.iter().filter(|(state, ..)| node.states.contains(*state)).map(|(_, word, _)| *word);
+    let states = state_words(node);
     let url = ["href", "src", "url"].iter().find_map(|key| node.attribute(key));
     let others = node.attributes.iter().filter(|(_, value)| Some(value.as_str()) != url);
     let attributes: Map<String, Value> =

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::list::TYPE;
+use super::list::{META, TYPE};
 use super::prelude::*;
 use crate::engine::finding::{self, Ran};
 use crate::engine::tab::Look;
@@ -26,7 +26,7 @@ pub const COMMANDS: &[Command] = &[Command::new(
     Parameter::limit("At most this many.").or("5"),
     Parameter::option("strategy", &["--strategy"], Kind::Text, "lexical, auto, snowflake or deep.")
         .or("snowflake"),
-    Parameter::switch("meta", &["--meta"], "Add href, src, id, tag and ref."),
+    META,
     JSON,
 ])
 .example("search log out --type button")];

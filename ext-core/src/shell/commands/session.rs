@@ -14,7 +14,7 @@ const MAX_VARIABLE_BYTES: usize = 65_536;
 /// Parts of the names of cookies that tend to mean that somebody is signed in.
 const SIGN_IN_WORDS: &[&str] = &["sess", "auth", "token", "sid", "login", "logged", "jwt", "user"];
 
-const fn own(name: &'static str, summary: &'static str, run: crate::shell::declaration::Handler) -> Command {
+const fn own(name: &'static str, summary: &'static str, run: Handler) -> Command {
     Command::new(name, Tier::Read, summary, run).tool(ToolForm::None)
 }
 

@@ -1,0 +1,55 @@
+//! find: a search whose hits later steps can act on.
+
+use super::{Effect, Operation, required};
+use crate::engine::Cx;
+use crate::engine::observe::search::{Asked, search};
+use crate::engine::reply::Output;
+use crate::engine::target::{Earlier, Found, Want};
+use crate::policy::Tier;
+use crate::protocol::step::Step;
+use crate::protocol::{Code, Result};
+use crate::view::text::quote;
+
+const FOUND_LIMIT: usize = 5;
+
+pub const FIND: Operation = Operation {
+    name: "find",
+    help: "value: words to search for",
+    tier: Tier::Read,
+    effect: Effect::None,
+    prepare: |step| {
+        if step.value.is_some() {
+            Ok(None)
+        } else {
+            required(step, &step.target, "value or target.query").map(|_| None)
+        }
+    },
+    run: |cx, step| Box::pin(find(cx, step)),
+};
+
+async fn find(cx: &Cx, step: &Step) -> Result<Output> {
+    let given = step.target.clone().unwrap_or_default();
+    let Some(text) = given.query.as_deref().or(step.value.as_deref()).or(given.name.as_deref()) else {
+        let located = cx.patiently(step, async || cx.locate(&given, Want::READ).await).await?;
+        return Ok(Output::default().with("element", cx.chosen_tab()?.words_for(located.node)));
+    };
+    let attempt = async || {
+        let asked = Asked { text, target: step.target.as_ref(), limit: FOUND_LIMIT, ..Asked::default() };
+        let (output, found, ran) = search(cx, asked).await?;
+        if found.hits.is_empty() {
+            cx.slots.get::<Earlier>().borrow_mut().search = Some(ran);
+            return Err(
+                Code::TargetNotFound.error(format!("Nothing matches {}. Use other words.", quote(text, 80)))
+            );
+        }
+        Ok((output, found))
+    };
+    let (output, found) = cx.patiently(step, attempt).await?;
+    let tab = cx.chosen_tab()?;
+    let doubt = tab.winner(found.pick, text).err();
+    let refs = tab.read(|tree, refs| {
+        found.hits.iter().filter_map(|hit| Some(refs.of(tree, tree.get(hit.node)?))).collect()
+    });
+    cx.slots.get::<Earlier>().borrow_mut().latest = Some(Found { refs, doubt });
+    Ok(output)
+}
