@@ -5,7 +5,7 @@ use std::rc::Rc;
 use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
-use super::frames::address;
+use super::frames::{Navigation, address};
 use super::{Link, Readiness, Tab};
 use crate::browser::Task;
 use crate::policy::OriginRules;
@@ -44,6 +44,7 @@ impl Tab {
         self.open_debugger().await?;
         let found = found.await?;
         self.note_attaching(found["url"].as_str().unwrap_or_default(), self.browser.now());
+        let commits = self.commits();
         let mut steps = self.set_up(None);
         steps.push(self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})));
         if found["discarded"] == true {
@@ -55,13 +56,21 @@ impl Tab {
         let (_, tree) =
             self.unless_obstructed(async { futures::try_join!(try_join_all(steps), tree) }).await?;
         self.update(|state| {
+            state.link = Link::Attached;
+            // The events of a document that came meanwhile may be newer than the tree.
+            if state.loading.commits != commits {
+                return;
+            }
             let top = &tree["frameTree"]["frame"];
             state.frames.describe_tree(&tree["frameTree"]);
             state.frames.top = top["id"].as_str().unwrap_or_default().to_owned();
             state.loading.url = address(top);
             state.loading.shows_error_page = top["unreachableUrl"].is_string();
             state.loading.readiness = Readiness::Loaded;
-            state.link = Link::Attached;
+            if top["url"] == "" && found["pendingUrl"].as_str().is_some_and(|url| url.starts_with("http")) {
+                let requested = Navigation::RequestedAt(self.browser.now());
+                state.frames.entry(&top["id"]).navigation.get_or_insert(requested);
+            }
         });
         self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up)).await?;
         self.note_attached();

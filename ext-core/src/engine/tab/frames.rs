@@ -35,6 +35,8 @@ pub struct Frame {
     /// Chromium may make the world before the probe is in it.
     empty_world: Option<World>,
     pub page_context: Option<(Option<String>, i64)>,
+    /// Each process counts its contexts from one, so only this id is safe to send during a navigation.
+    pub unique_page_context: Option<String>,
 }
 
 #[derive(Default)]
@@ -124,6 +126,7 @@ impl Frames {
         if context["auxData"]["isDefault"] == true {
             let frame = self.entry(frame);
             frame.page_context = Some((session, id));
+            frame.unique_page_context = Some(unique.to_owned());
             frame.was_injected = false;
         } else if origin == Some(extension) {
             let known = self.documents.get(unique).copied();
@@ -187,6 +190,8 @@ impl Frames {
 pub fn address(frame: &Value) -> String {
     let text = |key: &str| frame[key].as_str().unwrap_or_default();
     match text("unreachableUrl") {
+        // A new tab has no address until its first document comes.
+        "" if text("url").is_empty() => "about:blank".into(),
         "" => format!("{}{}", text("url"), text("urlFragment")),
         failed => failed.to_owned(),
     }
