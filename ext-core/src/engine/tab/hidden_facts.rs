@@ -47,9 +47,11 @@ impl Tab {
 
     async fn learn_listeners(&self, world: &World) -> Result<bool> {
         // Asked of the document as the probe's world has it, the search crashes the renderer of some pages.
-        let context = self.state.borrow().frames.get(&world.frame).and_then(|it| it.unique_page_context.clone());
+        let context =
+            self.state.borrow().frames.get(&world.frame).and_then(|it| it.unique_page_context.clone());
         let Some(context) = context else { return Ok(false) };
-        let wanted = json!({"expression": "document", "uniqueContextId": context, "objectGroup": "tabwright"});
+        let wanted =
+            json!({"expression": "document", "uniqueContextId": context, "objectGroup": "tabwright"});
         let document = self.send(world.session.as_deref(), "Runtime.evaluate", wanted).await?;
         let wanted = json!({"objectId": document["result"]["objectId"], "depth": -1, "pierce": true});
         let found = self.send(world.session.as_deref(), "DOMDebugger.getEventListeners", wanted).await?;
