@@ -13,6 +13,8 @@ export async function openPopup(browser, test) {
   const popup = await Page.at(browser, url);
   test?.after(() => popup.close());
   await popup.shows("Sessions");
+  // The models come last, and move what is below them.
+  await until(() => popup.evaluate(() => !document.querySelector("[aria-busy]")), "the models");
   return popup;
 }
 

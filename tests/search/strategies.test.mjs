@@ -132,7 +132,7 @@ test("a long page is embedded in the background, once, and the index follows its
   const agent = await agentWith(t, { TABWRIGHT_SEMANTIC_MODEL: tiny("bert") });
   const lines = Array.from({ length: 330 }, (_, number) => `<p>line ${number} of the log</p>`);
   const url = rig.site.page(
-    `${lines.join("")}<button onclick="after('Refunds take a week')">Reveal</button>`,
+    `${lines.join("")}<button onclick="this.after('Refunds take a week')">Reveal</button>`,
   );
   await agent.open(url);
   const early = await search(agent, "line 329");

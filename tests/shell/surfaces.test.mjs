@@ -49,6 +49,8 @@ test("window_id puts a lane's tabs in that window", async () => {
   assert.equal((await rig.browser.tabs()).find(({ url }) => url === initial_url).windowId, window_id);
   await run("group close", { group_id });
   await rig.browser.inWorker((id) => chrome.windows.remove(id), window_id);
+  // It closes after the call returns, and until then a new tab could land in it.
+  await until(() => rig.browser.inWorker(async () => (await chrome.windows.getAll()).length === 1));
   assert.match(await fail("pwd", { group_id: "new", window_id: 1 }), /no normal window/);
 });
 

@@ -72,6 +72,7 @@ async function refresh(): Promise<void> {
 async function showModels(asked: Promise<Model[]>): Promise<void> {
   const fetch = (fetchModel: string): void => void showModels(sendErrand({ fetchModel }));
   update("models", await asked.catch((error: Error) => error.message), (models) => drawModels(models, fetch));
+  byId("models").removeAttribute("aria-busy");
 }
 
 async function refreshModels(): Promise<void> {
