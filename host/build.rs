@@ -2,11 +2,13 @@
 
 use std::{
     env, fs,
+    io::Write,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
+use flate2::{Compression, write::GzEncoder};
 
 fn main() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
@@ -38,9 +40,20 @@ fn main() -> Result<()> {
     let mut bundle = tool("node", "Install Node.js 20 or later")?;
     install_packages(&root.join("extension"))?;
     build_wasm(root, &target, &wasm)?;
-    bundle.current_dir(root).arg("extension/build.mjs").arg("--wasm").arg(wasm).arg("--out").arg(extension);
+    bundle.current_dir(root).arg("extension/build.mjs").arg("--wasm").arg(wasm).arg("--out").arg(&extension);
     run(&mut bundle)?;
+    compress_files(&extension)?;
     build_plugin(&root.join("pkg"), &plugin)
+}
+
+/// In place, under the same names.
+fn compress_files(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_for_each(|entry| compress_files(&entry?.path()));
+    }
+    let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+    packed.write_all(&fs::read(path)?)?;
+    Ok(fs::write(path, packed.finish()?)?)
 }
 
 fn build_plugin(package: &Path, out: &Path) -> Result<()> {

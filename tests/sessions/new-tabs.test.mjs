@@ -64,6 +64,8 @@ for (const path of ["/helper", "/oauth/authorize"]) {
         <script>onmessage = ({ data, origin, source }) => out.textContent = [data, origin, source === child]</script>`),
     );
     const [opened] = (await rig.agent.must(click("Start"))).newTabs;
+    const [first, second] = (await rig.browser.tabs()).filter(({ id }) => [tabId, opened.tabId].includes(id));
+    assert.equal(first.windowId === second.windowId, path === "/helper");
     await rig.agent.must(click("Grant"), { tab: { tabId: opened.tabId } });
     await until(() => rig.browser.evaluate(tabId, "child.closed"));
     assert.equal(

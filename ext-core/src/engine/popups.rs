@@ -144,6 +144,7 @@ impl Engine {
                 return Err(refusal);
             }
             let tab = engine.hold(&session, id, holding, true);
+            tab.put_off_focus();
             let _turn = tab.turn().await;
             let behind =
                 async { engine.put_behind(&engine.browser.api("tabs.get", json!([id])).await?).await };

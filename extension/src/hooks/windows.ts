@@ -64,7 +64,7 @@ export function watchWindows(agent: Agent, hasStandInOpener: boolean, isGuarded:
     window.close = () => agent.report({ kind: "close", handle: -1 });
   }
 
-  window.open = new Proxy(window.open, {
+  const openWindow = new Proxy(window.open, {
     apply(open, self, args) {
       const url = webUrl(args[0]);
       const [target, features] = [String(args[1] || "_blank"), String(args[2] ?? "")];
@@ -84,6 +84,15 @@ export function watchWindows(agent: Agent, hasStandInOpener: boolean, isGuarded:
       standIns.set(handle, createStandIn(agent, handle));
       return standIns.get(handle);
     },
+  });
+  window.open = openWindow;
+
+  // In an inline handler `open` is the document's, which opens a window when it has three arguments.
+  Document.prototype.open = new Proxy(Document.prototype.open, {
+    apply: (open, self, args) =>
+      self === document && args.length >= 3
+        ? Reflect.apply(openWindow, window, args)
+        : Reflect.apply(open, self, args),
   });
 
   function newTabUrl(event: MouseEvent, path: EventTarget[]): string | undefined {

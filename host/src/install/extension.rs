@@ -1,16 +1,23 @@
 //! The built extension, which this binary carries.
 
-use std::path::Path;
+use std::{io::Read, path::Path};
 
 use anyhow::Context;
 use base64::prelude::*;
-use include_dir::{Dir, DirEntry, include_dir};
+use flate2::read::GzDecoder;
+use include_dir::{Dir, DirEntry, File, include_dir};
 use sha2::{Digest, Sha256};
 
 use super::changes::Changes;
 use crate::home::Home;
 
+/// Each is compressed.
 static FILES: Dir = include_dir!("$OUT_DIR/extension");
+
+fn contents(file: &File) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    GzDecoder::new(file.contents()).read_to_end(&mut bytes).map(|_| bytes)
+}
 
 /// Chromium's rule: half of the key's SHA-256, with the letters a to p as digits.
 pub fn id() -> anyhow::Result<String> {
@@ -19,7 +26,7 @@ pub fn id() -> anyhow::Result<String> {
         key: String,
     }
     let manifest = FILES.get_file("manifest.json").context("This build carries no extension.")?;
-    let key = BASE64_STANDARD.decode(serde_json::from_slice::<Manifest>(manifest.contents())?.key)?;
+    let key = BASE64_STANDARD.decode(serde_json::from_slice::<Manifest>(&contents(manifest)?)?.key)?;
     let digits = Sha256::digest(key).into_iter().take(16).flat_map(|byte| [byte >> 4, byte & 15]);
     Ok(digits.map(|digit| char::from(b'a' + digit)).collect())
 }
@@ -54,6 +61,6 @@ pub fn unpack(folder: &Path, changes: &mut Changes) -> anyhow::Result<()> {
 fn unpack_dir(dir: &Dir, root: &Path, changes: &mut Changes) -> anyhow::Result<()> {
     dir.entries().iter().try_for_each(|entry| match entry {
         DirEntry::Dir(dir) => unpack_dir(dir, root, changes),
-        DirEntry::File(file) => changes.write_own(&root.join(file.path()), file.contents()),
+        DirEntry::File(file) => changes.write_own(&root.join(file.path()), &contents(file)?),
     })
 }

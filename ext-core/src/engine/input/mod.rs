@@ -12,6 +12,8 @@ use super::{Cx, Tab};
 use crate::page::NodeId;
 use crate::protocol::{Code, Result};
 
+const VERDICT_MS: f64 = 250.0;
+
 /// A method of CDP's `Input` domain, with its parameters.
 pub type Event = (&'static str, Value);
 
@@ -57,10 +59,11 @@ impl Cx {
         tab: &Tab,
         node: NodeId,
         gesture: Gesture,
-        events: Vec<Event>,
+        mut events: Vec<Event>,
     ) -> Result<Delivery> {
         let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
-        let early_verdict = tab.probe::<Verdict>(node.document, "verdict", json!([]));
+        let early_verdict =
+            tab.probe::<Verdict>(node.document, "verdict", json!([])).map(Result::ok).shared();
         let arm_outer =
             outer.iter().map(|document| tab.probe::<()>(*document, "arm", json!([gesture, null])));
         try_join_all(arm_outer.chain([tab.probe(node.document, "arm", json!([gesture, node.local]))]))
@@ -68,12 +71,19 @@ impl Cx {
         tab.read(|tree, refs| refs.note_action(tree, node));
 
         let (writes, commits) = (self.progress.writes.get(), tab.commits());
-        let sent = self.send_input(tab, events).await;
+        // A pop-up often closes at a click, and takes with it any answer that is still on its way.
+        let release =
+            events.pop_if(|(_, event)| tab.holding.opener.is_some() && event["type"] == "mouseReleased");
+        let mut sent = self.send_input(tab, events).await;
+        if let (Some(release), Ok(())) = (release, &sent) {
+            self.engine.browser.within(VERDICT_MS, early_verdict.clone()).await;
+            sent = self.send_input(tab, vec![release]).await;
+        }
         let documents = std::iter::once(node.document).chain(outer);
         let disarming =
             join_all(documents.map(|document| tab.probe::<Delivery>(document, "disarm", json!([]))));
         let answers = tab.unless_navigating(disarming.map(Ok)).await.unwrap_or_default();
-        let early_verdict = early_verdict.now_or_never().and_then(Result::ok);
+        let early_verdict = early_verdict.now_or_never().flatten();
 
         let mut verdicts = answers.iter().flatten().map(|answer| answer.verdict).chain(early_verdict);
         if verdicts.any(|verdict| verdict == Verdict::Withheld) {

@@ -46,7 +46,9 @@ impl Tab {
         self.note_attaching(found["url"].as_str().unwrap_or_default(), self.browser.now());
         let commits = self.commits();
         let mut steps = self.set_up(None);
-        steps.push(self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})));
+        if !self.state.borrow().is_focus_put_off {
+            steps.push(self.emulate_focus());
+        }
         if found["discarded"] == true {
             self.notices
                 .add("The browser had discarded this tab to save memory, so it was loaded again.".into());
@@ -186,10 +188,29 @@ impl Tab {
 
     /// A screencast that sends no frames keeps a hidden tab drawing, which input and screenshots need.
     pub(in crate::engine) fn wake(&self) {
+        if !self.is_navigating() {
+            self.catch_up_on_focus();
+        }
         if !std::mem::replace(&mut self.state.borrow_mut().is_awake, true) {
             let tiny = json!({"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000});
             drop(self.command(None, "Page.startScreencast", tiny));
             self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), true));
+        }
+    }
+
+    fn emulate_focus(&self) -> Task<'static, Result<Value>> {
+        self.command(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true}))
+    }
+
+    /// A real pop-up starts blank in its opener's process. Chromium can crash that process, if the blank
+    /// document leaves it while its focus is emulated.
+    pub(in crate::engine) fn put_off_focus(&self) {
+        self.state.borrow_mut().is_focus_put_off = true;
+    }
+
+    pub(super) fn catch_up_on_focus(&self) {
+        if std::mem::take(&mut self.state.borrow_mut().is_focus_put_off) {
+            drop(self.emulate_focus());
         }
     }
 

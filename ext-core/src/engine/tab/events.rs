@@ -58,6 +58,9 @@ impl Tab {
             _ => state.on_navigation_event(method, event, now),
         });
         if method == "Page.frameNavigated" && !event["frame"]["parentId"].is_string() {
+            if self.url().starts_with("http") {
+                self.catch_up_on_focus();
+            }
             self.inject_early();
         }
     }

@@ -86,6 +86,7 @@ pub(super) struct State {
     /// The CDP sessions of dedicated workers.
     workers: Vec<String>,
     is_awake: bool,
+    is_focus_put_off: bool,
     is_gone: bool,
     has_crashed: bool,
     is_unresponsive: bool,
