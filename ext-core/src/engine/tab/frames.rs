@@ -164,6 +164,15 @@ impl Frames {
         self.by_id.iter_mut().filter(|(id, _)| ids.contains(id)).for_each(|(_, it)| it.was_injected = true);
     }
 
+    /// Of those frames, the web pages that still have no probe. Says whether there was one.
+    pub fn forget_injection(&mut self, ids: &[String]) -> bool {
+        let frames = self.by_id.iter_mut().filter(|(id, _)| ids.contains(id)).map(|(_, frame)| frame);
+        let missed = frames.filter(|it| it.world.is_none() && it.url.starts_with("http"));
+        let mut any = false;
+        missed.for_each(|it| (it.was_injected, any) = (false, true));
+        any
+    }
+
     pub fn cancel_navigations(&mut self) {
         self.by_id.values_mut().for_each(|frame| frame.navigation = None);
     }
