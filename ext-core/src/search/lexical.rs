@@ -18,6 +18,8 @@ const FILLERS: [&str; 26] = [
 // What a match is worth, next to one of the very word in the name.
 const PREFIX: f32 = 0.7;
 const TYPO: f32 = 0.8;
+/// A short word with another letter is often another word, so this is too little to act on.
+const LOOK_ALIKE: f32 = 0.7;
 const HINT: f32 = 0.75;
 const GROUP: f32 = 0.6;
 const CONTEXT: f32 = 0.5;
@@ -152,10 +154,17 @@ fn similar_terms(units: &Units, word: &str, term: &str, loosely: bool) -> Vec<(u
         if other.starts_with(word) {
             matches.push((*id, PREFIX));
         } else if typos > 0 && is_typo(other) {
-            matches.push((*id, TYPO));
+            let is_swap = [term, word].into_iter().any(|text| sorted(text) == sorted(other));
+            matches.push((*id, if typos > 1 || is_swap { TYPO } else { LOOK_ALIKE }));
         }
     }
     matches
+}
+
+fn sorted(word: &str) -> Vec<char> {
+    let mut letters: Vec<char> = word.chars().collect();
+    letters.sort_unstable();
+    letters
 }
 
 fn occurrences(units: &Units, matches: &[(usize, f32)]) -> Vec<Occurrence> {

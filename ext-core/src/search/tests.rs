@@ -90,6 +90,16 @@ fn a_query_picks_what_it_means_or_nothing() {
 }
 
 #[test]
+fn a_short_word_that_only_looks_like_a_name_finds_it_but_does_not_pick_it() {
+    let tree = page(r#"<button>Public</button><button>Remote</button><button id="submit">Submit</button>"#);
+    for text in ["publish", "remove"] {
+        let pick = Index::default().search(&tree, &Query { text, ..Query::default() }, 0).pick;
+        assert!(matches!(&pick, Pick::Weak(alike) if alike.len() == 1), "{text}: {pick:?}");
+    }
+    assert_eq!(picked(&tree, "sumbit"), "submit");
+}
+
+#[test]
 fn hits_carry_the_exact_name_and_their_place() {
     let tree = shop();
     let found = Index::default().search(&tree, &Query { text: "email", ..Query::default() }, 2);
