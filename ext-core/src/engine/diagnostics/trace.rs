@@ -31,6 +31,7 @@ const TIMEOUT_MS: u32 = 60_000;
 const DURATION_MS: u32 = 3000;
 const QUIET_MS: f64 = 1000.0;
 const MAX_WAIT_FOR_QUIET_MS: f64 = 10_000.0;
+const MAX_WAIT_FOR_PAINT_MS: f64 = 5000.0;
 /// An interaction is reported only after the frame that shows it.
 const LAST_FRAME_MS: f64 = 250.0;
 
@@ -115,6 +116,7 @@ impl Cx {
             let began_at = self.engine.browser.now();
             self.load_unwatched(&tab, action, asked).await?;
             self.wait_for_idle_network(&tab, began_at).await;
+            self.wait_for_first_paint(&tab).await;
             let least_ms = f64::from(asked.duration_ms.unwrap_or(0));
             self.engine.browser.sleep((began_at + least_ms - self.engine.browser.now()).max(0.0)).await;
         } else {
@@ -170,6 +172,21 @@ impl Cx {
             browser.sleep(100.0).await;
         }
         self.note("The page's network never went quiet, so the trace ends 10 seconds after the load.");
+    }
+
+    /// A busy machine may paint seconds after the load.
+    async fn wait_for_first_paint(&self, tab: &Tab) {
+        let Some(world) = tab.inject_where_missing().await.ok().and_then(|()| tab.top_world()) else {
+            return;
+        };
+        let (browser, has_painted) =
+            (&self.engine.browser, "() => performance.getEntriesByName('first-contentful-paint').length > 0");
+        let painted = async {
+            while matches!(tab.call_in(&world, has_painted, json!([])).await, Ok(false)) {
+                browser.sleep(100.0).await;
+            }
+        };
+        browser.within(MAX_WAIT_FOR_PAINT_MS.min(self.time_left() / 2.0), painted).await;
     }
 
     async fn collect_trace(&self, tab: &Tab) -> Result<Value> {
