@@ -45,7 +45,7 @@ test-dist: setup-test tests/node_modules
 
 test: lint test-native test-wasm test-e2e
 
-test-full: test soak lint-workflows tests/packages/node_modules tests/clients/node_modules
+test-full: test build soak lint-workflows tests/packages/node_modules tests/clients/node_modules
 	$(if $(FULL_TESTS),$(NODE_TEST) $(FULL_TESTS))
 
 lint: setup-test extension/node_modules pkg/node_modules

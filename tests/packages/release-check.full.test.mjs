@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { appendFile, chmod, cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
-import { BINARY, Sandbox } from "../support/index.mjs";
+import { REPOSITORY, Sandbox } from "../support/index.mjs";
 import { exec, packed, release } from "./support.mjs";
 
 let sandbox, dist, version;
@@ -12,10 +12,7 @@ before(async () => {
   sandbox = await Sandbox.create();
   version = (await sandbox.run(["--version"])).stdout.trim().split(" ")[1];
   // `make build` keeps the builder's folders out of a program, and a debug build does not.
-  const bytes = (await readFile(BINARY, "latin1")).replace(/\/\.(cargo|rustup)\//g, "/_$1/");
-  const program = await sandbox.write("tabwright", Buffer.from(bytes, "latin1"));
-  await chmod(program, 0o755);
-  dist = await packed(sandbox, program);
+  dist = await packed(sandbox, join(REPOSITORY, "target/release/tabwright"));
 });
 after(() => sandbox.close());
 
