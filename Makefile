@@ -9,6 +9,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 NODE_TEST := node --test --test-concurrency=$(JOBS) --test-reporter=spec
 # A file named *.full.test.mjs is too slow for every change.
 FULL_TESTS := $(wildcard tests/*/*.full.test.mjs)
+# These take minutes in a debug build, and would time out beside a test that compiles.
+LOAD_TESTS := tests/diagnostics/limits.full.test.mjs
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
@@ -46,7 +48,8 @@ test-dist: setup-test tests/node_modules
 test: lint test-native test-wasm test-e2e
 
 test-full: test build soak lint-workflows tests/packages/node_modules tests/clients/node_modules
-	$(if $(FULL_TESTS),$(NODE_TEST) $(FULL_TESTS))
+	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
+	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
 lint: setup-test extension/node_modules pkg/node_modules
 	cargo fmt --check

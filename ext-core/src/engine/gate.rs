@@ -28,6 +28,8 @@ pub struct Progress {
     pub subject: RefCell<Option<String>>,
     /// The element that was approved, with the words that described it.
     pub approved: RefCell<Option<(NodeId, String)>>,
+    /// What a timeout is due to, while the operation waits for something other than the page.
+    pub delay: Cell<Option<&'static str>>,
     pub paused_since: Cell<Option<f64>>,
     pub paused_ms: Cell<f64>,
 }
@@ -63,6 +65,7 @@ impl Cx {
         progress.deadline.set(outer_deadline);
         progress.subject.replace(outer_subject);
         progress.approved.replace(outer_approved);
+        progress.delay.set(None);
         outcome
     }
 
@@ -105,7 +108,7 @@ impl Cx {
     }
 
     fn timed_out(&self, operation: &str, timeout_ms: f64) -> Error {
-        let cause = match self.bound_tab() {
+        let cause = self.progress.delay.get().unwrap_or_else(|| match self.bound_tab() {
             Some(_) if !self.has_turn() => {
                 "another call is working in this tab. Wait for it, or use a new tab"
             }
@@ -115,7 +118,7 @@ impl Cx {
                 "the page did not respond; a script may be keeping it busy. Reload or close the tab"
             }
             None => "the browser did not respond. Call again",
-        };
+        });
         Code::Timeout.error(format!("{operation} gave up after {timeout_ms} ms: {cause}."))
     }
 

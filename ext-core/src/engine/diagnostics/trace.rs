@@ -34,6 +34,7 @@ const MAX_WAIT_FOR_QUIET_MS: f64 = 10_000.0;
 const MAX_WAIT_FOR_PAINT_MS: f64 = 5000.0;
 /// An interaction is reported only after the frame that shows it.
 const LAST_FRAME_MS: f64 = 250.0;
+const SLOW_TRACE: &str = "the trace was still being read. Raise timeoutMs, or record for less time";
 
 #[derive(Default)]
 enum Tracing {
@@ -77,6 +78,7 @@ impl Cx {
                         || Code::InvalidRequest.error("inspect needs artifact: the URI of a recorded trace.");
                     let (session, uri) =
                         (self.session.id.clone(), asked.artifact.clone().ok_or_else(lacking)?);
+                    self.progress.delay.set(Some(SLOW_TRACE));
                     self.analyse(Analysis::ReadTrace { session, uri, url: asked.url.clone() }).await
                 }
             }
@@ -123,6 +125,7 @@ impl Cx {
             self.engine.browser.sleep(asked.duration_ms.unwrap_or(DURATION_MS).into()).await;
         }
         let analysis = self.collect_trace(&tab).await;
+        self.progress.delay.set(None);
         self.catch_up().await;
         analysis
     }
@@ -200,6 +203,7 @@ impl Cx {
             state.replace(Tracing::Ending);
             tab.command(None, "Tracing.end", json!({})).await?;
         }
+        self.progress.delay.set(Some(SLOW_TRACE));
         tab.changed.until(|| (!matches!(*state.borrow(), Tracing::Ending)).then_some(())).await;
         let Tracing::Ended(event) = state.take() else {
             return Err(Code::DebuggerDetached
