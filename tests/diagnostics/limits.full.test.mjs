@@ -50,8 +50,4 @@ test("a 100 MB trace is recorded, kept and analysed in under 100 MB of memory", 
   t.diagnostic(`${trace.length} bytes of trace; the server's memory peaked at ${peakKiB} KiB`);
   assert.ok(trace.length >= 100e6 && peakKiB * 1024 < 100e6);
   assert.equal(JSON.parse(trace).traceEvents.length, traceEventCount);
-
-  const diagnostic = { artifact: traceArtifact.uri, timeoutMs: 250 };
-  const hurried = await agent.observe("diagnostic", { diagnostic });
-  assert.match(hurried.error.message, /the trace was still being read/, "the page is not blamed");
 });

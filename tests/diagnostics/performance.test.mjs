@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { afterEach, test } from "node:test";
 import { RUST_DOCS, until, useRig } from "../support/index.mjs";
 import { artifactBytes, observed, serve } from "./support.mjs";
@@ -183,4 +184,18 @@ test("a failed recording leaves the next one free, whichever way it is asked for
     (await (await rig.connect(["--read-only"])).observe("diagnostic")).status,
     "permission_denied",
   );
+});
+
+test("a trace that is slow to read is not blamed on the page", {
+  skip: process.platform !== "linux",
+}, async () => {
+  await rig.agent.open(rig.site.page("<p>Fine</p>"));
+  const { uri } = (await diagnose({ durationMs: 100 })).traceArtifact;
+  const { path } = await observed(rig.agent, "artifact", { uri });
+  // A pipe with no writer holds its reader, however fast the machine is.
+  rmSync(path);
+  execFileSync("mkfifo", [path]);
+  const hurried = await rig.agent.observe("diagnostic", { diagnostic: { artifact: uri, timeoutMs: 250 } });
+  writeFileSync(path, "", { flag: "r+" });
+  assert.match(hurried.error.message, /the trace was still being read/, "the page is not blamed");
 });
