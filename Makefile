@@ -77,7 +77,7 @@ test-wasm: setup-test
 	cd ext-core && CHROMEDRIVER="$$(command -v chromedriver)" \
 		wasm-pack test --mode no-install --headless --chrome -- --locked --test wasm
 
-test-e2e: setup-test debug tests/node_modules extension/node_modules pkg/node_modules
+test-e2e: setup-test debug tests/node_modules tests/libraries/node_modules extension/node_modules pkg/node_modules
 	$(NODE_TEST) $(TESTS)
 
 soak: setup-test build tests/node_modules
