@@ -112,7 +112,7 @@ impl Cx {
         let Engine { browser, changed, .. } = &*self.engine;
         let reasons: Vec<&str> = question.concerns.iter().map(|concern| concern.reason.as_str()).collect();
         let text = format!("Allow this on {}? {}", question.origin, reasons.join("; "));
-        let asked = self.ask_host(HostRequest::AskPerson { question: text });
+        let asked = self.ask_host(HostRequest::AskPerson { question: self.hide_secrets(&text) });
         let through_host = async {
             if let Ok(Value::Bool(allowed)) = asked.await {
                 question.answer.update(|given| given.or(Some(allowed.then_some(Span::Once))));

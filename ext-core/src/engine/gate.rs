@@ -128,7 +128,7 @@ impl Cx {
             operation: operation.to_owned(),
             tier: <&str>::from(tier).to_owned(),
             origin: self.bound_tab().map(|tab| origin_of(&tab.url())),
-            target: self.progress.subject.borrow().clone(),
+            target: self.progress.subject.borrow().as_deref().map(|it| self.hide_secrets(it)),
             outcome: error.map_or("ok", Error::status).to_owned(),
         }));
     }

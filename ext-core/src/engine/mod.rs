@@ -24,6 +24,7 @@ mod profile;
 pub mod reply;
 pub mod report;
 mod saved;
+mod scripts;
 mod session;
 mod settle;
 mod signal;
@@ -31,6 +32,7 @@ mod slots;
 pub mod steps;
 pub mod tab;
 pub mod target;
+mod typed;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -63,6 +65,7 @@ pub struct Engine {
     sessions: RefCell<BTreeMap<String, Rc<Session>>>,
     tabs: RefCell<BTreeMap<TabId, Rc<Tab>>>,
     fence: Rc<fence::Fence>,
+    typed: Rc<typed::Typed>,
     refs: RefCounter,
     /// No ref past this one has been shown, by this worker or an earlier one.
     refs_reserved: Cell<u64>,
@@ -87,6 +90,7 @@ impl Engine {
             clients: RefCell::default(),
             sessions: RefCell::default(),
             tabs: RefCell::default(),
+            typed: Rc::default(),
             refs: RefCounter::default(),
             refs_reserved: Cell::default(),
             questions: RefCell::default(),
@@ -101,7 +105,7 @@ impl Engine {
         // Grants and tokens are for the worker and the extension's pages, not for the probe.
         self.browser
             .fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
-        futures::try_join!(self.load_profile(), self.learn_front())?;
+        futures::try_join!(self.load_profile(), self.learn_front(), self.restore_typed())?;
         self.restore().await?;
         self.take_over_restored_tabs().await;
         self.show_badge();

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::Cx;
 use super::report::{Report, View};
 use super::target::Earlier;
+use crate::policy::secrets::{Secrets, Source};
 use crate::protocol::frames::{self, HostRequest, Reply, artifact_uri};
 use crate::protocol::{Code, Error, Result};
 use crate::view::budget::{Content, Links, Rest, Section, fit};
@@ -87,6 +88,24 @@ impl Draft {
         output.fields.into()
     }
 
+    /// Before the reply is cut and paged, which could split a secret.
+    fn hide(&mut self, secrets: &Secrets) {
+        let mut fields = Value::Object(std::mem::take(&mut self.fields));
+        secrets.hide_in_json(&mut fields, Source::Reply);
+        self.fields = Output::of(fields).fields;
+        for section in self.sections.iter_mut().filter(|_| !secrets.is_empty()) {
+            match &mut section.content {
+                Content::Text(text) => drop(secrets.hide_in(text, Source::Reply)),
+                Content::Lines(lines) => {
+                    lines.iter_mut().for_each(|line| _ = secrets.hide_in(&mut line.text, Source::Reply));
+                }
+                Content::Items(items) => {
+                    items.iter_mut().for_each(|item| _ = secrets.hide_in_json(item, Source::Reply));
+                }
+            }
+        }
+    }
+
     pub fn add(&mut self, key: &str, output: Output) {
         let object = self.take(&[key], output);
         self.set(key, object);
@@ -129,7 +148,8 @@ impl Cx {
     }
 
     /// `artifact` is that of the reply which this one continues.
-    fn send_page(&self, draft: Draft, is_error: bool, artifact: Option<String>) {
+    fn send_page(&self, mut draft: Draft, is_error: bool, artifact: Option<String>) {
+        draft.hide(&self.secrets());
         let browser = &self.engine.browser;
         let (cursor, id) = (browser.random_id(8), browser.random_id(16));
         let is_first_page = artifact.is_none();
@@ -182,6 +202,7 @@ impl Cx {
     /// Stores content in the host, and returns its description.
     pub async fn store_artifact(&self, mime_type: &str, content: frames::Content) -> Result<Value> {
         let (session, id) = (self.session.id.clone(), self.engine.browser.random_id(16));
+        let content = self.without_secrets(content);
         self.ask_host(HostRequest::StoreArtifact { session, id, mime_type: mime_type.to_owned(), content })
             .await
     }

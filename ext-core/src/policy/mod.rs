@@ -3,6 +3,7 @@
 mod origins;
 pub mod risk;
 pub mod scrub;
+pub mod secrets;
 
 pub use origins::{OriginRules, origin_of};
 

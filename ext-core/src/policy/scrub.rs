@@ -46,6 +46,16 @@ pub fn text(text: &str) -> String {
     clean + text.get(copied..).unwrap_or_default()
 }
 
+/// Text without the secrets in its addresses.
+pub fn addresses(text: &str) -> String {
+    let pieces = text.split_inclusive(|it: char| "\"'<>\\".contains(it) || it.is_whitespace());
+    let clean = |piece: &str| match piece.contains("://") || piece.contains(['?', '#']) {
+        true => self::text(piece),
+        false => piece.to_owned(),
+    };
+    pieces.map(clean).collect()
+}
+
 /// Where a secret lies after a separator, and the quote to put around what replaces it.
 type Found = Option<(Range<usize>, &'static str)>;
 

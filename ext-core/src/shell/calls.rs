@@ -98,7 +98,8 @@ async fn answer(request: Request, lane: &LaneChoice, work: Work<'_>, names_lane:
     let trailer = (names_lane && !shell.has_closed_lane).then(|| format!("[lane: {}]", shell.lane().id));
     let room =
         cx.max_chars.get().saturating_sub(trailer.as_deref().map_or(0, |trailer| utf16_len(trailer) + 1));
-    let (text, unread) = pager::fit(&blocks, room);
+    let hide = |it: &Block| Block { line: cx.hide_secrets(&it.line), text: cx.hide_secrets(&it.text) };
+    let (text, unread) = pager::fit(&Vec::from_iter(blocks.iter().map(hide)), room);
     if !unread.is_empty() {
         shell.state.unread = unread.into();
     }

@@ -15,8 +15,10 @@ const ROOM_BETWEEN: usize = 700;
 
 impl Shell<'_> {
     pub(super) fn print(&mut self, text: impl AsRef<str>) {
-        self.bytes_printed = self.bytes_printed.saturating_add(text.as_ref().len() + 1);
-        self.output.extend([text.as_ref(), "\n"]);
+        // Before a pipe can cut it.
+        let text = self.cx().hide_secrets(text.as_ref());
+        self.bytes_printed = self.bytes_printed.saturating_add(text.len() + 1);
+        self.output.extend([&text, "\n"]);
     }
 
     pub(super) fn print_all(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Shell;
 use crate::engine::tab::Look;
 use crate::engine::{Concern, Tab};
-use crate::policy::{Tier, risk::Risk};
+use crate::policy::{Tier, risk::Risk, scrub, secrets::Source};
 use crate::protocol::requests::TabId;
 use crate::protocol::{Code, Error, Result};
 use crate::view::text::quote;
@@ -21,6 +21,9 @@ const SHOW: &str = include_str!("scripts/show.js");
 const SEAL: &str = include_str!("scripts/seal.js");
 const CALL: &str = include_str!("scripts/call.js");
 const FUNCTIONS: &str = include_str!("scripts/functions.js");
+
+/// What a script returned, or else what it threw.
+type Outcome = std::result::Result<String, String>;
 
 #[derive(Serialize, Deserialize)]
 pub struct PageFunction {
@@ -62,7 +65,7 @@ impl Shell<'_> {
             let tab = cx.page(Look::Quick).await?;
             let mark = cx.mark(&tab, None);
             cx.will_write();
-            let result = match evaluate_in_page(&tab, code).await {
+            let result = match self.shown(&tab, evaluate_in_page(&tab, code)).await {
                 Err(error) if error.code == Code::DialogOpen => {
                     return Ok("(the script waits for a dialog)".to_owned());
                 }
@@ -88,10 +91,20 @@ impl Shell<'_> {
                 "expression": format!("{{{code}\n}}"), "contextId": world, "throwOnSideEffect": true,
                 "objectGroup": OBJECTS, "silent": true, "timeout": TIMEOUT_MS,
             });
-            let shown = shown(&tab, tab.send(None, "Runtime.evaluate", wanted).await?, true).await;
-            tab.check_origin().and(shown)
+            let evaluating =
+                async { written(&tab, tab.send(None, "Runtime.evaluate", wanted).await?, true).await };
+            let shown = self.shown(&tab, evaluating).await;
+            // Other reads show no token in an address either.
+            tab.check_origin().and(shown).map(|text| scrub::addresses(&text))
         };
         cx.guarded(self.command, Tier::ReadScript, TIMEOUT_MS, running).await
+    }
+
+    /// What a script returned or threw, without cookies and typed secrets.
+    async fn shown(&self, tab: &Tab, script: impl Future<Output = Result<Outcome>>) -> Result<String> {
+        let (outcome, cookies) = self.cx().watching_cookies(tab, script).await?;
+        let hide = |text: String| cookies.hide(&self.cx().secrets().hide(&text, Source::Page));
+        outcome?.map(hide).map_err(|thrown| failure(&hide(thrown)))
     }
 
     pub(super) async fn page_functions(&self, tab: TabId) -> Result<Vec<PageFunction>> {
@@ -104,7 +117,7 @@ impl Shell<'_> {
     }
 }
 
-async fn evaluate_in_page(tab: &Tab, code: &str) -> Result<String> {
+async fn evaluate_in_page(tab: &Tab, code: &str) -> Result<Outcome> {
     // As in the console: `await` works at the top, and a name can be declared again.
     let evaluate = |expression: String| {
         let wanted = json!({
@@ -125,7 +138,7 @@ async fn evaluate_in_page(tab: &Tab, code: &str) -> Result<String> {
             .send(None, "Runtime.awaitPromise", json!({"promiseObjectId": answer["result"]["objectId"]}))
             .await?;
     }
-    shown(tab, answer, false).await
+    written(tab, answer, false).await
 }
 
 /// Prepares the read tier's world in the top frame, and returns its context.
@@ -143,11 +156,11 @@ async fn sealed_world(tab: &Tab) -> Result<Value> {
     let answer = tab.send(None, "Runtime.evaluate", sealing).await?;
     // The secrets were looked for in this document, and not in one that has replaced it.
     tab.world(world.document)?;
-    thrown(&answer).map_or(Ok(context), Err)
+    thrown(&answer).map_or(Ok(context), |thrown| Err(failure(&thrown)))
 }
 
 /// A result as text. It is never fetched by value: that would run its getters outside the side-effect check.
-async fn shown(tab: &Tab, mut answer: Value, is_sealed: bool) -> Result<String> {
+async fn written(tab: &Tab, mut answer: Value, is_sealed: bool) -> Result<Outcome> {
     if let (Some(object), None) = (answer["result"].get("objectId"), thrown(&answer)) {
         let writing =
             format!("function () {{ 'use strict'; return {}(this, {RESULT_CHARS}); }}", function(SHOW));
@@ -163,18 +176,21 @@ async fn shown(tab: &Tab, mut answer: Value, is_sealed: bool) -> Result<String> 
         Some(other) => result["description"].as_str().map_or_else(|| other.to_string(), str::to_owned),
         None => result["description"].as_str().unwrap_or("undefined").to_owned(),
     };
-    thrown(&answer).map_or(Ok(text), Err)
+    Ok(thrown(&answer).map_or(Ok(text), Err))
 }
 
-fn thrown(answer: &Value) -> Option<Error> {
+fn thrown(answer: &Value) -> Option<String> {
     let exception = &answer.get("exceptionDetails")?["exception"];
     let said =
         exception["description"].as_str().map_or_else(|| exception["value"].to_string(), str::to_owned);
-    let said = said.split("\n    at ").next().unwrap_or_default();
-    Some(match said {
+    said.split("\n    at ").next().map(str::to_owned)
+}
+
+fn failure(said: &str) -> Error {
+    match said {
         "EvalError: Possible side-effect in debug-evaluate" => Code::ScriptFailed.error(
             "The code may have a side effect, which the read tier refuses. Only read, declare with const, or use js.",
         ),
         _ => Code::ScriptFailed.error(format!("The script threw {}.", quote(said, 500))),
-    })
+    }
 }

@@ -7,6 +7,7 @@ use super::request::{Lifecycle, Request, SocketFrame};
 use super::{iso, lean, text};
 use crate::engine::{Cx, Tab};
 use crate::policy::scrub;
+use crate::policy::secrets::{Secrets, Source};
 use crate::protocol::diagnostics::{NetworkQuery, ResourceType};
 use crate::protocol::frames::Content;
 use crate::protocol::step::Delivery;
@@ -33,11 +34,11 @@ pub async fn read(cx: &Cx, tab: &Tab, request: &Request, query: &NetworkQuery) -
     let mut bodies = [None, None];
     if wanted[0] {
         let content = fetch(tab, request, "Network.getRequestPostData", "postData").await;
-        bodies[0] = Some(content.map(|content| Body::new(&sent_type, content)));
+        bodies[0] = Some(content.map(|content| Body::new(&sent_type, content, &cx.secrets())));
     }
     if wanted[1] {
         let content = fetch(tab, request, "Network.getResponseBody", "body").await;
-        bodies[1] = Some(content.map(|content| Body::new(&request.last.mime_type, content)));
+        bodies[1] = Some(content.map(|content| Body::new(&request.last.mime_type, content, &cx.secrets())));
     }
     bodies
 }
@@ -58,7 +59,7 @@ async fn fetch(tab: &Tab, request: &Request, method: &str, key: &str) -> Result<
 }
 
 impl Body {
-    fn new(content_type: &str, content: Content) -> Self {
+    fn new(content_type: &str, content: Content, secrets: &Secrets) -> Self {
         let mime_type = content_type.split(';').next().unwrap_or_default().trim().to_lowercase();
         let is_media = ["image/", "font/", "audio/", "video/"].iter().any(|kind| mime_type.starts_with(kind));
         let content = match content {
@@ -81,6 +82,14 @@ impl Body {
                     Ok(text) if mime_type.starts_with("multipart/") => Content::Text(scrub::text(&text)),
                     _ => Content::Base64(encoded),
                 }
+            }
+        };
+        let content = match content {
+            Content::Text(text) => Content::Text(secrets.hide(&text, Source::Page).into_owned()),
+            Content::Base64(encoded) if is_media || secrets.is_empty() => Content::Base64(encoded),
+            Content::Base64(encoded) => {
+                let bytes = BASE64_STANDARD.decode(encoded).unwrap_or_default();
+                Content::Base64(BASE64_STANDARD.encode(secrets.hide_in_bytes(&bytes)))
             }
         };
         let mime_type = if mime_type.is_empty() { "application/octet-stream".into() } else { mime_type };

@@ -105,7 +105,11 @@ async fn send(cx: &Cx, step: &Step) -> Result<Output> {
         (parameters["objectGroup"], parameters["timeout"]) = (OBJECTS.into(), cx.time_left().max(1.0).into());
         cx.will_write();
     }
-    let answer = tab.send(None, method, parameters).await?;
+    let (answer, cookies) =
+        cx.watching_cookies(&tab, async { tab.send(None, method, parameters).await }).await?;
+    let mut answer = answer?;
+    cx.secrets().hide_in_result(&mut answer);
+    cookies.hide_in_result(&mut answer);
     check()?;
     if method == EVALUATE {
         drop(tab.command(None, "Runtime.releaseObjectGroup", json!({ "objectGroup": OBJECTS })));

@@ -159,6 +159,7 @@ pub(super) fn not_a_field(tab: &Tab, node: NodeId) -> Error {
 async fn enter(cx: &Cx, tab: &Rc<Tab>, located: Located, mut field: Field, value: &str) -> Result<Entered> {
     let node = field.node;
     if field.secret {
+        cx.remember_secret(value);
         tab.aim(located, Reach::TYPE).await?;
         cx.ask_about(tab, node, tab.intent(node).await?.as_ref(), TYPING).await?;
     }

@@ -189,7 +189,10 @@ pub(super) async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&T
         None => Act { verb: "a key in", risk: |_| None },
     };
     let events = &|tab: &Tab| Ok(Chord::parse(key, tab.is_mac())?.events());
-    let (mark, _) = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
+    let (mark, before) = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
+    if before.secret && key.chars().count() == 1 {
+        cx.remember_secret(&[&before.value, key].concat());
+    }
     cx.settle(&mark).await
 }
 
@@ -219,6 +222,10 @@ async fn type_run(cx: &Cx, step: &Step, text: &str, target: Option<&Target>) -> 
         send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events: &|_| Ok(first.clone()) })
             .await?;
     let (tab, node) = (&mark.tab, before.node);
+    if before.secret {
+        cx.remember_secret(text);
+        cx.remember_secret(&[&before.value, text].concat());
+    }
     for letter in letters {
         cx.refuse_if_moved_on(tab)?;
         // Where the page has moved the focus to a button, a space would press it.

@@ -33,6 +33,9 @@ pub fn split(field: &Field, value: &str) -> Option<Vec<(NodeId, String)>> {
 pub async fn type_parts(cx: &Cx, tab: &Rc<Tab>, parts: &[(NodeId, String)]) -> Result<()> {
     let Some((first, _)) = parts.first() else { return Ok(()) };
     tab.aim(Located { node: *first, point: None }, Reach::TYPE).await?;
+    if tab.has_state(*first, crate::page::States::SECRET) {
+        cx.remember_secret(&String::from_iter(parts.iter().map(|(_, piece)| piece.as_str())));
+    }
     cx.ask_about(tab, *first, tab.intent(*first).await?.as_ref(), TYPING).await?;
     let mark = cx.mark(tab, Some(first.document));
     for (node, piece) in parts {

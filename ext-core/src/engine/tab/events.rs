@@ -1,6 +1,6 @@
 //! Keeps a tab's state in step with its CDP events.
 
-use std::rc::Rc;
+use std::{borrow::Cow, rc::Rc};
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::view::text::quote;
 
 impl Tab {
     pub(in crate::engine) fn on_event(self: &Rc<Self>, session: Option<&str>, method: &str, event: &Value) {
-        let now = self.browser.now();
+        let (now, event) = (self.browser.now(), &*self.without_secrets(method, event));
         self.record_event(session, method, event, now);
         match method {
             "Target.attachedToTarget" => return self.adopt_child(event),
@@ -63,6 +63,16 @@ impl Tab {
             }
             self.inject_early();
         }
+    }
+
+    /// An event that may be recorded, cut short and shown, loses what was typed into secret fields.
+    fn without_secrets<'e>(&self, method: &str, event: &'e Value) -> Cow<'e, Value> {
+        let mut event = Cow::Borrowed(event);
+        let told = ["Network.", "Log.", "Runtime.console", "Runtime.exception", "Page.javascriptDialog"];
+        if told.iter().any(|kind| method.starts_with(kind)) && !self.secrets().is_empty() {
+            self.secrets().hide_in_event(event.to_mut());
+        }
+        event
     }
 
     fn note_page_error(&self, details: &Value) {

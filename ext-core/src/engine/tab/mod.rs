@@ -107,6 +107,7 @@ pub struct Tab {
     pub(super) last_look: Cell<Option<(f64, Look)>>,
     browser: Browser,
     fence: Rc<super::fence::Fence>,
+    typed: Rc<super::typed::Typed>,
     installation: Rc<Installation>,
     model: RefCell<Model>,
     turn: Arc<Mutex<()>>,
@@ -126,6 +127,7 @@ impl Tab {
             last_look: Cell::default(),
             browser: engine.browser.clone(),
             fence: engine.fence.clone(),
+            typed: engine.typed.clone(),
             installation: engine.installation.borrow().clone(),
             model: RefCell::new(Model::new(Refs::new(engine.refs.clone()))),
             turn: Arc::default(),
@@ -155,6 +157,11 @@ impl Tab {
 
     pub(super) fn origins(&self) -> OriginRules {
         self.state.borrow().origins.clone()
+    }
+
+    /// What was typed into secret fields, as far as this tab's session must not see it.
+    pub fn secrets(&self) -> Rc<crate::policy::secrets::Secrets> {
+        self.typed.in_tab(&self.holding.session, self.id)
     }
 
     pub(super) fn is_mac(&self) -> bool {

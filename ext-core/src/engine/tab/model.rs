@@ -277,7 +277,7 @@ impl Tab {
         let sent = self.command(world.session.as_deref(), "Runtime.callFunctionOn", call);
         // The probe tells of each change once, so its answer is applied even if nobody waits for it.
         let applied = self.browser.finish(async move {
-            let capture = returned::<String>(sent.await);
+            let capture = returned::<String>(sent.await).map(|it| tab.secrets().hide_in_capture(it));
             let mut model = tab.model();
             let is_wanted = model.documents.contains_key(&document);
             let applied =

@@ -19,6 +19,6 @@ export function show(result, maxChars) {
   };
   const simple = plain(result, []);
   const text = typeof simple === "object" ? JSON.stringify(simple) : String(simple);
-  const cut = text.length > maxChars ? `\n(${maxChars} of ${text.length} chars)` : "";
+  const cut = text.length > maxChars ? `…\n(${maxChars} of ${text.length} chars)` : "";
   return (text.slice(0, maxChars) + cut).toWellFormed();
 }

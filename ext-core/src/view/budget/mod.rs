@@ -18,7 +18,7 @@ use super::text::{counted, utf16_len};
 #[derive(Debug, Clone)]
 pub struct Section {
     path: Vec<String>,
-    content: Content,
+    pub content: Content,
 }
 
 impl Section {

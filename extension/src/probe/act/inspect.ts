@@ -1,7 +1,9 @@
 // Live facts about elements, which the capture does not carry.
 
 import { idOf, isSecret, knownRoots } from "../capture";
+import { blind } from "./blind-selector";
 import { closest, elementAt, elementOf, focusedElement, isControl, type Point } from "./elements";
+import { secretValues } from "./secrets";
 import { isShown, labelsOf } from "./surfaces";
 
 export interface Box extends Point {
@@ -52,8 +54,9 @@ function isVisible(element: Element): boolean {
 /** Null for a selector that is not valid. */
 export function query(selector: string): { local: number; shown: boolean }[] | null {
   try {
+    const blinded = blind(selector);
     return knownRoots()
-      .flatMap((root) => [...root.querySelectorAll(selector)])
+      .flatMap((root) => [...root.querySelectorAll(blinded)])
       .slice(0, MAX_MATCHES)
       .map((element) => ({
         local: idOf(element),
@@ -114,7 +117,8 @@ function markupOf(element: Element): string {
     copies[at]?.replaceChildren();
     if (field.hasAttribute("value")) copies[at]?.setAttribute("value", "[REDACTED]");
   });
-  return copy.outerHTML.slice(0, MAX_HTML);
+  const markup = secretValues().reduce((text, value) => text.replaceAll(value, "[REDACTED]"), copy.outerHTML);
+  return markup.length > MAX_HTML ? `${markup.slice(0, MAX_HTML - 1)}…` : markup;
 }
 
 export function describe(locals: number[], debug: boolean): (Description | null)[] {

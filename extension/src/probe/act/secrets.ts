@@ -8,17 +8,40 @@ export interface Secrets {
   inMarkup: boolean;
 }
 
+const LEAST_CHARS = 3;
+
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 function summarize(fields: Field[]): Secrets {
   const isWritten = (field: Field): boolean =>
-    "defaultValue" in field ? field.defaultValue !== "" : field.querySelector("[selected]") !== null;
+    "defaultValue" in field
+      ? field.defaultValue !== ""
+      : field.selectedIndex > 0 || field.querySelector("[selected]") !== null;
   return { filled: fields.some((field) => field.value !== ""), inMarkup: fields.some(isWritten) };
 }
 
+function secretFields(): Field[] {
+  return knownRoots().flatMap((root) =>
+    [...root.querySelectorAll<Field>("input,textarea,select")].filter(isSecret),
+  );
+}
+
+/** Those that are long enough to be told from other text. */
+export function secretValues(): string[] {
+  return secretFields().flatMap(({ value }) => (value.length < LEAST_CHARS ? [] : [value]));
+}
+
+/** Pages also keep a value in a hidden input, or in an attribute such as `data-initial-value`. */
+function isMirrored(values: string[]): boolean {
+  const holdsOne = ({ name, value }: Attr): boolean => /^data-|value/.test(name) && values.includes(value);
+  const hasMirror = (root: ParentNode): boolean =>
+    [...root.querySelectorAll("*")].some((it) => it.hasAttributes() && [...it.attributes].some(holdsOne));
+  return values.length > 0 && knownRoots().some(hasMirror);
+}
+
 export function secretsHere(): Secrets {
-  const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<Field>("input,textarea,select")]);
-  return summarize(fields.filter(isSecret));
+  const { filled, inMarkup } = summarize(secretFields());
+  return { filled, inMarkup: inMarkup || isMirrored(secretValues()) };
 }
 
 /** A window without a probe cannot tell which of its fields are secret, so all of them count. */
