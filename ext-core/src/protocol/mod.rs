@@ -9,5 +9,6 @@ pub mod ranking;
 pub mod redact;
 pub mod requests;
 pub mod step;
+mod step_arguments;
 
 pub use error::{Code, Error, Result};

@@ -13,7 +13,7 @@ use crate::engine::target::Want;
 use crate::engine::{Cx, Request};
 use crate::page::NodeId;
 use crate::policy::Tier;
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
 use crate::view::budget::Content;
 use crate::view::text::utf16_len;
@@ -22,6 +22,7 @@ const MAX_INPUT_BYTES: usize = 1 << 20;
 
 pub const STEP: Operation = Operation {
     name: "shell",
+    takes: &[Arg::Value],
     help: "value: shell lines; try help",
     tier: Tier::Read,
     effect: Effect::MayNavigate,

@@ -63,8 +63,12 @@ fn conform_object(schema: &Schema, fields: Map<String, Value>, path: &str) -> Re
             let known: Vec<&str> = properties.keys().map(String::as_str).collect();
             return Err(invalid(&below(&short(&name)), &format!("is unknown. {}", advice(&name, &known))));
         };
-        let value = conform(property, value, &below(&name))?;
-        conformed.insert(name, value);
+        // Some models fill every field of a step, with nothing in those that they do not mean.
+        let is_filler = !path.is_empty() && (value == json!("") || value == json!([]));
+        match conform(property, value, &below(&name)) {
+            Err(_) if is_filler => {}
+            value => drop(conformed.insert(name, value?)),
+        }
     }
     let mut required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
     match required.find_map(|name| name.as_str().filter(|name| !conformed.contains_key(*name))) {

@@ -62,13 +62,15 @@ fn chain(steps: &[Step]) -> Result<Vec<(Operation, Step)>> {
             return Err(invalid(format!("Two steps have the id {id}. Give each its own.")));
         }
         ids.extend(step.id.clone());
-        if step.action == CAPABILITY.name {
-            return resolve(step).map_err(|error| error.with("step", index));
-        }
-        operations()
-            .find(|it| it.name == step.action)
-            .map(|operation| (*operation, step.clone()))
-            .ok_or_else(|| invalid(format!("There is no action {:.40}.", step.action)))
+        let operation = operations().find(|it| it.name == step.action);
+        let operation =
+            operation.ok_or_else(|| invalid(format!("There is no action {:.40}.", step.action)))?;
+        let linked =
+            step.clone().limited_to(operation.takes).and_then(|step| match step.action == CAPABILITY.name {
+                true => resolve(&step),
+                false => Ok((*operation, step)),
+            });
+        linked.map_err(|error| error.with("step", index))
     };
     steps.iter().enumerate().map(link).collect()
 }

@@ -21,6 +21,7 @@ const DEFAULT_LIMIT: usize = 50;
 pub const INSPECT: Operation = Operation {
     name: "network.inspect",
     help: "",
+    takes: &[],
     tier: Tier::Read,
     effect: Effect::None,
     prepare: |step| {

@@ -49,6 +49,7 @@ const METHODS: &[(&str, &str)] = &[
 pub const SEND: Operation = Operation {
     name: "cdp",
     help: "",
+    takes: &[],
     tier: Tier::Script,
     effect: Effect::MayNavigate,
     prepare: |step| {

@@ -50,6 +50,18 @@ impl Delivery {
     pub fn was_seen(&self) -> bool {
         self.verdict == Verdict::Reached
     }
+
+    /// For input whose arrival is all that can be checked.
+    pub fn require_seen(&self, tab: &Tab, node: NodeId) -> Result<()> {
+        if self.was_seen() {
+            return Ok(());
+        }
+        let words = tab.words_for(node);
+        let message = format!(
+            "The input was sent, but was not seen to reach {words}: the page or a frame may have taken it. Look at the page."
+        );
+        Err(Code::NoEffect.error(message).uncertain())
+    }
 }
 
 impl Cx {

@@ -9,7 +9,7 @@ use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, States};
 use crate::policy::Tier;
-use crate::protocol::step::{Condition, Settle, SettleCondition, Step, Target};
+use crate::protocol::step::{Arg, Condition, Settle, SettleCondition, Step, Target};
 use crate::protocol::{Code, Result};
 use crate::view::text::{one_line, quote};
 
@@ -18,6 +18,7 @@ const QUIET_MS: f64 = 120.0;
 
 pub const ASSERT: Operation = Operation {
     name: "assert",
+    takes: &[Arg::Target, Arg::Condition, Arg::Value],
     help: "target, condition, value",
     tier: Tier::Read,
     effect: Effect::None,

@@ -6,11 +6,13 @@ use super::{Effect, Operation, value};
 use crate::engine::reply::Output;
 use crate::engine::{Concern, Cx};
 use crate::policy::{Tier, risk::Risk};
+use crate::protocol::step::Arg;
 use crate::protocol::{Code, Result};
 use crate::view::budget::Content;
 
 pub const READ: Operation = Operation {
     name: "clipboardRead",
+    takes: &[],
     help: "",
     tier: Tier::Write,
     effect: Effect::None,
@@ -30,6 +32,7 @@ pub const READ: Operation = Operation {
 
 pub const WRITE: Operation = Operation {
     name: "clipboardWrite",
+    takes: &[Arg::Value],
     help: "value",
     tier: Tier::Write,
     effect: Effect::Stays,

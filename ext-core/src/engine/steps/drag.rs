@@ -12,7 +12,7 @@ use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
 use crate::page::NodeId;
 use crate::policy::Tier;
-use crate::protocol::step::{Button, Point, Step, Target};
+use crate::protocol::step::{Arg, Button, Point, Step, Target};
 use crate::protocol::{Code, Result};
 
 const MOVES: u8 = 8;
@@ -21,6 +21,7 @@ const NUDGE: f64 = 12.0;
 
 pub const DRAG: Operation = Operation {
     name: "drag",
+    takes: &[Arg::Target, Arg::To, Arg::Path, Arg::Button],
     help: "target and to, or path",
     tier: Tier::Write,
     effect: Effect::MayNavigate,
@@ -30,11 +31,11 @@ pub const DRAG: Operation = Operation {
 
 fn ends(step: &Step) -> Result<(Target, Option<&Target>)> {
     match (&step.target, &step.to, step.path.as_deref()) {
-        (Some(target), Some(to), _) => Ok((target.clone(), Some(to))),
-        (_, _, Some([start, _, ..])) => {
+        (Some(target), Some(to), None) => Ok((target.clone(), Some(to))),
+        (None, None, Some([start, _, ..])) => {
             Ok((Target { x: Some(start.x), y: Some(start.y), ..Target::default() }, None))
         }
-        _ => Err(Code::InvalidRequest.error("drag needs target and to, or a path of points.")),
+        _ => Err(Code::InvalidRequest.error("drag needs either target and to, or a path of points.")),
     }
 }
 

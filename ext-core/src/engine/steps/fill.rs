@@ -17,7 +17,7 @@ use crate::engine::{Cx, Tab};
 use crate::page::refs::Lookup;
 use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::policy::Tier;
-use crate::protocol::step::{Step, Target};
+use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Error, Result};
 use crate::view::text::{quote, same_words};
 
@@ -30,6 +30,7 @@ const DRAWN_LINES: usize = 3;
 
 pub const FILL: Operation = Operation {
     name: "fill",
+    takes: &[Arg::Target, Arg::Value],
     help: "value; replaces it, in any kind of field",
     tier: Tier::Write,
     effect: Effect::Stays,

@@ -6,7 +6,7 @@ use crate::engine::observe::search::{Asked, search};
 use crate::engine::reply::Output;
 use crate::engine::target::{Earlier, Found, Want};
 use crate::policy::Tier;
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
@@ -14,11 +14,15 @@ const FOUND_LIMIT: usize = 5;
 
 pub const FIND: Operation = Operation {
     name: "find",
+    takes: &[Arg::Target, Arg::Value],
     help: "value: words to search for",
     tier: Tier::Read,
     effect: Effect::None,
     prepare: |step| {
-        if step.value.is_some() {
+        let query = step.target.as_ref().and_then(|it| it.query.as_ref()).filter(|it| !it.is_empty());
+        if query.zip(step.value.as_ref()).is_some_and(|(query, value)| !value.is_empty() && query != value) {
+            Err(Code::InvalidRequest.error("find takes its words in value or in target.query, not in both."))
+        } else if step.value.is_some() {
             Ok(None)
         } else {
             required(step, &step.target, "value or target.query").map(|_| None)

@@ -10,7 +10,7 @@ use crate::engine::Cx;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::page::{NodeId, Ref};
-use crate::protocol::step::{Step, Target};
+use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
@@ -18,6 +18,7 @@ const MAX_FIELDS: usize = 100;
 
 pub const FILL_FORM: Operation = Operation {
     name: "fillForm",
+    takes: &[Arg::Fields],
     help: "fields",
     prepare: |step| form_fields(step).map(|_| None),
     run: |cx, step| Box::pin(fill_form(cx, step)),

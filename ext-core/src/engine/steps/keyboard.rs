@@ -19,7 +19,7 @@ use crate::engine::{Concern, Cx, Tab};
 use crate::page::{Node, Role, States};
 use crate::policy::Tier;
 use crate::policy::risk::{self, Risk};
-use crate::protocol::step::{Step, Target};
+use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
 
 /// Each costs a round trip, and the step has a deadline.
@@ -27,6 +27,7 @@ const MAX_TYPED_CHARS: usize = 2000;
 
 pub const FOCUS: Operation = Operation {
     name: "focus",
+    takes: &[Arg::Target],
     help: "",
     tier: Tier::Write,
     effect: Effect::Stays,
@@ -36,6 +37,7 @@ pub const FOCUS: Operation = Operation {
 
 pub const PRESS: Operation = Operation {
     name: "press",
+    takes: &[Arg::Target, Arg::Key],
     help: "key",
     effect: Effect::MayNavigate,
     prepare: |step| {
@@ -53,6 +55,7 @@ pub const PRESS: Operation = Operation {
 pub const TYPE: Operation =
     Operation {
         name: "type",
+        takes: &[Arg::Target, Arg::Value],
         help: "value; appends, with real keys",
         prepare: |step| match value(step)?.chars().count() {
             ..=MAX_TYPED_CHARS => Ok(None),
@@ -166,7 +169,7 @@ async fn send_keys(
         }
         cx.ask_about(&tab, node, intent.as_ref(), act).await?;
         let mark = cx.mark(&tab, Some(node.document));
-        cx.deliver(&tab, node, Gesture::Keys, events(&tab)?).await?;
+        cx.deliver(&tab, node, Gesture::Keys, events(&tab)?).await?.require_seen(&tab, node)?;
         Ok((mark, field))
     };
     cx.patiently(step, attempt).await

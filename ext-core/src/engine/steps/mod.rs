@@ -24,7 +24,7 @@ use super::reply::Output;
 use super::{Concern, Cx};
 use crate::browser::Task;
 use crate::policy::Tier;
-use crate::protocol::step::{Step, Target};
+use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
 
 pub use checks::check;
@@ -73,6 +73,8 @@ pub struct Operation {
     pub name: &'static str,
     /// Its fields and what they mean, in a few words. Empty where the name says it all.
     pub help: &'static str,
+    /// A step of browser_run with any other is refused.
+    pub takes: &'static [Arg],
     pub tier: Tier,
     pub effect: Effect,
     /// Refuses a malformed step before anything runs, and says what about it needs approval.

@@ -11,7 +11,7 @@ use crate::engine::settle::Mark;
 use crate::engine::tab::{Dialog, Leaving, Readiness};
 use crate::engine::{Cx, Tab};
 use crate::policy::{Tier, redact};
-use crate::protocol::step::{Step, WaitUntil};
+use crate::protocol::step::{Arg, Step, WaitUntil};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
@@ -19,6 +19,7 @@ const ERROR_PAGE_MS: f64 = 300.0;
 
 pub const NAVIGATE: Operation = Operation {
     name: "navigate",
+    takes: &[Arg::Url, Arg::WaitUntil],
     help: "url",
     tier: Tier::Write,
     effect: Effect::MayNavigate,
@@ -28,17 +29,26 @@ pub const NAVIGATE: Operation = Operation {
 
 pub const RELOAD: Operation = Operation {
     name: "reload",
+    takes: &[Arg::BypassCache, Arg::WaitUntil],
     help: "",
     prepare: needs_nothing,
     run: |cx, step| Box::pin(reload(cx, step)),
     ..NAVIGATE
 };
 
-pub const BACK: Operation =
-    Operation { name: "back", run: |cx, step| Box::pin(travel(cx, step, -1)), ..RELOAD };
+pub const BACK: Operation = Operation {
+    name: "back",
+    takes: &[Arg::WaitUntil],
+    run: |cx, step| Box::pin(travel(cx, step, -1)),
+    ..RELOAD
+};
 
-pub const FORWARD: Operation =
-    Operation { name: "forward", run: |cx, step| Box::pin(travel(cx, step, 1)), ..RELOAD };
+pub const FORWARD: Operation = Operation {
+    name: "forward",
+    takes: &[Arg::WaitUntil],
+    run: |cx, step| Box::pin(travel(cx, step, 1)),
+    ..RELOAD
+};
 
 /// An address as people type it: `example.com` means https, and `localhost:3000` http.
 pub fn web_url(text: &str) -> Result<String> {

@@ -14,7 +14,7 @@ use crate::engine::{Cx, Tab};
 use crate::page::refs::Lookup;
 use crate::page::{Node, NodeId};
 use crate::policy::{Tier, risk};
-use crate::protocol::step::{Button, Step, Target};
+use crate::protocol::step::{Arg, Button, Step, Target};
 use crate::protocol::{Code, Error, Result};
 
 /// What moves for longer does so for ever, and a person would click it on the move.
@@ -22,6 +22,7 @@ const STILLNESS_MS: f64 = 500.0;
 
 pub const CLICK: Operation = Operation {
     name: "click",
+    takes: &[Arg::Target, Arg::Button],
     help: "",
     tier: Tier::Write,
     effect: Effect::MayNavigate,
@@ -32,8 +33,13 @@ pub const CLICK: Operation = Operation {
 pub const DOUBLE_CLICK: Operation =
     Operation { name: "doubleClick", run: |cx, step| Box::pin(click(cx, step, 2)), ..CLICK };
 
-pub const HOVER: Operation =
-    Operation { name: "hover", effect: Effect::None, run: |cx, step| Box::pin(hover(cx, step)), ..CLICK };
+pub const HOVER: Operation = Operation {
+    name: "hover",
+    takes: &[Arg::Target],
+    effect: Effect::None,
+    run: |cx, step| Box::pin(hover(cx, step)),
+    ..CLICK
+};
 
 pub(super) const CLICKING: Act = Act { verb: "a click on", risk: risk::of_activation };
 
@@ -154,7 +160,8 @@ async fn hover_around(cx: &Cx, target: &Target) -> Result<()> {
 async fn hover_on(cx: &Cx, tab: &Rc<Tab>, located: Located) -> Result<Mark> {
     let aimed = tab.aim(located, Reach::HOVER).await?;
     let mark = cx.mark(tab, Some(aimed.node.document));
-    cx.deliver(tab, aimed.node, Gesture::Hover, vec![mouse::move_to(aimed.point, None)]).await.map(|_| mark)
+    let events = vec![mouse::move_to(aimed.point, None)];
+    cx.deliver(tab, aimed.node, Gesture::Hover, events).await?.require_seen(tab, aimed.node).map(|()| mark)
 }
 
 async fn hover(cx: &Cx, step: &Step) -> Result<Output> {

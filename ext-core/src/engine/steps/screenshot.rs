@@ -9,7 +9,7 @@ use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
 use crate::policy::Tier;
 use crate::protocol::frames::{Content, Image};
-use crate::protocol::step::{Delivery, ImageFormat, Step, Target};
+use crate::protocol::step::{Arg, Delivery, ImageFormat, Step, Target};
 use crate::protocol::{Code, Error, Result};
 
 /// Just under the largest texture that Chromium draws, and the largest WebP.
@@ -25,6 +25,7 @@ const JPEG: &str = "image/jpeg";
 
 pub const SCREENSHOT: Operation = Operation {
     name: "screenshot",
+    takes: &[Arg::Target, Arg::FullPage, Arg::Format, Arg::Quality, Arg::Delivery],
     help: "",
     tier: Tier::Read,
     effect: Effect::None,

@@ -12,12 +12,13 @@ use crate::engine::target::Want;
 use crate::page::{NodeId, States};
 use crate::policy::Tier;
 use crate::protocol::Result;
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 
 const PAGE_SHARE: f64 = 0.85;
 
 pub const SCROLL: Operation = Operation {
     name: "scroll",
+    takes: &[Arg::Target, Arg::ScrollX, Arg::ScrollY],
     help: "by scrollX and scrollY pixels, or to target",
     tier: Tier::Write,
     effect: Effect::Stays,

@@ -14,7 +14,7 @@ use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, Role};
 use crate::policy::Tier;
-use crate::protocol::step::{Step, Target};
+use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Error, Result};
 use crate::view::text::{clip, quote};
 
@@ -22,6 +22,7 @@ const MAX_LISTED: usize = 15;
 
 pub const SELECT: Operation = Operation {
     name: "select",
+    takes: &[Arg::Target, Arg::Value],
     help: "value: an option's label or value",
     tier: Tier::Write,
     effect: Effect::Stays,

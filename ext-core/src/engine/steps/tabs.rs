@@ -8,11 +8,12 @@ use crate::engine::reply::Output;
 use crate::engine::tab::Leaving;
 use crate::engine::{Concern, Cx};
 use crate::policy::{Tier, risk::Risk};
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
 
 pub const HANDLE_DIALOG: Operation = Operation {
     name: "handleDialog",
+    takes: &[Arg::Value, Arg::PromptText],
     help: "value: accept or dismiss",
     tier: Tier::Write,
     effect: Effect::MayNavigate,
@@ -28,6 +29,7 @@ pub const HANDLE_DIALOG: Operation = Operation {
 
 pub const SHOW: Operation = Operation {
     name: "show",
+    takes: &[],
     help: "brings the tab to the front, for the person",
     prepare: needs_nothing,
     run: |cx, _| Box::pin(show(cx)),

@@ -14,7 +14,7 @@ use crate::engine::{Concern, Cx, Tab};
 use crate::page::NodeId;
 use crate::policy::{Tier, risk::Risk};
 use crate::protocol::frames::{HostRequest, UploadPiece};
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
@@ -24,6 +24,7 @@ const LATE_CHOOSER_MS: f64 = 1500.0;
 
 pub const UPLOAD: Operation = Operation {
     name: "upload",
+    takes: &[Arg::Target, Arg::Files],
     help: "files, to an input, a button or a drop zone",
     tier: Tier::Write,
     effect: Effect::MayNavigate,

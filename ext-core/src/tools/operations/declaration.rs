@@ -112,6 +112,7 @@ impl Granular {
         let own = |tier| Operation {
             name: self.name,
             help: "",
+            takes: &[],
             tier,
             effect: if tier == Tier::Read { Effect::None } else { Effect::MayNavigate },
             prepare: |_| Ok(None),

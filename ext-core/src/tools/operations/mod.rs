@@ -16,7 +16,7 @@ use crate::engine::reply::Draft;
 use crate::engine::steps::{Effect, Operation, required};
 use crate::engine::{Cx, Request};
 use crate::policy::Tier;
-use crate::protocol::step::Step;
+use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
 use declaration::Granular;
 pub use packs::describe;
@@ -27,6 +27,7 @@ const FINALIZE: &str = "finalize";
 /// Only lists the action: `resolve` puts the capability's own operation in its place.
 pub const CAPABILITY: Operation = Operation {
     name: "capability",
+    takes: &[Arg::Capability, Arg::Input],
     help: "capability, input; observe capabilities",
     tier: Tier::Read,
     effect: Effect::None,
