@@ -17,6 +17,7 @@ mod grants;
 mod housekeeping;
 mod input;
 mod listing;
+mod matches;
 pub mod observe;
 mod ownership;
 mod popups;

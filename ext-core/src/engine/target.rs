@@ -1,18 +1,19 @@
 //! Finds the one element that a target means, or says why it cannot.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::finding::Ran;
-use super::tab::{Look, Model};
+use super::matches::{Matches, given, words_of};
+use super::tab::Look;
 use super::{Cx, Tab};
 use crate::page::refs::Lookup;
 use crate::page::{Node, NodeId, Ref, States};
 use crate::protocol::requests::SearchStrategy;
 use crate::protocol::step::{Point, Target};
 use crate::protocol::{Code, Error, Result};
-use crate::search::{Grounds, Pick, Query, by_name, has_role};
+use crate::search::{Grounds, Pick, Query, has_role};
 use crate::view::text::quote;
 use crate::view::{address, describe};
 
@@ -87,43 +88,64 @@ impl Cx {
         Ok(located)
     }
 
+    /// The most exact field finds the elements, and each other field must hold of them.
     async fn locate_in(&self, tab: &Tab, target: &Target, want: Want) -> Result<Located> {
-        let role = given(&target.role);
-        let node = if let Some(step) = given(&target.from_step) {
-            self.by_ref(tab, self.found_by(step, target.index)?, want).await?
-        } else if let Some(text) = given(&target.node_id) {
+        target.check()?;
+        let (role, words) = (given(&target.role), words_of(target));
+        let mut matches = Matches::default();
+        // The index counts the hits of the earlier step.
+        let index = target.index.filter(|_| given(&target.from_step).is_none());
+        if let Some(step) = given(&target.from_step) {
+            matches.keep(
+                tab,
+                &words,
+                vec![self.by_ref(tab, self.found_by(step, target.index)?, want).await?],
+            )?;
+        }
+        if let Some(text) = given(&target.node_id) {
             let wanted = Ref::parse(text).ok_or_else(|| {
                 Code::InvalidRequest
                     .error(format!("{} is not a ref such as n12. Try name or selector.", quote(text, 40)))
             })?;
-            self.by_ref(tab, wanted, want).await?
-        } else if let Some(path) = given(&target.path) {
-            (self.engine.resolve_path)(self, path).await?
-        } else if let Some(text) = given(&target.query) {
-            self.by_query(tab, &Query { text, role, suits: want.suits, ..Query::default() }, target.index)
-                .await?
-        } else if let Some(selector) = given(&target.selector) {
-            let matches = tab.by_selector(selector, role, want.may_be_hidden).await?;
-            tab.choose(matches, &format!("selector {}", quote(selector, 80)), target.index, want)?
-        } else if let Some(name) = given(&target.name) {
-            tab.top_document()?;
-            let words = format!("{} {}", role.unwrap_or("name"), quote(name, 80));
-            match tab.read(|tree, _| by_name(tree, name, role)) {
-                none if none.is_empty() => return Err(tab.not_found(&words, name)),
-                matches => tab.choose(matches, &words, target.index, want)?,
+            matches.keep(tab, &words, vec![self.by_ref(tab, wanted, want).await?])?;
+        }
+        if let Some(path) = given(&target.path) {
+            matches.keep(tab, &words, vec![(self.engine.resolve_path)(self, path).await?])?;
+        }
+        if let Some(selector) = given(&target.selector) {
+            matches.keep(tab, &words, tab.by_selector(selector, None, want.may_be_hidden).await?)?;
+        }
+        let point = target.x.zip(target.y).map(|(x, y)| Point { x, y });
+        let point = match point.filter(|point| *point != Point::default() || !target.has_words()) {
+            Some(point) => {
+                let (node, inner) = tab.element_at(point).await?;
+                if !target.has_words() && index.unwrap_or(0) == 0 {
+                    return Ok(Located { node, point: Some((point, inner)) });
+                }
+                let holders = if target.has_words() { tab.lineage(node) } else { vec![node] };
+                matches.keep(tab, &words, holders)?;
+                Some((node, (point, inner)))
             }
-        } else if let (Some(x), Some(y)) = (target.x, target.y) {
-            let (node, inner) = tab.element_at(Point { x, y }).await?;
-            return Ok(Located { node, point: Some((Point { x, y }, inner)) });
-        } else if let Some(role) = role {
-            let matches =
-                tab.read(|tree, _| tree.iter().filter(|it| has_role(it, role)).map(|it| it.id).collect());
-            tab.choose(matches, &format!("role {}", quote(role, 40)), target.index, want)?
-        } else {
-            return Err(Code::InvalidRequest
-                .error("A target needs nodeId, name, selector, query, path, fromStep, or both x and y."));
+            None => None,
         };
-        Ok(Located { node, point: None })
+        let query = given(&target.query);
+        matches.describe(tab, &words, given(&target.name), role, query.is_some())?;
+        let node = match (query, matches.nodes()) {
+            (Some(text), among) => {
+                let among: Option<FxHashSet<NodeId>> = among.map(FxHashSet::from_iter);
+                let query =
+                    Query { text, role, suits: want.suits, among: among.as_ref(), ..Query::default() };
+                self.by_query(tab, &query, index).await?
+            }
+            // All that is left lies at the point, one inside the other.
+            (None, Some(nodes)) => tab.choose(nodes, &words, index.or(point.map(|_| 0)), want)?,
+            (None, None) => {
+                return Err(Code::InvalidRequest.error(
+                    "A target needs nodeId, name, selector, query, path, fromStep, or both x and y.",
+                ));
+            }
+        };
+        Ok(point.map_or(Located { node, point: None }, |(node, point)| Located { node, point: Some(point) }))
     }
 
     async fn by_query(&self, tab: &Tab, query: &Query<'_>, position: Option<usize>) -> Result<NodeId> {
@@ -202,11 +224,6 @@ pub(super) fn hidden(words: &str) -> Error {
     Code::TargetHidden.error(format!("{words} is hidden. Open or reveal what holds it first."))
 }
 
-/// Some models fill every field, with empty text for those that they do not mean.
-fn given(field: &Option<String>) -> Option<&str> {
-    field.as_deref().filter(|text| !text.trim().is_empty())
-}
-
 impl Tab {
     /// Such as `n7 button "Delete" in row "Ada"`.
     pub fn words_for(&self, node: NodeId) -> String {
@@ -237,16 +254,6 @@ impl Tab {
             )),
             None => hidden(words),
         }
-    }
-
-    fn not_found(&self, words: &str, text: &str) -> Error {
-        let near = {
-            let Model { page, index, .. } = &mut *self.model();
-            index.search(page.tree(), &Query { text, ..Query::default() }, 3).hits
-        };
-        let error = Code::TargetNotFound
-            .error(format!("Nothing visible matches {words}. Search, or read the outline."));
-        self.with_candidates(error, &near.iter().map(|hit| hit.node).collect::<Vec<_>>())
     }
 
     pub(super) fn winner(&self, pick: Pick, query: &str) -> Result<NodeId> {

@@ -1,5 +1,6 @@
 //! What tells an element from others like it: its role, its name, and the words around it.
 
+use super::counters::{is_prompt, steps_a_number, without_counts};
 use super::{Node, Role, States, Tree};
 
 const MAX_LEVELS: usize = 8;
@@ -29,6 +30,9 @@ impl Identity {
             let is_item = matches!(outer.role, Role::Row | Role::ListItem) || repeats(tree, outer, node);
             if is_item {
                 let mut around = pieces(tree, outer, node, ITEM_PIECES);
+                if around.first().is_some_and(|first| is_prompt(first)) {
+                    return Self { role: node.role, label, around: Vec::new(), of_item: false, is_headed };
+                }
                 if around.is_empty() {
                     around.extend(first_name(tree, outer, node));
                 }
@@ -57,11 +61,20 @@ impl Identity {
 
     /// Whether another node is this element, rendered again.
     pub fn passes_to(&self, other: &Self) -> bool {
-        let plain = |piece: &String| {
-            if self.is_headed || piece.contains('#') { piece.clone() } else { without_numbers(piece) }
+        self.holds(other) && self.stands_as(other)
+    }
+
+    /// Whether the nearest text is the same. That of an item is compared with its name.
+    pub fn stands_as(&self, other: &Self) -> bool {
+        let plain = |piece: &String| match piece {
+            _ if self.is_headed || piece.contains('#') => piece.clone(),
+            _ if steps_a_number(&self.label) || is_reading(piece) || is_prompt(piece) => {
+                without_numbers(piece)
+            }
+            _ => without_counts(piece),
         };
         let near = |it: &Self| it.around.first().map(plain);
-        self.holds(other) && (self.of_item || (!other.of_item && near(self) == near(other)))
+        self.of_item || (!other.of_item && near(self) == near(other))
     }
 
     pub fn has_numbers(&self) -> bool {
@@ -69,11 +82,21 @@ impl Identity {
         std::iter::once(&self.label).chain(around).any(|text| text.contains(char::is_numeric))
     }
 
-    /// As a counter or a quantity differs from what it was.
-    pub fn is_same_but_for_numbers(&self, other: &Self) -> bool {
+    /// As a counter differs from what it was. A number that may name a record must be the same.
+    pub fn is_same_but_for_counts(&self, other: &Self) -> bool {
+        // Beside a `+` stand the quantity and the sum that it changes, after the item's name.
+        let steps = steps_a_number(&self.label);
         let plain = |it: &Self| -> Vec<String> {
             let around = it.around.iter().filter(|_| it.of_item);
-            std::iter::once(&it.label).chain(around).map(|text| without_numbers(text)).collect()
+            let texts = std::iter::once(&it.label).chain(around).enumerate();
+            let may_step = |at: usize, text: &str| steps && at != 1 && !text.contains('#');
+            texts
+                .map(
+                    |(at, text)| {
+                        if may_step(at, text) { without_numbers(text) } else { without_counts(text) }
+                    },
+                )
+                .collect()
         };
         self.role == other.role && plain(self) == plain(other)
     }

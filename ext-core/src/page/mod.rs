@@ -1,6 +1,7 @@
 //! The page model: what the probe captured, as a tree of roles and names.
 
 mod capture;
+mod counters;
 mod diff;
 mod document;
 mod dom;

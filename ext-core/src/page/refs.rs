@@ -35,7 +35,7 @@ pub type RefCounter = Rc<Cell<u64>>;
 struct Binding {
     node: NodeId,
     shown: Identity,
-    /// The caller acted on it and it has no look-alike, so a number in or beside it may move on.
+    /// The caller acted on it and it has no look-alike, so it keeps its ref as a count moves on.
     counts: bool,
     /// When the caller acted on it, another element was just like it.
     has_twin: bool,
@@ -113,8 +113,7 @@ impl Refs {
             found.next().filter(|_| found.next().is_none()).map(|(id, _)| *id)
         };
         let shown = &binding.shown;
-        let heir =
-            only(&|other| shown.passes_to(other) || (binding.counts && shown.is_same_but_for_numbers(other)));
+        let heir = only(&|other| shown.passes_to(other));
         let repriced =
             || only(&|other| shown.of_item && alike.len() > 1 && shown.is_same_but_for_readings(other));
         let heir = heir.filter(|_| !self.had_peer(binding, Identity::holds));
@@ -123,7 +122,13 @@ impl Refs {
                 *it == binding.node && !self.had_peer(binding, Identity::is_same_but_for_readings)
             })
         };
-        match heir.or_else(same) {
+        let recounted = || {
+            let stands_there = |node| alike.iter().any(|(id, other)| *id == node && shown.stands_as(other));
+            only(&|other| shown.is_same_but_for_counts(other))
+                .filter(|it| *it == binding.node || stands_there(*it))
+                .filter(|_| !self.had_peer(binding, Identity::is_same_but_for_counts))
+        };
+        match heir.or_else(same).or_else(recounted) {
             Some(node) if node == binding.node => return Lookup::Same(node),
             Some(node) => {
                 self.bindings.entry(wanted).and_modify(|binding| binding.node = node);
@@ -151,7 +156,7 @@ impl Refs {
                 && other.node.document == binding.node.document
                 && overlaps(other)
                 && is_alike(&binding.shown, &other.shown)
-                && (binding.shown.of_item || binding.shown.passes_to(&other.shown))
+                && binding.shown.stands_as(&other.shown)
         };
         binding.has_twin || self.bindings.values().any(is_peer)
     }
@@ -166,7 +171,7 @@ impl Refs {
             others.retain(|(id, _)| *id != node);
             binding.has_twin = others.iter().any(|(_, other)| binding.shown == *other);
             binding.counts = binding.shown.has_numbers()
-                && !others.iter().any(|(_, other)| binding.shown.is_same_but_for_numbers(other));
+                && !others.iter().any(|(_, other)| binding.shown.is_same_but_for_counts(other));
         }
     }
 
@@ -193,7 +198,7 @@ impl Refs {
 
 impl Binding {
     fn fits(&self, now: &Identity) -> bool {
-        self.shown.holds(now) || (self.counts && self.shown.is_same_but_for_numbers(now))
+        self.shown.holds(now) || (self.counts && self.shown.is_same_but_for_counts(now))
     }
 }
 

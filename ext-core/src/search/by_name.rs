@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::roles::has_role;
 use super::words::{fold, unmarked};
 use crate::page::{Node, NodeId, Role, Tree};
+use crate::view::entries::classify;
 use crate::view::text::one_line;
 
 /// How near a name is to the wanted one, from the nearest.
@@ -15,6 +16,8 @@ enum Likeness {
     Folded,
     /// But for the `*` or `:` that ends many labels, too.
     Unmarked,
+    /// It begins as a name does that a reply has cut short.
+    Clipped,
 }
 
 struct Wanted {
@@ -23,6 +26,10 @@ struct Wanted {
 }
 
 impl Wanted {
+    fn new(name: &str) -> Self {
+        Self { exact: name.trim().to_owned(), folded: one_line(&fold(name)) }
+    }
+
     fn likeness(&self, name: &str) -> Option<Likeness> {
         if name.is_empty() || name.len() > 3 * self.exact.len() + 16 {
             return None;
@@ -42,7 +49,7 @@ impl Wanted {
 /// All the equally good matches, in document order. A control beats its label and its container, and plain
 /// text is matched only if nothing has the name.
 pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
-    let wanted = Wanted { exact: name.trim().to_owned(), folded: one_line(&fold(name)) };
+    let wanted = Wanted::new(name);
     let passes = |node: &Node| role.is_none_or(|role| has_role(node, role));
     let elements =
         tree.iter().filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
@@ -72,6 +79,29 @@ pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
         matches.iter().flat_map(|node| tree.ancestors(node)).map(|outer| outer.id).collect();
     let mut seen = FxHashSet::default();
     matches.iter().map(|node| node.id).filter(|id| !wrappers.contains(id) && seen.insert(*id)).collect()
+}
+
+/// Those of `nodes` whose label, placeholder or whole text comes nearest to the name.
+pub fn named_among(tree: &Tree, nodes: &[NodeId], name: &str) -> Vec<NodeId> {
+    let wanted = Wanted::new(name);
+    let start =
+        wanted.exact.strip_suffix('…').map(|start| one_line(&fold(start))).filter(|it| !it.is_empty());
+    let likeness = |said: String| {
+        let begins_so = || start.as_ref().is_some_and(|start| one_line(&fold(&said)).starts_with(start));
+        wanted.likeness(&said).or_else(|| begins_so().then_some(Likeness::Clipped))
+    };
+    let ranked = nodes.iter().filter_map(|id| {
+        let node = tree.get(*id)?;
+        let said = [
+            Some(tree.label(node)),
+            node.attribute("placeholder").map(str::to_owned),
+            Some(tree.text(node, wanted.exact.chars().count() + 8)),
+            // As the outline shows a row.
+            classify(tree, node).map(|(_, label)| label),
+        ];
+        Some((said.into_iter().flatten().filter_map(likeness).min()?, node))
+    });
+    best(ranked).into_iter().map(|node| node.id).collect()
 }
 
 fn best<'t, Rank: Ord + Copy>(ranked: impl Iterator<Item = (Rank, &'t Node)>) -> Vec<&'t Node> {

@@ -39,6 +39,18 @@ pub struct Match {
     pub is_exact: bool,
     /// Its name says more than was asked, and part of the query stands only around it.
     pub leans_on_context: bool,
+    pub said: Said,
+}
+
+/// What a unit's own name and role say of the query.
+#[derive(Clone, Copy, Default)]
+pub struct Said {
+    /// A bit for each telling term of the query that is in its name.
+    pub terms: u64,
+    /// Its name has no other words.
+    pub is_whole_name: bool,
+    /// The query asks for its kind of element.
+    pub has_role: bool,
 }
 
 /// How one term of the query occurs in one unit.
@@ -54,6 +66,7 @@ struct Occurrence {
 struct Term {
     weight: f32,
     is_filler: bool,
+    is_number: bool,
     roles: &'static [Role],
     occurrences: Vec<Occurrence>,
 }
@@ -115,7 +128,13 @@ fn query_terms(units: &Units, words: &[String]) -> Vec<Term> {
             let holders = occurrences.iter().filter(|found| found.name > 0.0).count() as f32;
             // A rare word tells more, though never so much that the others stop counting.
             let weight = 2.0 + ((units.list.len() as f32 + 1.0) / (holders + 1.0)).ln();
-            list.push(Term { weight, is_filler, roles, occurrences });
+            list.push(Term {
+                weight,
+                is_filler,
+                is_number: word.chars().all(char::is_numeric),
+                roles,
+                occurrences,
+            });
         }
         if list.len() >= MAX_QUERY_TERMS {
             break;
@@ -198,7 +217,8 @@ fn score(index: usize, unit: &Unit, terms: &[Term], wanted: &Wanted) -> Option<M
     }
     let (mut total, mut worth, mut covered, mut name_terms) = (0.0, 0.0, 0.0, 0.0);
     let (mut asks_for_words, mut has_words) = (false, false);
-    for term in terms {
+    let (mut named, mut lacks_number) = (0u64, false);
+    for (position, term) in terms.iter().enumerate() {
         let found = own(term);
         if term.is_filler && found.name == 0.0 {
             continue;
@@ -216,6 +236,8 @@ fn score(index: usize, unit: &Unit, terms: &[Term], wanted: &Wanted) -> Option<M
         if term.roles.is_empty() && !term.is_filler {
             asks_for_words = true;
             has_words |= sureness > 0.0;
+            lacks_number |= term.is_number && sureness == 0.0;
+            named |= u64::from(found.name >= TYPO) << (position % 64);
         }
     }
     if asks_for_words && !has_words && !terms.iter().any(is_own) {
@@ -226,7 +248,9 @@ fn score(index: usize, unit: &Unit, terms: &[Term], wanted: &Wanted) -> Option<M
     let exactness = if precision > 0.0 { wanted.exactness(unit, has_role) } else { 0.0 };
     Some(Match {
         worth: (worth / total * (0.7 + 0.3 * precision.sqrt()) + EXACT * exactness) * BEST_INEXACT,
-        coverage: (covered / total).max(exactness),
+        // However many words they share, invoice 1042 is not invoice 1041.
+        coverage: if lacks_number { exactness } else { (covered / total).max(exactness) },
+        said: Said { terms: named, is_whole_name: precision >= 1.0, has_role },
         is_exact: exactness > 0.0,
         leans_on_context: precision < 1.0 && exactness == 0.0 && terms.iter().any(is_only_around),
     })

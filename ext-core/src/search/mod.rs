@@ -7,6 +7,7 @@ mod meaning;
 mod pick;
 mod rank;
 mod roles;
+mod row_actions;
 mod senses;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -15,7 +16,9 @@ mod words;
 
 use std::rc::Rc;
 
-pub use by_name::by_name;
+use rustc_hash::FxHashSet;
+
+pub use by_name::{by_name, named_among};
 pub use meaning::{Corpus, Meaning, gist};
 pub use pick::{Grounds, Pick};
 pub use roles::{has_role, is_role_filter};
@@ -35,6 +38,8 @@ pub struct Query<'q> {
     pub text: &'q str,
     pub role: Option<&'q str>,
     pub scope: Option<NodeId>,
+    /// The only elements that may match.
+    pub among: Option<&'q FxHashSet<NodeId>>,
     /// The elements on which the step can act. Others rank lower, and are picked only by their whole name.
     pub suits: Option<fn(&Node) -> bool>,
     pub meaning: Option<&'q Meaning>,

@@ -1,9 +1,12 @@
 //! Decides whether a ranking has a winner on which a step may act.
 
+use rustc_hash::FxHashSet;
+
 use super::index::{Unit, Units};
 use super::lexical::telling_words;
 use super::meaning::gist;
 use super::rank::Scored;
+use super::row_actions::meant_in_row;
 use super::senses::Phrase;
 use crate::page::{NodeId, Role, Tree};
 
@@ -34,9 +37,15 @@ pub enum Grounds {
 
 pub fn pick(units: &Units, tree: &Tree, ranked: &[Scored], query: &str) -> Pick {
     let (mut meant, grounds) = match by_words(ranked, query, units) {
+        Some((meant, Grounds::Words)) => (
+            meant.into_iter().flat_map(|it| meant_in_row(tree, ranked, it)).take(CONTENDERS).collect(),
+            Grounds::Words,
+        ),
         Some(found) => found,
         None => (by_meaning(ranked, query, units), Grounds::Meaning),
     };
+    let mut seen = FxHashSet::default();
+    meant.retain(|it| seen.insert(it.index));
     let Some(best) = meant.first().copied() else { return Pick::Weak(nodes(ranked)) };
     meant.retain(|other| other.index == best.index || !is_same_thing(tree, best.unit, other.unit));
     if meant.len() == 1 { Pick::Winner(best.unit.node, grounds) } else { Pick::Tied(nodes(meant)) }

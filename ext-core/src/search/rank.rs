@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Query;
 use super::index::{Unit, Units};
-use super::lexical::{BEST_INEXACT, Match, Matcher};
+use super::lexical::{BEST_INEXACT, Match, Matcher, Said};
 use super::roles::has_role;
 use super::senses::Phrase;
 use crate::page::{NodeId, Role, Tree};
@@ -36,6 +36,7 @@ pub struct Scored<'u> {
     pub coverage: f32,
     pub is_exact: bool,
     pub leans_on_context: bool,
+    pub said: Said,
     pub may_act: bool,
 }
 
@@ -59,7 +60,8 @@ pub fn rank<'u>(units: &'u Units, tree: &Tree, query: &Query) -> Vec<Scored<'u>>
             let mut scored = fuse(index, unit, matcher.score(index, unit), nearness)?;
             let node = tree
                 .get(unit.node)
-                .filter(|node| scope.as_ref().is_none_or(|scope| scope.contains(&node.id)))?;
+                .filter(|node| scope.as_ref().is_none_or(|scope| scope.contains(&node.id)))
+                .filter(|node| query.among.is_none_or(|among| among.contains(&node.id)))?;
             let passes =
                 |filter: &str| has_role(node, filter) || (unit.role == Role::Text && filter == "text");
             if query.suits.is_some_and(|suits| !suits(node)) {
@@ -92,7 +94,7 @@ pub fn rank<'u>(units: &'u Units, tree: &Tree, query: &Query) -> Vec<Scored<'u>>
 /// An exact name keeps its lexical score, which nothing else can reach.
 fn fuse<'u>(index: usize, unit: &'u Unit, found: Option<Match>, nearness: Option<f32>) -> Option<Scored<'u>> {
     let meaning = nearness.unwrap_or(0.0);
-    let Match { worth, coverage, is_exact, leans_on_context } =
+    let Match { worth, coverage, is_exact, leans_on_context, said } =
         found.or_else(|| (meaning >= LEAST_NEARNESS).then(Match::default))?;
     let fused = match nearness {
         Some(_) if !is_exact => {
@@ -109,5 +111,16 @@ fn fuse<'u>(index: usize, unit: &'u Unit, found: Option<Match>, nearness: Option
         _ => 0.85,
     };
     let (score, lexical) = (fused * standing, worth * standing);
-    Some(Scored { index, unit, score, lexical, meaning, coverage, is_exact, leans_on_context, may_act: true })
+    Some(Scored {
+        index,
+        unit,
+        score,
+        lexical,
+        meaning,
+        coverage,
+        is_exact,
+        leans_on_context,
+        said,
+        may_act: true,
+    })
 }

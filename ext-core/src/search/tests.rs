@@ -232,3 +232,23 @@ fn text_nearby_does_not_change_what_a_lone_button_does() {
     let near = meaning(&tree, &[("Delete account", 600)]);
     assert_eq!(picked_with(&tree, "remove invoice", Some(&near)), "weak");
 }
+
+#[test]
+fn words_that_name_a_row_and_an_action_pick_the_action() {
+    let names = [
+        r#"<cell states="CLICKABLE" id="name@">Customer @</cell>"#,
+        r#"<cell><link id="name@" href="https://site.test/@">Customer @</link></cell>"#,
+        r#"<cell id="name@">Customer @</cell>"#,
+    ];
+    for (name, row) in names.into_iter().flat_map(|name| [(name, "row"), (name, r#"row states="CLICKABLE""#)])
+    {
+        let actions = r#"<cell><link id="edit@">Edit</link> <link id="delete@">Delete</link></cell>"#;
+        let row = |number: u8| {
+            format!("<{row}>{actions}{name}<cell>Lima</cell></row>").replace('@', &number.to_string())
+        };
+        let tree = page(&format!("<table>{}</table>", (1..=25).map(row).collect::<String>()));
+        assert_eq!(picked(&tree, "Delete Customer 17"), "delete17", "{name}");
+        assert_eq!(picked(&tree, "customer 7 edit"), "edit7", "{name}");
+        assert_eq!(picked(&tree, "delete the Lima customer 99"), "weak", "{name}");
+    }
+}
