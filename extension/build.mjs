@@ -1,9 +1,10 @@
 // Builds the unpacked extension: node build.mjs --wasm <wasm-pack's output> --out <folder>
-import { cp, mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { unshadow } from "./unshadow.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const { wasm, out } = parseArgs({
@@ -47,3 +48,5 @@ await Promise.all([
   cp(join(here, "manifest.json"), join(out, "manifest.json")),
   cp(join(wasm, "ext_core_bg.wasm"), join(out, "ext_core_bg.wasm")),
 ]);
+const probe = join(out, "probe.js");
+await writeFile(probe, await unshadow(await readFile(probe, "utf8")));

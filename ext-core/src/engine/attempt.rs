@@ -80,6 +80,10 @@ enum Aim {
         markup: String,
         may_follow_pointer: bool,
     },
+    /// Controls inside it take every point.
+    Crowded {
+        by: Vec<u32>,
+    },
     Detached,
     Hidden,
     Offscreen,
@@ -248,6 +252,18 @@ impl Tab {
         Err(obstacle)
     }
 
+    /// `None` if something in a frame around `document` lies over the point.
+    pub(super) async fn in_top_frame(&self, document: u32, mut point: Point) -> Result<Option<Point>> {
+        let owners = self.model().owners(document);
+        for owner in owners {
+            match self.probe(owner.document, "through", json!([owner.local, point])).await? {
+                Aim::Ready { point: outer, .. } => point = outer,
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(point))
+    }
+
     pub(super) fn has_state(&self, node: NodeId, states: States) -> bool {
         self.read(|tree, _| tree.get(node).is_some_and(|node| node.states.intersects(states)))
     }
@@ -279,6 +295,12 @@ impl Tab {
                 let cover = cover
                     .map_or(format!("the element {}", quote(&markup, 60)), |cover| self.words_for(cover));
                 Code::TargetCovered.error(format!("{words} is covered by {cover}. {advice}."))
+            }
+            Aim::Crowded { by } => {
+                let message =
+                    format!("Each part of {words} is a control of its own. Choose the one that you mean.");
+                let controls: Vec<NodeId> = by.into_iter().map(|local| NodeId { document, local }).collect();
+                self.with_candidates(Code::AmbiguousTarget.error(message), &controls)
             }
             Aim::Hidden => hidden(&words),
             Aim::Untouchable => Code::TargetDisabled.error(format!(

@@ -22,6 +22,7 @@ pub use by_name::{by_name, named_among};
 pub use meaning::{Corpus, Meaning, gist};
 pub use pick::{Grounds, Pick};
 pub use roles::{has_role, is_role_filter};
+pub use words::fold;
 
 use self::index::Units;
 use self::rank::{Scored, rank};

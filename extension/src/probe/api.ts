@@ -2,13 +2,21 @@
 
 export { aim, holderOf, through } from "./act/aim";
 export { fieldOf, focusOn, pasteLines, readField, setValue } from "./act/fields";
-export { arm, disarm, tookDrop, verdict } from "./act/guard";
+export { arm, disarm, verdict } from "./act/guard";
+export { handleOf, motionEnd, takeDrop } from "./act/drags";
+export { optionFacts } from "./act/options";
+export { findAgain, remember } from "./act/successors";
+export { toggleState } from "./act/toggles";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";
 export { elementsWithInternals } from "./act/internals";
-export { chooseOptions, isExpanded, optionValues } from "./act/lists";
+export { chooseOptions, enterFilter, isExpanded, listParts, nativeOptions, optionValues } from "./act/lists";
 export {
   bringIntoView,
+  drawsOnlyPart,
+  holdWheel,
+  releaseWheel,
+  wheelIfFixed,
   mainFrame,
   reveal,
   scrollBy,

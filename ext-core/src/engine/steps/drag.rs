@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::dropped::Before;
 use super::pointer::CLICKING;
 use super::{Effect, Operation};
 use crate::engine::attempt::{Aimed, Reach};
 use crate::engine::input::{Gesture, mouse};
 use crate::engine::reply::Output;
-use crate::engine::tab::Rect;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
 use crate::page::NodeId;
@@ -51,12 +51,14 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
             tab.aim(*goal, Reach::HOVER).await?;
         }
         let (tab, located) = cx.locate_to_act(&source, Want::default()).await?;
-        let start = tab.aim(located, Reach::CLICK).await?;
+        let start = tab.aim(handle_of(&tab, located).await?, Reach::CLICK).await?;
         // A drag that ends where it began is a click.
         cx.ask_about(&tab, start.node, start.intent.as_ref(), CLICKING).await?;
         let goal = goal.map(|(_, goal)| goal);
-        let before = (tab.fingerprint(), place(&tab, start.node, goal).await?);
-        took_drop(&tab, goal).await?;
+        let before = match goal {
+            Some(goal) => Some(Before::read(&tab, located.node, goal).await?),
+            None => None,
+        };
         tab.update(|state| state.drag = None);
         tab.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
         let mark = cx.mark(&tab, Some(start.node.document));
@@ -64,7 +66,7 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
         cx.deliver(&tab, start.node, Gesture::Click, events).await?;
         Ok((mark, start, goal, before))
     };
-    let (mark, start, goal, (page_before, place_before)) = cx.patiently(step, attempt).await?;
+    let (mark, start, goal, mut before) = cx.patiently(step, attempt).await?;
     let tab = &mark.tab;
     let mut held = Held { cx, tab, button, at: start.point, data: None, is_down: true };
     let carried = async {
@@ -78,44 +80,29 @@ async fn drag(cx: &Cx, step: &Step) -> Result<Output> {
                 }
             }
         }
+        if let Some(before) = &mut before {
+            before.note_carrying(tab).await?;
+        }
         held.let_go().await
     };
     carried.await.or_else(|error| if error.code == Code::DialogOpen { Ok(()) } else { Err(error) })?;
     let is_html5 = held.data.is_some();
     drop(held);
     cx.settle(&mark).await?;
-    // A path may draw on a canvas, which leaves no trace in the page.
-    if mark.is_superseded() || goal.is_none() || place(tab, start.node, goal).await? != place_before {
-        return Ok(Output::default());
+    match before.filter(|_| !mark.is_superseded()) {
+        Some(before) => before.judge(cx, &mark, is_html5).await.map(|()| Output::default()),
+        // A path may draw on a canvas, which leaves no trace in the page.
+        None => Ok(Output::default()),
     }
-    let (words, has_changed) =
-        (tab.words_for(start.node), tab.fingerprint() != page_before || mark.caused_requests());
-    let is_canvas = tab.read(|tree, _| tree.get(start.node).is_some_and(|it| it.tag == "canvas"));
-    let problem = match is_html5 {
-        true if !took_drop(tab, goal).await? => "nothing there takes the drop. Choose another place",
-        false if !has_changed && !is_canvas => "nothing changed. It may have a handle to drag it by",
-        _ => {
-            cx.note(format!("{words} was dragged and let go, and is still where it was."));
-            return Ok(Output::default());
-        }
+}
+
+async fn handle_of(tab: &Tab, located: Located) -> Result<Located> {
+    let node = located.node;
+    let handle: Option<u32> = match located.point {
+        Some(_) => None,
+        None => tab.peek(node.document, "handleOf", json!([node.local])).await?,
     };
-    Err(Code::NoEffect.error(format!("{words} was dragged, but {problem}.")).uncertain())
-}
-
-/// Where the element lies as seen from the goal, which scrolling does not change; and its size.
-async fn place(tab: &Tab, node: NodeId, goal: Option<Located>) -> Result<Option<[i64; 4]>> {
-    let Some(goal) = goal else { return Ok(None) };
-    let (own, other) = futures::try_join!(tab.rect_of(node), tab.rect_of(goal.node))?;
-    let other = if goal.point.is_some() { Some(Rect::default()) } else { other };
-    Ok(own
-        .zip(other)
-        .map(|(it, other)| [it.x - other.x, it.y - other.y, it.width, it.height].map(|it| it.round() as i64)))
-}
-
-/// Since the last call.
-async fn took_drop(tab: &Tab, goal: Option<Located>) -> Result<bool> {
-    let Some(goal) = goal else { return Ok(false) };
-    tab.probe(goal.node.document, "tookDrop", json!([])).await
+    Ok(handle.map_or(located, |local| Located { node: NodeId { local, ..node }, point: None }))
 }
 
 /// The pressed button. However the step ends, the page is not left in mid-drag.

@@ -1,43 +1,36 @@
-//! select in a list that the page draws itself, as a person would: open it, find the option, click it.
+//! select in a list that the page draws itself: choose as a person would, then see that the page holds it.
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-use serde_json::json;
-
-use super::field::{Field, Kind};
-use super::fill::fill;
-use super::keyboard::press_key;
-use super::options::{Choice, has_words, is_option, matching, options};
-use super::pointer::click_on;
-use super::select::no_option;
-use crate::engine::attempt::Reach;
-use crate::engine::tab::Look;
-use crate::engine::target::Located;
+use super::choices::{Marking, Offer, by_index, choosable, pick};
+use super::field::Field;
+use super::popup::Popup;
+use super::select::{Parts, native_offers, several};
+use super::shown_choice::{Known, Shown};
+use super::successor::{Whereabouts, lost, removed};
 use crate::engine::{Cx, Tab};
-use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::protocol::step::{Step, Target};
-use crate::protocol::{Code, Error, Result};
+use crate::page::NodeId;
+use crate::protocol::step::Step;
+use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
-const MAX_SCROLLS: usize = 500;
-/// Suggestions come after a debounce and a request.
-const SUGGESTIONS_MS: u32 = 2500;
-const MAX_NODES_AROUND: usize = 80;
-const FAR: f64 = 1e6;
-
-pub struct DrawnList<'c> {
+struct DrawnList<'c> {
     cx: &'c Cx,
-    step: &'c Step,
     tab: Rc<Tab>,
-    field: Field,
-    target: Target,
-    /// Its options are always there, as those of a radio group are.
-    is_static: bool,
-    /// What was on the page before the list opened.
-    older: FxHashSet<NodeId>,
-    /// What it showed then.
-    shown_before: String,
+    popup: Popup<'c>,
+    /// The hidden `<select>` that the page keeps in step, which has the last word.
+    backing: Option<NodeId>,
+    takes_many: bool,
+    shown_at_first: Shown,
+}
+
+struct Chosen {
+    /// As the option was before it was clicked.
+    offer: Offer,
+    /// How to find it again.
+    wanted: String,
+    /// Its value in the backing list.
+    native_value: Option<String>,
 }
 
 pub async fn choose(
@@ -45,282 +38,193 @@ pub async fn choose(
     step: &Step,
     tab: Rc<Tab>,
     field: Field,
-    given: &Target,
+    parts: Parts,
     wanted: &str,
 ) -> Result<()> {
-    let (is_group, first) = tab.read(|tree, _| {
-        let list = tree.get(field.node).filter(|it| it.role != Role::Combobox);
-        let first = list.and_then(|list| tree.subtree(list).skip(1).find(|it| is_option(it)));
-        (list.is_some_and(|it| it.role == Role::RadioGroup || it.tag == "fieldset"), first.map(|it| it.id))
-    });
-    // A closed list may only be squeezed flat, with its options still in the page.
-    let is_static = match first.filter(|_| !is_group) {
-        Some(node) => tab.aim(Located { node, point: None }, Reach::HOVER).await.is_ok(),
-        None => is_group,
-    };
-    let target = tab.target_for(field.node, given);
-    let (older, shown_before) = Default::default();
-    let mut list = DrawnList { cx, step, tab, field, target, is_static, older, shown_before };
-    list.shown_before = list.shown(None);
+    let backing = parts.backing.map(|local| NodeId { local, ..field.node });
+    Whereabouts::remember(&tab, field.node).await?;
+    let popup = Popup::new(cx, step, tab.clone(), field).await;
+    let shown_at_first = popup.shown();
+    let mut list = DrawnList { cx, tab, popup, backing, takes_many: parts.takes_many, shown_at_first };
     let outcome = list.choose_all(wanted).await;
-    if outcome.as_ref().is_err_and(|error| error.code == Code::OptionNotFound) {
-        list.close().await?;
+    let is_left_open =
+        |code| matches!(code, Code::OptionNotFound | Code::AmbiguousTarget | Code::TargetDisabled);
+    if outcome.as_ref().is_err_and(|error| is_left_open(error.code)) {
+        list.popup.close().await?;
     }
     outcome
 }
 
 impl DrawnList<'_> {
     async fn choose_all(&mut self, wanted: &str) -> Result<()> {
-        self.open(wanted).await?;
-        // A list that was opened while it was still closing may say that it is open, and show nothing.
-        if !self.filters() && self.options().is_empty() && self.is_expanded().await? == Some(true) {
-            self.close().await?;
-            self.open(wanted).await?;
+        let natives = self.natives().await?;
+        if !self.takes_many {
+            choosable(&self.popup.words, &natives, wanted)?;
         }
-        let options = self.options();
-        let is_several = options.iter().any(|it| it.is_one_of_many) && matching(&options, wanted).is_none();
-        let labels = wanted.split(|it| is_several && ",;\n".contains(it));
+        self.popup.open(wanted).await?;
+        let offers = self.popup.offers().await?;
+        self.takes_many |= self.backing.is_none() && offers.iter().any(|it| it.facts.takes_many);
+        let all = if natives.is_empty() { &offers } else { &natives };
+        let choices = if self.takes_many { several(all, wanted)? } else { vec![wanted] };
+        // A doubt about the last of them is raised before the first is chosen.
+        for choice in &choices {
+            choosable(&self.popup.words, all, choice)?;
+        }
         let mut chosen = Vec::new();
-        for label in labels.filter(|label| !is_several || !label.trim().is_empty()) {
-            if !chosen.is_empty() && self.options().is_empty() {
-                self.open(wanted).await?;
-            }
-            let (choice, was_typed) = self.find(label).await?;
-            if !self.is_marked(&choice) {
-                click_on(self.cx, self.step, &self.tab.target_for(choice.node, &self.target), 1).await?;
-            }
-            if self.is_gone() {
+        for choice in choices {
+            chosen.extend(self.choose_one(choice, &natives).await?);
+            if self.popup.is_gone() {
+                self.cx.note("The page moved on before the choice could be read back.");
                 return Ok(());
             }
-            // What was typed to filter the list proves nothing while the list stays open.
-            let only_echoes = was_typed && !choice.is_one_of_many && !self.is_marked(&choice);
-            if only_echoes && self.is_expanded().await? == Some(true) && self.is_offered(&choice) {
-                return Err(self.not_taken(&choice));
-            }
-            chosen.push((self.is_marked(&choice), choice));
         }
-        self.close().await?;
-        for (_, choice) in chosen.iter().filter(|(is_marked, _)| !is_marked) {
+        self.popup.close().await?;
+        for choice in &chosen {
             self.confirm(choice).await?;
         }
         Ok(())
     }
 
-    fn is_gone(&self) -> bool {
-        self.tab.obstruction().is_some() || self.tab.world(self.field.node.document).is_err()
+    async fn natives(&self) -> Result<Vec<Offer>> {
+        match self.backing {
+            Some(backing) => native_offers(&self.tab, backing).await,
+            None => Ok(Vec::new()),
+        }
     }
 
-    async fn is_expanded(&self) -> Result<Option<bool>> {
-        self.tab.probe(self.field.node.document, "isExpanded", json!([self.field.node.local])).await
+    /// `None` if the list held it already, and a click would take it out.
+    async fn choose_one(&mut self, choice: &str, natives: &[Offer]) -> Result<Option<Chosen>> {
+        let native = pick(natives, choice).one();
+        let is_held = match native {
+            Some(native) => native.facts.mark == Marking::Checked,
+            None => self.takes_many && !self.popup.is_static && self.shown_at_first.has_chip(choice),
+        };
+        if is_held && native.is_some() {
+            return Ok(None);
+        }
+        if !self.follow().await? {
+            return Err(lost(&self.popup.words));
+        }
+        self.popup.open_again(choice).await?;
+        let wanted = match native {
+            Some(native) => self.drawn_for(native, natives).await?,
+            None => choice.to_owned(),
+        };
+        let offer = match self.popup.find(&wanted).await {
+            // Many lists no longer offer what is chosen.
+            Err(error) if is_held && error.code == Code::OptionNotFound => {
+                return self.popup.clear_filter().await.map(|()| None);
+            }
+            outcome => outcome?,
+        };
+        let is_unmarked = offer.facts.mark == Marking::None && !self.popup.has_roles();
+        if self.is_marked(&offer) || (is_held && is_unmarked) {
+            self.popup.clear_filter().await?;
+        } else {
+            self.popup.click(&offer).await?;
+        }
+        Ok(Some(Chosen { offer, wanted, native_value: native.and_then(|it| it.facts.value.clone()) }))
     }
 
-    fn filters(&self) -> bool {
-        self.field.kind == Kind::Text && !self.field.readonly
+    /// What finds the drawing of a native option.
+    async fn drawn_for(&mut self, native: &Offer, natives: &[Offer]) -> Result<String> {
+        if natives.iter().filter(|it| it.label == native.label).count() == 1 {
+            return Ok(native.label.clone());
+        }
+        let offers = self.popup.offers().await?;
+        let drawn = offers.iter().find(|it| it.label == native.label && it.facts.value == native.facts.value);
+        Ok(drawn.map_or_else(|| by_index(natives, native), |drawn| by_index(&offers, drawn)))
     }
 
-    async fn open(&mut self, wanted: &str) -> Result<()> {
-        if self.is_static || self.is_expanded().await? == Some(true) {
+    fn is_marked(&self, offer: &Offer) -> bool {
+        let means_chosen = self.popup.is_static || self.takes_many;
+        offer.facts.mark == Marking::Checked || (offer.facts.mark == Marking::Selected && means_chosen)
+    }
+
+    /// Goes on with the list's successor, if it was rendered again. False if there is none.
+    async fn follow(&mut self) -> Result<bool> {
+        let Some(now) = Whereabouts::of(&self.tab, self.popup.first_node).await?.node() else {
+            return Ok(false);
+        };
+        if now != self.popup.field.node {
+            self.popup.field.node = now;
+            self.backing = Parts::of(&self.tab, now).await?.backing.map(|local| NodeId { local, ..now });
+        }
+        Ok(true)
+    }
+
+    async fn confirm(&mut self, chosen: &Chosen) -> Result<()> {
+        let (cx, step) = (self.cx, self.popup.step);
+        let attempt = async || match self.holds(chosen).await? {
+            Some(true) => Ok(()),
+            _ => Err(Code::AssertionFailed.error("")),
+        };
+        match cx.patiently(step, attempt).await {
+            Err(_) if self.popup.is_gone() => return Ok(()),
+            Err(error) if error.code == Code::AssertionFailed => {}
+            outcome => return outcome,
+        }
+        match Whereabouts::of(&self.tab, self.popup.first_node).await? {
+            Whereabouts::Here(_) => {}
+            Whereabouts::Removed => {
+                cx.note(removed(&self.popup.words));
+                return Ok(());
+            }
+            Whereabouts::Lost => return Err(lost(&self.popup.words)),
+        }
+        if self.holds(chosen).await?.is_none() && self.is_marked_inside(chosen).await? {
             return Ok(());
         }
-        self.older = self.tab.read(|tree, _| tree.iter().map(|it| it.id).collect());
-        click_on(self.cx, self.step, &self.target, 1).await?;
-        // The click closed a list that does not say when it is open.
-        let shrank = self.tab.read(|tree, _| tree.node_count() < self.older.len());
-        if shrank && self.options().is_empty() && self.is_expanded().await?.is_none() {
-            self.older = self.tab.read(|tree, _| tree.iter().map(|it| it.id).collect());
-            click_on(self.cx, self.step, &self.target, 1).await?;
-        }
-        if !self.filters() {
-            // At first it may say only that it is loading.
-            let has_options = || {
-                self.options()
-                    .iter()
-                    .any(|it| it.role != Role::Text || matching(std::slice::from_ref(it), wanted).is_some())
-            };
-            self.wait_for(self.step, has_options).await?;
-        }
-        Ok(())
+        let (label, words) = (quote(&chosen.offer.label, 80), &self.popup.words);
+        let message =
+            format!("{label} was clicked, but {words} does not show it as chosen. Look at the page.");
+        Err(Code::ValueMismatch.error(message).uncertain())
     }
 
-    /// Escape would close the dialog around a list that is already shut.
-    async fn close(&self) -> Result<()> {
-        if self.is_static || self.is_gone() {
-            return Ok(());
-        }
-        let is_in_dialog = |tree: &Tree| {
-            tree.get(self.field.node).is_none_or(|list| tree.ancestors(list).any(|it| it.role.is_dialog()))
+    /// `None` if the closed list does not tell.
+    async fn holds(&mut self, Chosen { offer, wanted, native_value }: &Chosen) -> Result<Option<bool>> {
+        self.popup.look().await?;
+        self.follow().await?;
+        let natives = self.natives().await?;
+        let is_it = |it: &&Offer| {
+            if native_value.is_some() { it.facts.value == *native_value } else { it.label == offer.label }
         };
-        let seems_open = || {
-            self.options().iter().any(|it| it.role != Role::Text)
-                && !self.tab.read(|tree, _| is_in_dialog(tree))
-        };
-        match self.is_expanded().await?.unwrap_or_else(seems_open) {
-            true => press_key(self.cx, self.step, "Escape", None).await,
-            false => Ok(()),
+        if natives.iter().any(|it| is_it(&it)) {
+            return Ok(Some(natives.iter().filter(is_it).any(|it| it.facts.mark == Marking::Checked)));
         }
-    }
-
-    async fn wait_for(&self, patience: &Step, holds: impl Fn() -> bool) -> Result<bool> {
-        let attempt = async || {
-            self.cx.page(Look::Quick).await?;
-            holds().then_some(()).ok_or_else(|| Code::AssertionFailed.error(""))
-        };
-        match self.cx.patiently(patience, attempt).await {
-            Err(error) if error.code == Code::AssertionFailed => Ok(false),
-            outcome => outcome.map(|()| true),
-        }
-    }
-
-    fn options(&self) -> Vec<Choice> {
-        let older = (!self.is_static).then_some(&self.older);
-        self.tab.read(|tree, _| options(tree, self.field.node, older))
-    }
-
-    async fn offered(&self, wanted: &str) -> Result<Option<Choice>> {
-        let options = self.options();
-        let Some(first) = options.first() else { return Ok(None) };
-        if let Some(found) = matching(&options, wanted) {
-            return Ok(Some(found));
-        }
-        let locals: Vec<u32> = options.iter().map(|it| it.node.local).collect();
-        let values: Vec<Option<String>> =
-            self.tab.probe(first.node.document, "optionValues", json!([locals])).await?;
-        Ok(options.into_iter().zip(values).find(|(_, value)| value.as_deref() == Some(wanted)).map(|it| it.0))
-    }
-
-    /// Also says whether the label was typed to find it.
-    async fn find(&self, wanted: &str) -> Result<(Choice, bool)> {
-        let mut seen = Seen::default();
-        seen.add(self.options());
-        if let Some(found) = self.offered(wanted).await? {
-            return Ok((found, false));
-        }
-        let search_box = self.search_box();
-        if let Some(search_box) = search_box {
-            Box::pin(fill(self.cx, self.step, &self.tab.target_for(search_box, &self.target), wanted))
-                .await?;
-            let patience = Step { timeout_ms: Some(SUGGESTIONS_MS), ..Step::default() };
-            let patience = if self.step.timeout_ms.is_some() { self.step } else { &patience };
-            self.wait_for(patience, || matching(&self.options(), wanted).is_some()).await?;
-        }
-        let found = self.scroll_through(wanted, &mut seen).await?;
-        let found = found.ok_or_else(|| no_option(&self.tab, self.field.node, wanted, seen.labels))?;
-        Ok((found, search_box == Some(self.field.node)))
-    }
-
-    /// The field itself, or one that came with its pop-up and took the focus.
-    fn search_box(&self) -> Option<NodeId> {
-        let is_new_field = |it: &&Node| {
-            it.states.contains(States::EDITABLE | States::FOCUSED)
-                && !self.older.is_empty()
-                && !self.older.contains(&it.id)
-        };
-        let in_popup = self.tab.read(|tree, _| tree.iter().find(is_new_field).map(|it| it.id));
-        in_popup.or(self.filters().then_some(self.field.node))
-    }
-
-    /// A long list may draw only the options in view. Its two ends show whether it does.
-    async fn scroll_through(&self, wanted: &str, seen: &mut Seen) -> Result<Option<Choice>> {
-        let Self { cx, tab, .. } = self;
-        seen.add(self.options());
-        let at_first = seen.labels.len();
-        for turn in 0..MAX_SCROLLS {
-            let (found, options) = (self.offered(wanted).await?, self.options());
-            let middle = options.get(options.len() / 2).map(|it| it.node);
-            seen.add(options);
-            let is_whole = turn == 2 && seen.labels.len() == at_first;
-            let Some(option) = middle.filter(|_| found.is_none() && !is_whole && cx.time_left() > 1000.0)
-            else {
-                return Ok(found);
-            };
-            let pages = [-FAR, FAR, -FAR].get(turn).copied().unwrap_or(0.95);
-            let mark = cx.mark(tab, Some(option.document));
-            let moved: bool = tab.probe(option.document, "scrollList", json!([option.local, pages])).await?;
-            cx.page(Look::Quick).await?;
-            // At its end, a list may fetch more.
-            if turn == 1 || (turn > 2 && !moved) {
-                let count = seen.labels.len();
-                cx.settle(&mark).await?;
-                seen.add(self.options());
-                if turn > 2 && seen.labels.len() == count {
-                    break;
-                }
+        if self.popup.is_static {
+            let offers = self.popup.offers().await?;
+            let now = offers.iter().find(|it| it.node == offer.node).or_else(|| pick(&offers, wanted).one());
+            if now.is_some_and(|it| self.is_marked(it))
+                || offers.iter().any(|it| it.facts.mark != Marking::None)
+            {
+                return Ok(Some(now.is_some_and(|it| self.is_marked(it))));
             }
         }
-        self.offered(wanted).await
+        let known =
+            Known { labels: self.popup.labels(), takes_many: self.takes_many, typed: self.popup.typed() };
+        Ok(self.popup.shown().proves(&self.shown_at_first, offer, &known).then_some(true))
     }
 
-    fn is_offered(&self, choice: &Choice) -> bool {
-        matching(&self.options(), &choice.label).is_some()
-    }
-
-    /// In a pop-up of single choice, `aria-selected` often marks only the highlight.
-    fn is_marked(&self, choice: &Choice) -> bool {
-        let selected =
-            if self.is_static || choice.is_one_of_many { States::SELECTED } else { States::empty() };
-        let options = self.options();
-        let mut same = options.iter().filter(|it| it.label == choice.label);
-        same.any(|it| self.tab.has_state(it.node, selected | States::CHECKED))
-    }
-
-    /// The list's value, and the text just around it but for options.
-    fn shown(&self, clicked: Option<NodeId>) -> String {
-        self.tab.read(|tree, _| {
-            let Some(list) = tree.get(self.field.node) else { return String::new() };
-            let is_small = |outer: &&Node| {
-                let is_other_list = |it: &Node| it.id != list.id && it.role == Role::Combobox;
-                tree.subtree(outer).nth(MAX_NODES_AROUND).is_none() && !tree.subtree(outer).any(is_other_list)
-            };
-            let around =
-                std::iter::once(list).chain(tree.ancestors(list).take(3)).take_while(is_small).last();
-            let texts = around.into_iter().flat_map(|outer| tree.subtree(outer)).filter(|it| {
-                it.role == Role::Text
-                    && !tree
-                        .ancestors(it)
-                        .take(6)
-                        .any(|up| is_option(up) || (Some(up.id) == clicked && !self.is_static))
-            });
-            let pieces: Vec<&str> =
-                list.value.as_deref().into_iter().chain(texts.map(|it| it.name.trim())).collect();
-            pieces.join("\n")
-        })
-    }
-
-    async fn confirm(&self, choice: &Choice) -> Result<()> {
-        let is_abridged =
-            |piece: &str| has_words(&choice.label, piece) && !has_words(&self.shown_before, piece);
-        let shows = || {
-            let shown = self.shown(Some(choice.node));
-            self.is_marked(choice) || has_words(&shown, &choice.label) || shown.lines().any(is_abridged)
-        };
-        let is_there = self.tab.read(|tree, _| tree.get(self.field.node).is_some());
-        let can_show = is_there && !matches!(choice.role, Role::MenuItem | Role::MenuItemRadio);
-        if self.is_gone() || shows() || (can_show && self.wait_for(self.step, shows).await?) {
-            return Ok(());
+    /// A box that says only `2 selected`, or nothing, is opened once more.
+    async fn is_marked_inside(&mut self, chosen: &Chosen) -> Result<bool> {
+        if self.popup.is_static {
+            return Ok(false);
         }
-        if can_show {
-            return Err(self.not_taken(choice));
+        if self.popup.is_open().await? {
+            // It did not heed Escape, and may show its choice only once it is shut.
+            self.popup.toggle().await?;
+            if self.holds(chosen).await? == Some(true) {
+                return Ok(true);
+            }
         }
-        self.cx.note(format!("{} was clicked. No list shows it as chosen.", quote(&choice.label, 80)));
-        Ok(())
-    }
-
-    fn not_taken(&self, choice: &Choice) -> Error {
-        let (label, words) = (quote(&choice.label, 80), self.tab.words_for(self.field.node));
-        Code::ValueMismatch
-            .error(format!("{label} was clicked, but {words} does not show it as chosen. Look at the page."))
-            .uncertain()
-    }
-}
-
-#[derive(Default)]
-struct Seen {
-    labels: Vec<String>,
-    known: FxHashSet<String>,
-}
-
-impl Seen {
-    fn add(&mut self, options: Vec<Choice>) {
-        self.labels.extend(options.into_iter().map(|it| it.label).filter(|it| self.known.insert(it.clone())));
+        let box_has_changed = !self.popup.shown().has_same_box(&self.shown_at_first);
+        self.popup.open(&chosen.wanted).await?;
+        let now = self.popup.find(&chosen.wanted).await;
+        self.popup.clear_filter().await?;
+        self.popup.close().await?;
+        // A mark that was there before the click, with no change in the box, may be a highlight.
+        let is_telling = box_has_changed || chosen.offer.facts.mark != Marking::Selected;
+        Ok(now.is_ok_and(|it| self.is_marked(&it) || (it.facts.mark == Marking::Selected && is_telling)))
     }
 }

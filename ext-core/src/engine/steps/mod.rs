@@ -1,9 +1,11 @@
 //! The steps. Each is declared once, with its help, its tier and its handler.
 
 mod checks;
+mod choices;
 mod clipboard;
 mod drag;
 mod drawn_list;
+mod dropped;
 mod field;
 mod fill;
 mod find;
@@ -13,11 +15,15 @@ mod navigation;
 mod options;
 mod perform;
 mod pointer;
+mod popup;
 pub mod screenshot;
 mod scroll;
 mod select;
+mod shown_choice;
 mod stepwise;
+mod successor;
 mod tabs;
+mod toggled;
 mod upload;
 
 use super::reply::Output;

@@ -1,20 +1,18 @@
 //! What a list that the page draws itself has to offer.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
 
+use super::choices::{Facts, Offer};
+use crate::engine::Tab;
 use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::view::text::{one_line, same_words};
+use crate::protocol::Result;
+use crate::view::text::one_line;
 
 const MAX_NODES_BESIDE: usize = 3000;
 
-#[derive(Clone)]
-pub struct Choice {
-    pub node: NodeId,
-    pub label: String,
-    pub role: Role,
-    /// A click on it leaves the others as they are.
-    pub is_one_of_many: bool,
-}
+/// Elements, each with its label.
+pub type Labelled = Vec<(NodeId, String)>;
 
 pub fn is_option(node: &Node) -> bool {
     use Role::*;
@@ -24,7 +22,7 @@ pub fn is_option(node: &Node) -> bool {
 
 /// The options in the list or in what it controls; else the options, or the texts, that came as it opened;
 /// else those beside it. `older` is what was on the page before it opened, if it is one that opens.
-pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> Vec<Choice> {
+pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> Labelled {
     let (document, list) = (list.document, tree.get(list));
     let ids = ["aria-controls", "aria-owns"].map(|key| list.and_then(|it| it.attribute(key)));
     let ids: Vec<&str> = ids.into_iter().flatten().flat_map(str::split_whitespace).collect();
@@ -61,47 +59,56 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     }
 }
 
-fn by_role(tree: &Tree, nodes: &[&Node], is_own: bool) -> Vec<Choice> {
+fn by_role(tree: &Tree, nodes: &[&Node], is_own: bool) -> Labelled {
     let found =
         nodes.iter().filter(|it| is_option(it) && (is_own || !matches!(it.role, Role::Radio | Role::Tab)));
-    let choice = |node: &&Node| Choice {
-        node: node.id,
-        label: one_line(&node.name),
-        role: node.role,
-        is_one_of_many: node.role == Role::MenuItemCheckbox
-            || tree.ancestors(node).take(6).any(|it| it.attribute("aria-multiselectable") == Some("true")),
-    };
-    found.map(choice).collect()
+    // A radio button or a checkbox inside an option is part of it.
+    let is_outermost = |it: &&&Node| it.role != Role::Radio || !tree.ancestors(it).take(4).any(is_option);
+    found.filter(is_outermost).map(|node| (node.id, one_line(&node.name))).collect()
 }
 
 /// Each piece of text, and the line that it is part of.
-fn by_text(tree: &Tree, nodes: &[&Node]) -> Vec<Choice> {
-    let choices = |text: &&Node| {
-        let choice = |node, label| Choice { node, label, role: Role::Text, is_one_of_many: false };
+fn by_text(tree: &Tree, nodes: &[&Node]) -> Labelled {
+    let mut found = Labelled::new();
+    let mut lines = FxHashSet::default();
+    for text in nodes.iter().filter(|it| it.role == Role::Text && !it.name.trim().is_empty()) {
+        let piece = one_line(&text.name);
         let line = tree.ancestors(text).take(3).find(|it| it.states.contains(States::BLOCK));
-        let line = line.filter(|it| it.children.len() <= 6).map(|it| choice(it.id, tree.text(it, 200)));
-        [text.parent.map(|node| choice(node, one_line(&text.name))), line]
-    };
-    let texts = nodes.iter().filter(|it| it.role == Role::Text && !it.name.trim().is_empty());
-    texts.flat_map(choices).flatten().collect()
+        let line = line.filter(|it| it.children.len() <= 6).map(|it| (it.id, tree.text(it, 200)));
+        // A filter sets the matching letters apart, and they are no option of their own.
+        let is_highlight = tree.ancestors(text).take(1).any(|it| it.tag == "mark" || it.tag == "u");
+        let line = line.filter(|(_, whole)| *whole != piece);
+        found.extend(text.parent.filter(|_| line.is_none() || !is_highlight).map(|node| (node, piece)));
+        found.extend(line.filter(|(node, _)| lines.insert(*node)));
+    }
+    found
 }
 
-pub fn matching(options: &[Choice], wanted: &str) -> Option<Choice> {
-    let wanted = one_line(wanted);
-    let lower = wanted.to_lowercase();
-    let mut alike = options.iter().filter(|it| same_words(&it.label, &wanted));
-    (options.iter().find(|it| it.label == wanted))
-        .or_else(|| options.iter().find(|it| it.label.to_lowercase() == lower))
-        .or_else(|| alike.next().filter(|_| alike.next().is_none()))
-        .cloned()
+/// Adds what only the page knows. Those of another frame than the first are left out.
+pub async fn with_facts(tab: &Tab, mut labelled: Labelled) -> Result<Vec<Offer>> {
+    let Some(document) = labelled.first().map(|(node, _)| node.document) else { return Ok(Vec::new()) };
+    labelled.retain(|(node, _)| node.document == document);
+    let locals: Vec<u32> = labelled.iter().map(|(node, _)| node.local).collect();
+    let facts: Vec<Option<Facts>> = tab.peek(document, "optionFacts", json!([locals])).await?;
+    let offers = labelled.into_iter().zip(facts);
+    let mut offers: Vec<Offer> =
+        offers.filter_map(|((node, label), facts)| Some(Offer { node, label, facts: facts? })).collect();
+    drop_echoes(&mut offers);
+    Ok(offers)
 }
 
-/// `Item 18` does not have the words `Item 1`.
-pub fn has_words(text: &str, words: &str) -> bool {
-    let (text, words) = (one_line(text).to_lowercase(), one_line(words).to_lowercase());
-    let is_edge = |letter: Option<char>| letter.is_none_or(|it| !it.is_ascii_alphanumeric());
-    !words.is_empty()
-        && text.match_indices(&words).any(|(at, _)| {
-            is_edge(text[..at].chars().next_back()) && is_edge(text[at + words.len()..].chars().next())
-        })
+/// Text that came with the options, such as a chip, may say the same as one of them.
+fn drop_echoes(offers: &mut Vec<Offer>) {
+    let mut sizes: FxHashMap<String, usize> = FxHashMap::default();
+    for offer in offers.iter() {
+        *sizes.entry(offer.facts.family.clone()).or_default() += 1;
+    }
+    let size_of = |offer: &Offer| sizes.get(&offer.facts.family).copied().unwrap_or_default();
+    let mut largest: FxHashMap<String, usize> = FxHashMap::default();
+    for offer in offers.iter() {
+        let size = largest.entry(offer.label.clone()).or_default();
+        *size = size_of(offer).max(*size);
+    }
+    offers
+        .retain(|offer| offer.facts.family.is_empty() || largest.get(&offer.label) == Some(&size_of(offer)));
 }

@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use serde_json::json;
 
+use super::toggled::Toggle;
 use super::{Effect, Operation, needs_target, select, target};
 use crate::engine::attempt::{Act, Reach};
 use crate::engine::input::{Gesture, mouse};
 use crate::engine::reply::Output;
 use crate::engine::settle::Mark;
+use crate::engine::tab::Look;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
-use crate::page::refs::Lookup;
-use crate::page::{Node, NodeId};
+use crate::page::{Node, NodeId, Role};
 use crate::policy::{Tier, risk};
 use crate::protocol::step::{Arg, Button, Step, Target};
 use crate::protocol::{Code, Error, Result};
@@ -63,8 +64,11 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             }
             outcome => outcome?,
         };
-        if let Some((list, label)) = select::native_option(&tab, located.node) {
-            return select::choose_native(cx, &tab, list, &label).await.map(|()| None);
+        if let Some(list) = select::list_of_option(&tab, located.node) {
+            return select::choose_option(cx, &tab, list, located.node).await.map(|()| None);
+        }
+        if may_hold_controls(&tab, located) {
+            cx.page(Look::Thorough).await?;
         }
         let aimed =
             tab.aim(located, Reach { still: cx.clock() - started < STILLNESS_MS, ..Reach::CLICK }).await?;
@@ -72,9 +76,14 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
         cx.ask_about(&tab, node, aimed.intent.as_ref(), CLICKING).await?;
         let control = NodeId { local: aimed.intent.as_ref().map_or(node.local, |it| it.control), ..node };
         let toggle = aimed.intent.and_then(|it| it.toggle).filter(|_| count == 1 && button == Button::Left);
-        let shown =
-            toggle.as_ref().and_then(|_| tab.read(|tree, refs| Some(refs.of(tree, tree.get(control)?))));
-        let toggle = toggle.map(|state| (state, shown));
+        let toggle = toggle.map(|state_before| {
+            let is_shown = tab.read(|tree, _| tree.get(control).is_some());
+            Toggle {
+                node: control,
+                words: tab.words_for(if is_shown { control } else { node }),
+                state_before,
+            }
+        });
         let mark = cx.mark(&tab, Some(node.document));
         let mut delivery =
             cx.deliver(&tab, node, Gesture::Click, mouse::clicks(aimed.point, button, count)).await?;
@@ -115,40 +124,27 @@ pub(super) async fn click_on(cx: &Cx, step: &Step, target: &Target, count: u8) -
             )));
         }
     }
-    let Some((before, shown)) = toggle else { return Ok(None) };
-    // A list may give a ticked item's element to another item.
-    let control = match shown.map(|shown| tab.read(|tree, refs| refs.look_up(tree, shown))) {
-        Some(Lookup::Rebound(heir)) => heir,
-        Some(Lookup::Stale { candidates, is_in_tree: true, shown, .. })
-            if !candidates.contains(&control) && !shown.label.is_empty() =>
-        {
-            return Ok(None);
-        }
-        _ => control,
-    };
-    let toggled = async || match tab.intent(control).await?.and_then(|it| it.toggle).as_ref() == Some(&before)
-    {
-        true => Err(Code::AssertionFailed.error("")),
-        false => Ok(()),
-    };
-    if toggled().await.is_ok() || mark.is_superseded() {
-        return Ok(None);
+    match toggle {
+        Some(toggle) => toggle.confirm(cx, step, &mark).await.map(|()| None),
+        None => Ok(None),
     }
-    match cx.patiently(step, toggled).await {
-        Err(_) if !mark.is_superseded() => {
-            let words = tab.words_for(control);
-            let message =
-                format!("{words} was clicked, but its state stayed the same. See what the page says.");
-            Err(Code::NoEffect.error(message).uncertain())
-        }
-        _ => cx.settle(&mark).await.map(|()| None),
-    }
+}
+
+/// Such as a row or a card, in which only a listener may tell a control from a picture.
+fn may_hold_controls(tab: &Tab, located: Located) -> bool {
+    tab.read(|tree, _| {
+        let is_holder = |it: &&Node| !it.role.is_control() || matches!(it.role, Role::Tab | Role::TreeItem);
+        let holder = tree.get(located.node).filter(is_holder).filter(|_| located.point.is_none());
+        holder.is_some_and(|it| tree.subtree(it).filter(|inner| inner.role != Role::Text).nth(2).is_some())
+    })
 }
 
 /// A row often shows its buttons only under the pointer.
 async fn hover_around(cx: &Cx, target: &Target) -> Result<()> {
+    // What is hidden has no name or role to be checked, until it shows.
+    let target = Target { name: None, role: None, ..target.clone() };
     let (tab, Located { node, .. }) =
-        cx.locate_to_act(target, Want { may_be_hidden: true, ..Want::default() }).await?;
+        cx.locate_to_act(&target, Want { may_be_hidden: true, ..Want::default() }).await?;
     let holder: Option<u32> = tab.probe(node.document, "holderOf", json!([node.local])).await?;
     let Some(local) = holder else { return Ok(()) };
     let writes = cx.progress.writes.get();

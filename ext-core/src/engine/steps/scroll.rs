@@ -4,15 +4,15 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Effect, Operation, needs_nothing};
-use crate::engine::Cx;
 use crate::engine::input::mouse;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::target::Want;
+use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, States};
 use crate::policy::Tier;
 use crate::protocol::Result;
-use crate::protocol::step::{Arg, Step};
+use crate::protocol::step::{Arg, Point, Step};
 
 const PAGE_SHARE: f64 = 0.85;
 
@@ -34,6 +34,24 @@ struct Position {
     y: i64,
     max_x: i64,
     max_y: i64,
+}
+
+/// See `Wheel` in `extension/src/probe/act/scroll.ts`.
+#[derive(Deserialize)]
+struct Wheel {
+    point: Point,
+    across: f64,
+    down: f64,
+}
+
+impl Wheel {
+    /// Only the page's scripts get it, so it scrolls nothing by itself. Says whether one of them used it.
+    async fn turn(self, cx: &Cx, tab: &Tab, document: u32) -> Result<bool> {
+        let Some(point) = tab.in_top_frame(document, self.point).await? else { return Ok(false) };
+        tab.probe::<()>(document, "holdWheel", json!([])).await?;
+        cx.send_input(tab, vec![mouse::wheel(point, self.across, self.down)]).await?;
+        tab.probe(document, "releaseWheel", json!([])).await
+    }
 }
 
 /// With no distance and no target, or a region as its target, it goes one screen down.
@@ -71,6 +89,9 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     let before = position().await?;
     let mark = cx.mark(&tab, Some(document));
     let wheel = located.and_then(|it| it.point).filter(|_| !in_pages);
+    let distance = json!([local, across, down, in_pages]);
+    // The page as it was before a turn of the wheel, which may load more and leave the position alone.
+    let mut unturned = None;
     match wheel {
         // A map or a canvas scrolls by wheel events alone.
         Some((point, _)) => {
@@ -78,7 +99,19 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
             tab.probe(document, "scrollEnd", json!([local, is_vertical])).await?
         }
         None if reveals => tab.probe(document, "reveal", json!([local])).await?,
-        None => tab.probe(document, "scrollBy", json!([local, across, down, in_pages])).await?,
+        None => {
+            let mut turn = async |function: &str| {
+                let Some(wheel) = tab.probe::<Option<Wheel>>(document, function, distance.clone()).await?
+                else {
+                    return Ok(false);
+                };
+                unturned.get_or_insert_with(|| tab.fingerprint());
+                wheel.turn(cx, &tab, document).await
+            };
+            if local.is_none() || !turn("wheelIfFixed").await? {
+                turn("scrollBy").await?;
+            }
+        }
     }
     tab.probe::<()>(document, "nextFrame", json!([])).await?;
     cx.settle(&mark).await?;
@@ -90,7 +123,7 @@ async fn scroll(cx: &Cx, step: &Step) -> Result<Output> {
     if after.max_x > 0 {
         output = output.with("scrollX", after.x).with("maxScrollX", after.max_x);
     }
-    if !reveals && (before.x, before.y) == (after.x, after.y) {
+    if !reveals && before == after && unturned.is_none_or(|it| it == tab.fingerprint()) {
         let cause = if wheel.is_some() {
             "the page may have used the wheel itself"
         } else {

@@ -173,7 +173,8 @@ pub(super) fn returned<T: DeserializeOwned>(answer: Result<Value>) -> Result<T> 
     let fault =
         |cause: &str| Code::BrowserOperationFailed.error(format!("The page could not be read: {cause:.300}"));
     if let Some(thrown) = answer.get("exceptionDetails") {
-        return Err(fault(thrown["exception"]["description"].as_str().unwrap_or_default()));
+        let description = thrown["exception"]["description"].as_str().unwrap_or_default();
+        return Err(fault(description.lines().next().unwrap_or_default()));
     }
     let value = answer.pointer_mut("/result/value").map(Value::take).unwrap_or_default();
     serde_json::from_value(value).map_err(|error| fault(&error.to_string()))

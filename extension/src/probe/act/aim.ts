@@ -11,14 +11,17 @@ import {
   lineage,
   type Point,
 } from "./elements";
+import { acceptHit, innerControl, standsFor } from "./inner-controls";
 import { frameBox, type Intent, intent } from "./inspect";
+import { remember } from "./successors";
 import { mayBeMoving, nextFrame } from "./settle";
-import { anchorOf, boxesOf, isShown, reaches, surfacesOf } from "./surfaces";
+import { anchorOf, boxesOf, isShown, liesOnShape, reaches, surfacesOf } from "./surfaces";
 import { keepsWording, rememberWording } from "./wording";
 
 export type Aim =
   | { state: "ready"; point: Point; intent?: Intent | null }
   | { state: "covered"; by: number[]; markup: string; mayFollowPointer: boolean }
+  | { state: "crowded"; by: number[] }
   | { state: "detached" | "hidden" | "offscreen" | "disabled" | "untouchable" | "moving" };
 
 export interface AimOptions {
@@ -105,30 +108,54 @@ function obstacleAt(point: Point, hit: Element, surface: Element): Aim | undefin
   return modal && !holds(modal, surface) ? coveredBy(hit) : undefined;
 }
 
-function look(element: Element, typing: boolean): Aim {
+type Purpose = "click" | "hover" | "typing";
+
+function look(element: Element, purpose: Purpose): Aim {
   let obstacle: Aim | undefined;
-  let onInnerControl: Point | undefined;
+  let onLookalike: Point | undefined;
+  const onControls = new Map<Element, Point>();
   const fractions = element instanceof SVGElement ? SHAPE_FRACTIONS : FRACTIONS;
   for (const surface of surfacesOf(element)) {
     for (const point of boxesOf(surface).flatMap((box) => [...pointsIn(box, fractions)])) {
       const hit = elementAt(point);
       if (!hit) continue;
-      if (typing && belongsToField(hit, element)) return { state: "ready", point };
+      if (purpose === "typing" && belongsToField(hit, element)) return { state: "ready", point };
       if (!reaches(hit, element)) {
         obstacle ??= obstacleAt(point, hit, surface);
         continue;
       }
       // A link inside a card or a label would take the click for itself.
-      const control = closest(hit, isControl);
-      if (!control || control === element || !holds(surface, control)) return { state: "ready", point };
-      if (surface === element) onInnerControl ??= point;
+      const inner = innerControl(hit, surface);
+      if (!inner || inner.element === element) return { state: "ready", point };
+      const isReal = isControl(inner.element);
+      if (purpose !== "click" && !isReal) return { state: "ready", point };
+      if (!inner.isSure || (surface !== element && !isReal)) onLookalike ??= point;
+      else if (surface === element && !onControls.has(inner.element)) onControls.set(inner.element, point);
     }
   }
-  return obstacle ?? (onInnerControl ? { state: "ready", point: onInnerControl } : { state: "offscreen" });
+  if (onLookalike) return { state: "ready", point: onLookalike };
+  const [first] = onControls;
+  if (obstacle || !first) return obstacle ?? { state: "offscreen" };
+  const [control, point] = first;
+  if (purpose !== "click" || (onControls.size === 1 && standsFor(control, element))) {
+    return { state: "ready", point };
+  }
+  const gap = gapIn(element);
+  return gap ? { state: "ready", point: gap } : { state: "crowded", by: [...onControls.keys()].map(idOf) };
+}
+
+/** A closer look for a point between the controls that fill an element. */
+function gapIn(element: Element): Point | undefined {
+  const fractions = Array.from({ length: 21 }, (_, at) => 0.01 + at * 0.049);
+  const points = boxesOf(element).flatMap((box) => [...pointsIn(box, fractions)]);
+  return points.find((point) => {
+    const hit = elementAt(point);
+    return hit && holds(element, hit) && !innerControl(hit, element)?.isSure;
+  });
 }
 
 export function isWithinReach(element: Element): boolean {
-  return look(element, false).state === "ready";
+  return look(element, "hover").state === "ready";
 }
 
 /** The row or card in which a hidden element may show under the pointer. */
@@ -154,10 +181,18 @@ async function staysPut(element: Element): Promise<boolean> {
 export async function aim(local: number, options: AimOptions): Promise<Aim> {
   const found = await findPoint(local, options);
   if (found.state !== "ready") return found;
-  // A control inside the element would take the click.
   const [element, hit] = [elementOf(local), elementAt(found.point)];
-  const isInside = element && hit && holds(element, hit) && closest(hit, isControl);
-  return { ...found, intent: intent(isInside ? idOf(hit) : local) };
+  if (!element || !hit) return { ...found, intent: intent(local) };
+  // A control inside the element, or the shape under a label, would take the click.
+  const isOther = (holds(element, hit) && closest(hit, isControl)) || liesOnShape(element, hit);
+  const meant = intent(isOther ? idOf(hit) : local);
+  if (purposeOf(options) === "click") acceptHit(hit, element);
+  if (meant?.toggle) remember(meant.control);
+  return { ...found, intent: meant };
+}
+
+function purposeOf({ typing, enabled }: AimOptions): Purpose {
+  return typing ? "typing" : enabled ? "click" : "hover";
 }
 
 async function findPoint(local: number, options: AimOptions): Promise<Aim> {
@@ -168,8 +203,9 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   const [surface] = anchors;
   if (!surface) return { state: "hidden" };
   rememberWording(element);
+  const purpose = purposeOf(options);
 
-  let found: Aim = options.alignment === null ? look(element, options.typing) : { state: "offscreen" };
+  let found: Aim = options.alignment === null ? look(element, purpose) : { state: "offscreen" };
   let scrolled = false;
   // Each alignment gets out from under a different sticky bar.
   for (let turn = 0; found.state !== "ready" && turn < ALIGNMENTS.length; turn++) {
@@ -177,7 +213,7 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
     // An input that is parked out of sight is reached through its label.
     for (const shown of anchors) {
       shown.scrollIntoView({ block, inline: turn === 0 ? "nearest" : block, behavior: "instant" });
-      found = look(element, options.typing);
+      found = look(element, purpose);
       if (found.state === "ready") break;
     }
     scrolled = true;
@@ -188,7 +224,7 @@ async function findPoint(local: number, options: AimOptions): Promise<Aim> {
   if (!(await staysPut(surface)) && options.still) return { state: "moving" };
   if (!element.isConnected) return { state: "detached" };
   // A long list may have given the element to another item as it scrolled.
-  return keepsWording(element) ? look(element, options.typing) : { state: "moving" };
+  return keepsWording(element) ? look(element, purpose) : { state: "moving" };
 }
 
 /** Carries a point of a child frame into this one, provided that nothing here lies over it. */

@@ -4,6 +4,7 @@
 import { shadowRootOf } from "../capture";
 import { isWithinReach } from "./aim";
 import { elementAt, elementOf, focusedElement, holds } from "./elements";
+import { isIntercepted } from "./inner-controls";
 import { begin } from "./settle";
 import { reaches } from "./surfaces";
 import { forgetWording, keepsWording } from "./wording";
@@ -39,6 +40,7 @@ interface Guard {
   listeners: AbortController;
   /** The input is sure to give this frame user activation if it arrives. */
   activates: boolean;
+  hovered?: Element;
 }
 
 let current: Guard | undefined;
@@ -53,10 +55,18 @@ function isOn(target: Element, event: Event): boolean {
     const focused = focusedElement();
     return focused !== null && (holds(target, focused) || holds(focused, target));
   }
-  if (!(event.target instanceof Element)) return false;
-  // From here, an event inside a shadow root shows only its host.
-  const hit = shadowRootOf(event.target) ? elementAt(event) : event.target;
+  const hit = hitOf(event);
   return hit !== null && reaches(hit, target);
+}
+
+function hitOf(event: Event): Element | null {
+  if (!(event instanceof MouseEvent && event.target instanceof Element)) return null;
+  // From here, an event inside a shadow root shows only its host.
+  return shadowRootOf(event.target) ? elementAt(event) : event.target;
+}
+
+function isAsAimed(target: Element, event: Event): boolean {
+  return !isIntercepted(hitOf(event) ?? target, target) && keepsWording(target);
 }
 
 /** With no `local`, the gesture is meant for a child frame, and none of it belongs here. */
@@ -71,6 +81,7 @@ export function arm(gesture: Gesture, local: number | null): void {
     decided: upcoming ?? Promise.withResolvers(),
     listeners: new AbortController(),
     activates,
+    hovered: gesture === "hover" ? target : undefined,
   };
   upcoming = undefined;
   let isReleased = false;
@@ -78,7 +89,7 @@ export function arm(gesture: Gesture, local: number | null): void {
     if (!event.isTrusted) return;
     const { type } = event;
     if (delivery.verdict === "unseen") {
-      const isRight = target && isOn(target, event) && (gesture !== "click" || keepsWording(target));
+      const isRight = target && isOn(target, event) && (gesture !== "click" || isAsAimed(target, event));
       if (target) forgetWording(target);
       const lostItsPress = type === "pointerup" && !navigator.userActivation.isActive;
       delivery.verdict = isRight && !lostItsPress ? "reached" : "withheld";
@@ -117,21 +128,10 @@ export function disarm(): Delivery {
   current?.listeners.abort();
   current?.decided.resolve("unseen");
   const delivery = current?.delivery ?? unseen();
+  // A page may stop the move before the guard hears of it.
+  const isUnderPointer = current?.hovered?.matches(":hover");
+  if (delivery.verdict === "unseen" && isUnderPointer) return { ...delivery, verdict: "reached" };
   // Chromium drops input for a new page until that has painted, so it is safe to send again.
   const isLost = delivery.verdict === "unseen" && current?.activates && !navigator.userActivation.isActive;
   return isLost ? { ...delivery, verdict: "withheld" } : delivery;
-}
-
-let wasDropped = false;
-
-function noteDrop({ isTrusted }: Event): void {
-  wasDropped ||= isTrusted;
-}
-
-/** Says whether an HTML5 drag was dropped in this frame since the last call. */
-export function tookDrop(): boolean {
-  addEventListener("drop", noteDrop, { capture: true });
-  const took = wasDropped;
-  wasDropped = false;
-  return took;
 }

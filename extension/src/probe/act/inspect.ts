@@ -5,6 +5,7 @@ import { blind } from "./blind-selector";
 import { closest, elementAt, elementOf, focusedElement, isControl, type Point } from "./elements";
 import { secretValues } from "./secrets";
 import { isShown, labelsOf } from "./surfaces";
+import { stateToChange } from "./toggles";
 
 export interface Box extends Point {
   width: number;
@@ -133,15 +134,6 @@ export function describe(locals: number[], debug: boolean): (Description | null)
   });
 }
 
-function toggleState(control: Element): string | null {
-  const { checked, indeterminate } = control as HTMLInputElement;
-  if (control.matches("input[type=checkbox]")) return `${checked} ${indeterminate}`;
-  if (control.matches("input[type=radio]")) return checked ? null : "false";
-  const state = control.getAttribute("aria-checked");
-  if (control.matches("[role=radio]")) return state === "true" ? null : state;
-  return control.matches("[role=checkbox],[role=switch]") ? state : null;
-}
-
 export function intent(local: number): Intent | null {
   const element = elementOf(local);
   if (!element) return null;
@@ -159,6 +151,6 @@ export function intent(local: number): Intent | null {
     posts: method?.toLowerCase() === "post",
     inSearch: type === "search" || closest(control, isSearch) !== undefined,
     takesText: control.matches(":read-write"),
-    toggle: toggleState(control),
+    toggle: stateToChange(control),
   };
 }

@@ -1,33 +1,108 @@
 // Native lists, and facts about those that a page draws itself.
 
-import { elementOf } from "./elements";
+import { idOf } from "../capture";
+import { closest, elementOf, holds, lineage } from "./elements";
 import { announceEdit, takeFocus } from "./fields";
+import type { OptionFacts } from "./options";
+import { isShown } from "./surfaces";
 
-type Choice = { chosen: string[] } | { missing: string; options: string[] } | { disabled: string };
+/** A list that a page draws, and the `<select>` that it may keep in step out of sight. */
+export interface ListParts {
+  /** What a person uses in place of the element that was asked about. */
+  standIn: number | null;
+  backing: number | null;
+  takesMany: boolean;
+}
 
-/** Each of `wanted` is an option's label, which is what a caller sees, or else its value. */
-export function chooseOptions(local: number, wanted: string): Choice {
+const OPENERS = "[role=combobox],[role=listbox],[aria-haspopup]";
+const SPECK_PX = 4;
+const MAX_LEVELS = 6;
+
+export function nativeOptions(local: number): { local: number; label: string; facts: OptionFacts }[] {
   const list = elementOf(local);
-  if (!(list instanceof HTMLSelectElement)) return { missing: wanted, options: [] };
-  const options = [...list.options];
-  const plain = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
-  const find = (text: string): HTMLOptionElement | undefined =>
-    options.find((option) => option.label === text && !option.disabled) ??
-    options.find((option) => option.value === text) ??
-    options.find((option) => plain(option.label) === plain(text) || plain(option.value) === plain(text));
-  const several = list.multiple && !find(wanted);
-  const chosen = new Set<HTMLOptionElement>();
-  for (const text of several ? wanted.split(/[,;\n]/).filter(plain) : [wanted]) {
-    const option = find(text);
-    if (!option) return { missing: text, options: options.map(({ label }) => label) };
-    if (option.matches(":disabled")) return { disabled: option.label };
-    chosen.add(option);
+  if (!(list instanceof HTMLSelectElement)) return [];
+  return [...list.options].map((option) => ({
+    local: idOf(option),
+    label: option.label,
+    facts: {
+      value: option.value,
+      group: option.closest("optgroup")?.label ?? "",
+      disabled: option.matches(":disabled"),
+      mark: option.selected ? "checked" : "unchecked",
+      takesMany: list.multiple,
+      family: "",
+    },
+  }));
+}
+
+/** Selects what a list's filter holds, for keys to replace. Says whether it holds anything. */
+export function enterFilter(local: number): boolean {
+  const field = elementOf(local);
+  takeFocus(local);
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+    return field.value !== "";
   }
+  if (field) getSelection()?.selectAllChildren(field);
+  return Boolean(field?.textContent);
+}
+
+/** False if the options have left the list meanwhile. */
+export function chooseOptions(local: number, locals: number[]): boolean {
+  const [list, options] = [elementOf(local), locals.map(elementOf)];
+  if (!(list instanceof HTMLSelectElement) || !options.every((it) => it && holds(list, it))) return false;
   takeFocus(local);
   list.selectedIndex = -1;
-  for (const option of chosen) option.selected = true;
+  for (const option of options) (option as HTMLOptionElement).selected = true;
   announceEdit(list);
-  return { chosen: options.filter((option) => chosen.has(option)).map(({ label }) => label) };
+  return true;
+}
+
+function hasClass(element: Element, words: RegExp): boolean {
+  return words.test(element.getAttribute("class") ?? "");
+}
+
+/** A list that is only transparent lies over its drawing, and opens as any native one does. */
+function standInOf(list: Element): Element | undefined {
+  const { width, height } = list.getBoundingClientRect();
+  if (isShown(list) && Math.min(width, height) > SPECK_PX && getComputedStyle(list).clip === "auto") return undefined;
+  const next = list.nextElementSibling;
+  const isDrawn = (it: Element): boolean => it.matches(OPENERS) || hasClass(it, /select|chosen/i);
+  if (next && !next.matches("select") && isShown(next) && (isDrawn(next) || next.querySelector(OPENERS))) return next;
+  const isWrapper = (it: Element): boolean =>
+    (isDrawn(it) || hasClass(it, /dropdown/i)) && it.querySelectorAll("select").length === 1 && isShown(it);
+  return [...lineage(list)].slice(1, 3).find(isWrapper);
+}
+
+function backingOf(drawn: Element): Element | undefined {
+  for (const above of [...lineage(drawn)].slice(0, MAX_LEVELS)) {
+    for (const list of [above.previousElementSibling, above.querySelector("select")]) {
+      const standIn = list instanceof HTMLSelectElement && standInOf(list);
+      if (standIn && holds(standIn, drawn)) return list;
+    }
+  }
+  return undefined;
+}
+
+/** A label that is tied to no field names what follows it. */
+function labelledBy(element: Element): Element | undefined {
+  const label = closest(element, (above) => above.matches("label,input,select,button,[role]"));
+  if (!(label instanceof HTMLLabelElement) || label.control || label.querySelector(OPENERS)) return undefined;
+  return label.nextElementSibling ?? undefined;
+}
+
+export function listParts(local: number): ListParts {
+  const given = elementOf(local);
+  if (!given) return { standIn: null, backing: null, takesMany: false };
+  const element = labelledBy(given) ?? given;
+  const drawn = (element instanceof HTMLSelectElement && standInOf(element)) || element;
+  const backing = drawn instanceof HTMLSelectElement ? undefined : backingOf(drawn);
+  const saysMany = (it: Element): boolean => hasClass(it, /multi(?!line|-line)/i);
+  return {
+    standIn: drawn === given ? null : idOf(drawn),
+    backing: backing ? idOf(backing) : null,
+    takesMany: backing?.hasAttribute("multiple") ?? [...lineage(drawn)].slice(0, MAX_LEVELS).some(saysMany),
+  };
 }
 
 /** ARIA gives an option no value, but libraries keep one in these attributes. */

@@ -67,7 +67,7 @@ export function labelsOf(element: Element): Element[] {
   return [...((element as HTMLInputElement).labels ?? [])];
 }
 
-function isUnseen(field: Element): boolean {
+export function isUnseen(field: Element): boolean {
   const { width, height } = field.getBoundingClientRect();
   const { opacity, clip, clipPath } = getComputedStyle(field);
   const isClipped =
@@ -102,12 +102,29 @@ export function surfacesOf(element: Element): Element[] {
   return [element, ...labelsOf(element), ...(skin ? [skin] : [])];
 }
 
+/** Whether `label` is drawn for the shape `hit`, which takes the pointer in its place. */
+export function liesOnShape(label: Element, hit: Element): boolean {
+  if (holds(hit, label) || holds(label, hit) || label.textContent.trim() === "") return false;
+  const group = hit.parentElement;
+  const isSameGroup = group !== null && holds(group, label) && !group.matches(TOO_WIDE);
+  const isBeneath = Boolean(hit.compareDocumentPosition(label) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const passesThrough = isBeneath && getComputedStyle(label).pointerEvents === "none";
+  if (!(hit instanceof SVGGeometryElement)) {
+    const isCaption = closest(label, isControl) === undefined && hit.textContent.trim() === "";
+    return passesThrough && isSameGroup && isCaption && getComputedStyle(hit).position !== "fixed";
+  }
+  const isItsOnlyText = isSameGroup && group.localName === "g" && group.textContent.trim() === label.textContent.trim();
+  const drawing = hit.ownerSVGElement?.parentElement;
+  return isItsOnlyText || (passesThrough && !!drawing && holds(drawing, label));
+}
+
 /** Whether a pointer event on `hit` reaches `target`. */
 export function reaches(hit: Element, target: Element): boolean {
   if (holds(target, hit) || surfacesOf(target).some((surface) => holds(surface, hit))) return true;
   // A hit on slotted text names the host, though its events pass through the slot.
   const slots = target.getRootNode() === shadowRootOf(hit) ? target.querySelectorAll("slot") : [];
   if ([...slots].some((slot) => slot.assignedNodes().some((node) => node instanceof Text))) return true;
+  if (liesOnShape(target, hit)) return true;
   // The icon or caption of a control often leaves the pointer to the control.
   if (isControl(target) || !holds(hit, target)) return false;
   const isPassedOn =

@@ -10,7 +10,7 @@ const READINGS = /\d+([.:,]\d+)+/g;
 
 const aimedAt = new WeakMap<Element, string[]>();
 
-function rowOf(element: Element): Element {
+export function rowOf(element: Element): Element {
   const isRow = (above: Element): boolean =>
     above.matches("tr,li,[role=row],[role=listitem]") ||
     (above.textContent.length > element.textContent.length &&

@@ -31,6 +31,10 @@ export function markClickable(element: Element): void {
   mark(entryOf(element), Stale.Facts);
 }
 
+export function listensForClicks(element: Element): boolean {
+  return listeners.has(element) || element.getAttributeNames().some((name) => CLICK_HANDLER.test(name));
+}
+
 /** Records what a custom element set through `ElementInternals`, which no script can read. */
 export function setInternals(element: Element, found: { role?: string; name?: string }): void {
   internals.set(element, found);

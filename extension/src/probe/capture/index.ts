@@ -11,7 +11,7 @@ import { overflows } from "./style";
 import { findInViewport } from "./viewport";
 import { collectChanges, watch } from "./watch";
 
-export { markClickable, setInternals, unresolvedCustomElements } from "./facts";
+export { listensForClicks, markClickable, setInternals, unresolvedCustomElements } from "./facts";
 export { flatParent, shadowRootOf } from "./flat-tree";
 export { idOf, knownRoots, nodeOf } from "./mirror";
 export { isSecret } from "./secrets";

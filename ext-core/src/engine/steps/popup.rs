@@ -1,0 +1,352 @@
+//! Works a list that the page draws itself: opens, filters, scrolls and closes it.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
+
+use super::choices::{Offer, choosable, label_in, no_option, pick};
+use super::field::{Field, Kind};
+use super::keyboard::press_key;
+use super::options::{Labelled, is_option, options, with_facts};
+use super::pointer::click_on;
+use super::shown_choice::Shown;
+use crate::engine::attempt::Reach;
+use crate::engine::input::Gesture;
+use crate::engine::input::keys::{self, Chord};
+use crate::engine::tab::Look;
+use crate::engine::target::Located;
+use crate::engine::{Cx, Tab};
+use crate::page::{Node, NodeId, Role, States, Tree};
+use crate::protocol::step::{Step, Target};
+use crate::protocol::{Code, Result};
+use crate::view::text::one_line;
+
+const MAX_SCROLLS: usize = 500;
+/// Suggestions come after a debounce and a request.
+const SUGGESTIONS_MS: u32 = 2500;
+const FAR: f64 = 1e6;
+
+pub struct Popup<'c> {
+    cx: &'c Cx,
+    pub step: &'c Step,
+    tab: Rc<Tab>,
+    pub field: Field,
+    /// The field's element when the step began, and what it was called.
+    pub first_node: NodeId,
+    pub words: String,
+    /// Its options are always there, as those of a radio group are.
+    pub is_static: bool,
+    /// What was on the page before the list opened.
+    older: FxHashSet<NodeId>,
+    seen: Seen,
+    /// The field that still holds what was typed.
+    filter: Option<NodeId>,
+    typed: Option<String>,
+}
+
+/// The options that the list has offered so far.
+#[derive(Default)]
+struct Seen {
+    /// Twins stand twice.
+    labels: Vec<String>,
+    counts: FxHashMap<String, usize>,
+    nodes: FxHashSet<NodeId>,
+    has_roles: bool,
+}
+
+impl<'c> Popup<'c> {
+    pub async fn new(cx: &'c Cx, step: &'c Step, tab: Rc<Tab>, field: Field) -> Self {
+        let (is_group, first) = tab.read(|tree, _| {
+            let list = tree
+                .get(field.node)
+                .filter(|it| it.role != Role::Combobox && it.attribute("aria-expanded").is_none());
+            let first = list.and_then(|list| tree.subtree(list).skip(1).find(|it| is_option(it)));
+            (
+                list.is_some_and(|it| it.role == Role::RadioGroup || it.tag == "fieldset"),
+                first.map(|it| it.id),
+            )
+        });
+        // A closed list may only be squeezed flat, with its options still in the page.
+        let is_static = match first.filter(|_| !is_group) {
+            Some(node) => tab.aim(Located { node, point: None }, Reach::HOVER).await.is_ok(),
+            None => is_group,
+        };
+        let (first_node, words) = (field.node, tab.words_for(field.node));
+        let (older, seen, filter, typed) = Default::default();
+        Self { cx, step, tab, field, first_node, words, is_static, older, seen, filter, typed }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.tab.obstruction().is_some() || self.tab.world(self.field.node.document).is_err()
+    }
+
+    pub fn labels(&self) -> &[String] {
+        &self.seen.labels
+    }
+
+    pub fn has_roles(&self) -> bool {
+        self.seen.has_roles
+    }
+
+    /// What was last typed into the list's own field.
+    pub fn typed(&self) -> Option<&str> {
+        self.typed.as_deref()
+    }
+
+    pub async fn look(&self) -> Result<()> {
+        self.cx.page(Look::Quick).await.map(drop)
+    }
+
+    pub fn shown(&self) -> Shown {
+        self.tab.read(|tree, _| Shown::read(tree, self.field.node, &self.seen.nodes))
+    }
+
+    async fn is_expanded(&self) -> Result<Option<bool>> {
+        self.tab.peek(self.field.node.document, "isExpanded", json!([self.field.node.local])).await
+    }
+
+    pub async fn is_open(&self) -> Result<bool> {
+        let shows_options =
+            || self.tab.read(|tree, _| self.seen.nodes.iter().any(|it| tree.get(*it).is_some()));
+        Ok(self.is_expanded().await?.unwrap_or_else(shows_options))
+    }
+
+    fn filters(&self) -> bool {
+        self.field.kind == Kind::Text && !self.field.readonly
+    }
+
+    /// Clicks the box, which opens or shuts the list.
+    pub async fn toggle(&self) -> Result<()> {
+        self.click_node(self.field.node).await
+    }
+
+    async fn click_node(&self, node: NodeId) -> Result<()> {
+        if self.tab.read(|tree, _| tree.get(node).is_none()) {
+            return Err(self.tab.hidden(&self.words));
+        }
+        Box::pin(click_on(self.cx, self.step, &self.tab.target_for(node, &Target::default()), 1))
+            .await
+            .map(drop)
+    }
+
+    pub async fn click(&mut self, offer: &Offer) -> Result<()> {
+        self.filter = None;
+        self.click_node(offer.node).await
+    }
+
+    pub async fn open(&mut self, wanted: &str) -> Result<()> {
+        if self.is_static {
+            return Ok(());
+        }
+        if self.is_expanded().await? == Some(true) {
+            // A list that was opened while it was still closing may say that it is open, and show nothing.
+            if self.filters() || !self.labelled().is_empty() {
+                return Ok(());
+            }
+            self.close().await?;
+        }
+        self.click_to_open().await?;
+        // The click closed a list that does not say when it is open.
+        let shrank = self.tab.read(|tree, _| tree.node_count() < self.older.len());
+        if shrank && self.labelled().is_empty() && self.is_expanded().await?.is_none() {
+            self.click_to_open().await?;
+        }
+        if !self.filters() && self.search_box().is_none() {
+            // At first it may say only that it is loading.
+            self.wait_for(self.step, |it, offers| {
+                (it.has_roles() && !offers.is_empty())
+                    || offers.len() > 1
+                    || !pick(offers, wanted).is_nothing()
+            })
+            .await?;
+        }
+        Ok(())
+    }
+
+    async fn click_to_open(&mut self) -> Result<()> {
+        self.older = self.tab.read(|tree, _| tree.iter().map(|it| it.id).collect());
+        self.toggle().await
+    }
+
+    /// Some lists of several choices close after each.
+    pub async fn open_again(&mut self, wanted: &str) -> Result<()> {
+        let is_shut = !self.seen.nodes.is_empty() && !self.is_open().await?;
+        if is_shut { self.open(wanted).await } else { Ok(()) }
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        if self.is_static || self.is_gone() || !self.is_open().await? {
+            return Ok(());
+        }
+        let is_in_dialog = |tree: &Tree| {
+            tree.get(self.field.node).is_none_or(|list| tree.ancestors(list).any(|it| it.role.is_dialog()))
+        };
+        // Escape would close the dialog around a list that only seems to be open.
+        if self.is_expanded().await?.is_none() && self.tab.read(|tree, _| is_in_dialog(tree)) {
+            return Ok(());
+        }
+        press_key(self.cx, self.step, "Escape", None).await
+    }
+
+    async fn wait_for(&mut self, patience: &Step, holds: impl Fn(&Self, &[Offer]) -> bool) -> Result<()> {
+        let cx = self.cx;
+        let attempt = async || {
+            self.look().await?;
+            let offers = self.offers().await?;
+            holds(self, &offers).then_some(()).ok_or_else(|| Code::AssertionFailed.error(""))
+        };
+        match cx.patiently(patience, attempt).await {
+            Err(error) if error.code == Code::AssertionFailed => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn labelled(&self) -> Labelled {
+        let older = (!self.is_static).then_some(&self.older);
+        self.tab.read(|tree, _| options(tree, self.field.node, older))
+    }
+
+    pub async fn offers(&mut self) -> Result<Vec<Offer>> {
+        let offers = with_facts(&self.tab, self.labelled()).await?;
+        let has_role = |it: &Offer| self.tab.read(|tree, _| tree.get(it.node).is_some_and(is_option));
+        self.seen.has_roles |= offers.first().is_some_and(has_role);
+        self.seen.add(&offers);
+        Ok(offers)
+    }
+
+    async fn offered(&mut self, wanted: &str) -> Result<Option<Offer>> {
+        let offers = self.offers().await?;
+        Ok(choosable(&self.words, &offers, wanted)?.cloned())
+    }
+
+    pub async fn find(&mut self, wanted: &str) -> Result<Offer> {
+        let label = label_in(wanted);
+        let mut found = self.offered(wanted).await?;
+        let search_box = self.search_box();
+        // What is not drawn may hold a twin, or the very label of which this is only a likeness.
+        let is_sure = match &found {
+            Some(offer) if offer.facts.value.as_deref() == Some(wanted) => true,
+            Some(offer) if offer.label == label && search_box.is_none() => true,
+            Some(_) => !self.draws_only_part().await?,
+            None => false,
+        };
+        if let Some(search_box) = search_box.filter(|_| !is_sure) {
+            self.type_into(search_box, label).await?;
+            let patience = Step { timeout_ms: Some(SUGGESTIONS_MS), ..Step::default() };
+            let patience = if self.step.timeout_ms.is_some() { self.step } else { &patience };
+            self.wait_for(patience, |_, offers| !pick(offers, wanted).is_nothing()).await?;
+            found = self.offered(wanted).await?;
+        } else if let Some(likeness) = found.take_if(|_| !is_sure) {
+            found = self.scroll_through(wanted, |it| it.label == label).await?;
+            if found.is_none() {
+                found = self.scroll_through(&likeness.label, |_| true).await?;
+            }
+        }
+        if found.is_none() {
+            found = self.scroll_through(wanted, |_| true).await?;
+        }
+        found.ok_or_else(|| no_option(&self.words, wanted, self.seen.labels.clone()))
+    }
+
+    async fn draws_only_part(&self) -> Result<bool> {
+        let labelled = self.labelled();
+        let Some(((first, _), (last, _))) = labelled.first().zip(labelled.last()) else { return Ok(false) };
+        self.tab.peek(first.document, "drawsOnlyPart", json!([first.local, last.local])).await
+    }
+
+    /// The field itself, or one that came with its pop-up or took the focus from it.
+    fn search_box(&self) -> Option<NodeId> {
+        let is_new_field = |it: &&Node| {
+            it.states.contains(States::EDITABLE)
+                && !it.states.contains(States::READONLY)
+                && !self.older.is_empty()
+                && !self.older.contains(&it.id)
+                && (it.states.contains(States::FOCUSED) || it.role == Role::Searchbox)
+        };
+        let in_popup = self.tab.read(|tree, _| tree.iter().find(is_new_field).map(|it| it.id));
+        in_popup.or(self.filters().then_some(self.field.node))
+    }
+
+    async fn type_into(&mut self, field: NodeId, text: &str) -> Result<()> {
+        let (cx, tab) = (self.cx, &self.tab);
+        let had_text: bool = tab.probe(field.document, "enterFilter", json!([field.local])).await?;
+        let events = match one_line(text).as_str() {
+            // In an empty field, Backspace would remove the last chip.
+            "" if !had_text => return Ok(()),
+            "" => Chord::parse("Backspace", tab.is_mac())?.events(),
+            // Some lists filter only when a key comes up.
+            line => {
+                let (start, last) = line.split_at(line.char_indices().next_back().map_or(0, |(at, _)| at));
+                let start = if start.is_empty() { Vec::new() } else { keys::pasting(start) };
+                start.into_iter().chain(last.chars().flat_map(keys::typing)).collect()
+            }
+        };
+        let mark = cx.mark(tab, Some(field.document));
+        cx.deliver(tab, field, Gesture::Keys, events).await?;
+        cx.settle(&mark).await?;
+        self.filter = Some(field).filter(|_| !text.is_empty());
+        if field == self.field.node && !text.is_empty() {
+            self.typed = Some(text.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Takes back what was typed, where no choice has done so.
+    pub async fn clear_filter(&mut self) -> Result<()> {
+        match self.filter.take() {
+            Some(field) => self.type_into(field, "").await,
+            None => Ok(()),
+        }
+    }
+
+    /// A long list may draw only the options in view. Its two ends show whether it does.
+    async fn scroll_through(
+        &mut self,
+        wanted: &str,
+        suits: impl Fn(&Offer) -> bool,
+    ) -> Result<Option<Offer>> {
+        let (cx, tab) = (self.cx, self.tab.clone());
+        let mut at_first = None;
+        for turn in 0..MAX_SCROLLS {
+            let (found, labelled) = (self.offered(wanted).await?.filter(&suits), self.labelled());
+            let is_unchanged = *at_first.get_or_insert_with(|| labelled.clone()) == labelled;
+            let is_whole = turn == 2 && is_unchanged && !self.draws_only_part().await?;
+            let middle = labelled.get(labelled.len() / 2).map(|(node, _)| *node);
+            let Some(option) = middle.filter(|_| found.is_none() && !is_whole && cx.time_left() > 1000.0)
+            else {
+                return Ok(found);
+            };
+            let pages = [-FAR, FAR, -FAR].get(turn).copied().unwrap_or(0.95);
+            let mark = cx.mark(&tab, Some(option.document));
+            let moved: bool = tab.probe(option.document, "scrollList", json!([option.local, pages])).await?;
+            self.look().await?;
+            // At its end, a list may fetch more.
+            if turn == 1 || (turn > 2 && !moved) {
+                let count = self.seen.labels.len();
+                cx.settle(&mark).await?;
+                self.offers().await?;
+                if turn > 2 && self.seen.labels.len() == count {
+                    break;
+                }
+            }
+        }
+        Ok(self.offered(wanted).await?.filter(&suits))
+    }
+}
+
+impl Seen {
+    fn add(&mut self, offers: &[Offer]) {
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for offer in offers {
+            self.nodes.insert(offer.node);
+            let now = counts.entry(&offer.label).or_default();
+            *now += 1;
+            let most = self.counts.entry(offer.label.clone()).or_default();
+            if *now > *most {
+                *most = *now;
+                self.labels.push(offer.label.clone());
+            }
+        }
+    }
+}

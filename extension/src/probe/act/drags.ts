@@ -1,0 +1,70 @@
+// What a drag needs to know of the page: where to take hold, whether a drop was taken, and when all is still.
+
+import { idOf, knownRoots } from "../capture";
+import { closest, elementOf, holds } from "./elements";
+import { nextFrame } from "./settle";
+import { isShown } from "./surfaces";
+
+/** `move` if the drag allowed nothing else, so that its element should have gone with it. */
+export type Drop = "none" | "move" | "copy";
+
+const MAX_MOTION_MS = 3000;
+const STILL_FRAMES = 3;
+const MAX_SEARCHED = 300;
+const HANDLE_CLASS = /(drag|sort|move)[-_]*handle|(^|\s)(handle|grip)(\s|$)/i;
+
+function invitesDrag(element: Element): boolean {
+  return (
+    element.getAttribute("draggable") === "true" ||
+    /^(grab|move|all-scroll)$/.test(getComputedStyle(element).cursor) ||
+    HANDLE_CLASS.test(element.getAttribute("class") ?? "")
+  );
+}
+
+/** The one handle in an element or its row, unless the element can be taken hold of itself. */
+export function handleOf(local: number): number | null {
+  const element = elementOf(local);
+  if (!element || invitesDrag(element)) return null;
+  const row = closest(element, (above) => above.matches("tr,li,[role=row],[role=listitem]"));
+  for (const outer of row ? [element, row] : [element]) {
+    const inside = [...outer.querySelectorAll("*")];
+    const inviting = inside.length > MAX_SEARCHED ? [] : inside.filter((it) => invitesDrag(it) && isShown(it));
+    const [handle] = inviting;
+    if (handle && inviting.every((it) => holds(handle, it))) return idOf(handle);
+  }
+  return null;
+}
+
+let lastDrop: Drop = "none";
+
+function noteDrop({ isTrusted, dataTransfer }: DragEvent): void {
+  if (isTrusted) lastDrop = dataTransfer?.effectAllowed === "move" ? "move" : "copy";
+}
+
+/** The HTML5 drop in this frame since the last call. */
+export function takeDrop(): Drop {
+  addEventListener("drop", noteDrop, { capture: true });
+  const drop = lastDrop;
+  lastDrop = "none";
+  return drop;
+}
+
+function endsSoon({ playState, effect, currentTime }: Animation): boolean {
+  const left = Number(effect?.getComputedTiming().endTime) - Number(currentTime);
+  return playState === "running" && left <= MAX_MOTION_MS;
+}
+
+/** Waits until nothing glides, by a style or by script. Says whether the elements came to rest. */
+export async function motionEnd(locals: number[]): Promise<boolean> {
+  const deadline = performance.now() + MAX_MOTION_MS;
+  const places = (): string => JSON.stringify(locals.map((local) => elementOf(local)?.getBoundingClientRect()));
+  let [last, stillFrames] = [places(), 0];
+  while (performance.now() < deadline) {
+    await nextFrame();
+    const now = places();
+    stillFrames = now === last ? stillFrames + 1 : 0;
+    last = now;
+    if (stillFrames >= STILL_FRAMES && !knownRoots().some((root) => root.getAnimations().some(endsSoon))) break;
+  }
+  return stillFrames >= STILL_FRAMES;
+}

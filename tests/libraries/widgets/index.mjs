@@ -1,0 +1,4 @@
+import { drags } from "./drags.mjs";
+import { lists } from "./lists.mjs";
+
+export const widgets = { ...lists, ...drags };
