@@ -20,6 +20,7 @@ mod relaunch;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
 mod terminal;
+mod token;
 mod uploads;
 mod util;
 

@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::Write,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, SystemTime},
 };
@@ -19,6 +20,18 @@ pub fn random_id(length: usize) -> String {
 
 pub fn new_token() -> String {
     hex::encode(rand::random::<[u8; 24]>())
+}
+
+/// The address and the port of a plain HTTP URL on this machine.
+pub fn loopback_of(url: &str) -> Option<SocketAddr> {
+    let parsed = url::Url::parse(url).ok().filter(|url| url.scheme() == "http")?;
+    let address: IpAddr = match parsed.host()? {
+        url::Host::Domain("localhost") => Ipv4Addr::LOCALHOST.into(),
+        url::Host::Domain(_) => return None,
+        url::Host::Ipv4(address) => address.into(),
+        url::Host::Ipv6(address) => address.into(),
+    };
+    address.is_loopback().then(|| SocketAddr::new(address, parsed.port().unwrap_or(80)))
 }
 
 /// A safe file name for any text.

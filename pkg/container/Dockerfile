@@ -28,6 +28,7 @@ RUN apt-get update \
 USER 10001
 # Chromium's sandbox needs namespaces that a container may not make, and /dev/shm is too small for it there.
 ENTRYPOINT ["tini", "--", "tabwright", "mcp", "--transport=http", "--host=0.0.0.0", "--port=3210", \
+    "--auth-token-env=AGENT_BROWSER_AUTH_TOKEN", \
     "--launch=always", "--headless", "--browser-arg=--no-sandbox", "--browser-arg=--disable-dev-shm-usage"]
 
 # Works in the person's browser, whose extension dials port 9876.
@@ -35,4 +36,4 @@ FROM base AS bridge
 USER 10001
 EXPOSE 9876
 ENTRYPOINT ["tini", "--", "tabwright", "mcp", "--transport=http", "--host=0.0.0.0", "--port=3210", \
-    "--launch=never", "--bridge-port=9876"]
+    "--auth-token-env=AGENT_BROWSER_AUTH_TOKEN", "--launch=never", "--bridge-port=9876"]

@@ -124,7 +124,7 @@ export class Connection {
   }
 }
 
-/** The server cannot parse half a surrogate pair, and so could not tell which call to answer. */
+/** The server refuses half a surrogate pair, which slicing a string leaves so easily. */
 function wellFormed(json: string): string {
   // JSON.stringify escapes only the surrogates that stand alone.
   return json.replace(/\\\\|\\ud[89a-f][\da-f]{2}/g, (match) => (match === "\\\\" ? match : "\ufffd"));

@@ -15,7 +15,7 @@ const upload = (given, ...files) => step("upload", given, { files });
 async function file(name, size, type) {
   const bytes = randomBytes(size);
   return {
-    path: await page.rig.sandbox.write(name, bytes),
+    path: await page.rig.sandbox.write(`project/${name}`, bytes),
     seen: [name, type, createHash("sha256").update(bytes).digest("hex")],
   };
 }

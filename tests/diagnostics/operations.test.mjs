@@ -82,7 +82,7 @@ test("pointer, keyboard and form operations reach the page", async () => {
   const [dialog] = (await use("dialog_events")).events;
   assert.deepEqual([dialog.message, dialog.accepted], ["Why?", true]);
   for (const name of ["set_file_input", "uploads.setFileInput"]) {
-    await use(name, { files: [await rig.sandbox.write(`${name}.txt`, "x")] });
+    await use(name, { files: [await rig.sandbox.write(`project/${name}.txt`, "x")] });
     assert.equal(await read("file.files[0].name"), `${name}.txt`);
   }
   for (const [write, paste] of [

@@ -100,7 +100,7 @@ test("what the request shows is asked before anything runs", async () => {
   const upload = {
     action: "upload",
     target: { selector: "input" },
-    files: [await rig.sandbox.write("a.txt", "")],
+    files: [await rig.sandbox.write("project/a.txt", "")],
   };
   for (const step of [upload, { action: "clipboardRead" }, { action: "clipboardWrite", value: "a" }]) {
     assert.equal((await pauses([click("Go"), step])).summary, undefined);

@@ -19,7 +19,7 @@ const SCENARIOS = [
 for (const scenario of SCENARIOS) {
   test(`conformance: ${scenario}`, async (t) => {
     const sandbox = await Sandbox.create(t);
-    const { url } = await serveHttp(sandbox, ["--launch=never", "--toolset=core,shell"]);
+    const { url } = await serveHttp(sandbox, ["--launch=never", "--toolset=core,shell", "--no-auth"]);
     const suite = sandbox.spawn(SUITE, ["server", "--url", url, "--scenario", scenario]);
     const [output, [status]] = await Promise.all([text(suite.stdout), suite.ended]);
     assert.equal(status, 0, output);

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFile, stat } from "node:fs/promises";
 import { request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
 import { connect, connectHttp, Sandbox, serveHttp } from "../support/index.mjs";
@@ -11,10 +13,11 @@ import { StandIn } from "./stand-in.mjs";
 const TOKEN = "a-token-for-this-test";
 const OPEN = { name: "browser_session", arguments: { action: "open" } };
 
-async function start(t, env = { AGENT_BROWSER_AUTH_TOKEN: TOKEN }) {
+async function start(t, flags = []) {
+  const env = { AGENT_BROWSER_AUTH_TOKEN: TOKEN };
   const sandbox = await Sandbox.create(t);
   const extension = await StandIn.start(sandbox);
-  return { sandbox, extension, server: await serveHttp(sandbox, ["--launch=never"], { env }) };
+  return { sandbox, extension, server: await serveHttp(sandbox, ["--launch=never", ...flags], { env }) };
 }
 
 /** One request with no protocol session. */
@@ -47,8 +50,41 @@ test("a token guards everything but /healthz", async (t) => {
   assert.ok(!server.stderr.includes(TOKEN));
 });
 
-test("without a token it warns, and still turns away foreign hosts, origins and huge bodies", async (t) => {
-  const { server } = await start(t, {});
+test("with no token given, one is made and kept owner-only, and every way in takes it", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const domshell = { command: ["domshell", "--port=0", "--mcp-port=0"] };
+  const servers = await Promise.all([
+    serveHttp(sandbox),
+    serveHttp(sandbox),
+    serveHttp(sandbox, [], domshell),
+  ]);
+  const path = join(sandbox.folder, "token");
+  const token = (await readFile(path, "utf8")).trim();
+  assert.match(token, /^[\da-f]{48}$/);
+  assert.equal((await stat(path)).mode & 0o777, 0o600);
+  for (const { url, stderr } of servers) {
+    assert.ok(stderr.includes(path) && !stderr.includes(token), stderr);
+    assert.equal((await post(url, "tools/list", {})).status, 401);
+    assert.equal((await post(url, "tools/list", {}, { authorization: `Bearer ${token}` })).status, 200);
+    const proxy = await connect(sandbox, [`--port=${new URL(url).port}`], { command: "proxy" });
+    assert.ok((await proxy.client.listTools()).tools.length > 0);
+  }
+});
+
+test("doctor names an entry that lacks the token, and install gives it one that works", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const { url } = await serveHttp(sandbox);
+  const entry = { url, headers: { "X-Team": "a" } };
+  const path = await sandbox.write(".cursor/mcp.json", JSON.stringify({ mcpServers: { tabwright: entry } }));
+  assert.match((await sandbox.run(["doctor"])).stdout, /wants a token, and Cursor's entry/);
+  assert.equal((await sandbox.run(["install", "--client=cursor"])).status, 0);
+  const { url: kept, headers } = JSON.parse(await readFile(path, "utf8")).mcpServers.tabwright;
+  assert.deepEqual([kept, headers["X-Team"]], [url, "a"]);
+  assert.equal((await post(url, "tools/list", {}, headers)).status, 200);
+});
+
+test("with --no-auth it warns, and still turns away foreign hosts, origins and huge bodies", async (t) => {
+  const { server } = await start(t, ["--no-auth"]);
   assert.match(server.stderr, /Other users of this machine can connect/);
   const status = async (headers, params = {}) =>
     (await post(server.url, "tools/list", params, headers)).status;
@@ -72,7 +108,7 @@ test("each protocol session has a session of its own, which ends with it", async
 });
 
 test("callers without protocol sessions never share a session by accident", async (t) => {
-  const { server, extension } = await start(t, {});
+  const { server, extension } = await start(t, ["--no-auth"]);
   extension.serve((call) => ({ named: call.defaultSession }));
   const open = async () =>
     JSON.parse((await post(server.url, "tools/call", OPEN)).result.content[0].text).named;
@@ -82,7 +118,7 @@ test("callers without protocol sessions never share a session by accident", asyn
 });
 
 test("from protocol 2026-07-28 a question pauses the call, and the repeat does not run it again", async (t) => {
-  const { server, extension } = await start(t, {});
+  const { server, extension } = await start(t, ["--no-auth"]);
   let calls = 0;
   extension.serve(async (call, client) => {
     calls++;
@@ -104,6 +140,24 @@ test("from protocol 2026-07-28 a question pauses the call, and the repeat does n
   assert.equal((await call(answer)).result.content[0].text, '{"Ok":true}');
   assert.match((await call(answer)).error.message, /used or has expired/);
   assert.equal(calls, 1);
+});
+
+test("from protocol 2026-07-28 the client's roots are asked for in the call's result", async (t) => {
+  const { sandbox, server, extension } = await start(t, ["--no-auth"]);
+  const path = await sandbox.write("docs/a.txt", "abc");
+  extension.serve((call, client) => extension.ask(client, { readUpload: { path, offset: 0 } }, call));
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientInfo": { name: "test", version: "1" },
+    "io.modelcontextprotocol/clientCapabilities": { roots: {} },
+  };
+  const headers = { "mcp-protocol-version": "2026-07-28", "mcp-method": "tools/call", "mcp-name": OPEN.name };
+  const call = (more) => post(server.url, "tools/call", { ...OPEN, _meta, ...more }, headers);
+  const { requestState, inputRequests } = (await call()).result;
+  assert.equal(inputRequests.roots.method, "roots/list");
+  const inputResponses = { roots: { roots: [{ uri: `file://${sandbox.home}/docs` }] } };
+  const { result } = await call({ requestState, inputResponses });
+  assert.equal(JSON.parse(result.content[0].text).Ok.base64, btoa("abc"));
 });
 
 test("the proxy names a wrong token and a server that is not there", async (t) => {

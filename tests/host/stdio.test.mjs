@@ -44,6 +44,19 @@ test("--toolset and --granular choose the tools, and others cannot be called", a
   assert.ok((await names(await connect(sandbox, ["--toolset=shell", "--granular"]))).includes("domshell_ls"));
 });
 
+test("a tool that can load a page is marked read-only only where it cannot", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const hints = async (flag) => {
+    const { tools } = await (
+      await connect(sandbox, ["--toolset=core,shell", "--granular", flag])
+    ).client.listTools();
+    const hint = (name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint;
+    return ["browser_observe", "domshell_perf", "domshell_ls"].map(hint);
+  };
+  assert.deepEqual(await hints("--allow-write"), [false, false, true]);
+  assert.deepEqual(await hints("--read-only"), [true, true, true]);
+});
+
 test("bad calls get typed errors, and the server goes on", async (t) => {
   const sandbox = await Sandbox.create(t);
   const agent = await connect(sandbox, ["--launch=never"]);
@@ -103,7 +116,14 @@ test("settings that cannot work are refused at the start, by name", async (t) =>
     [["--read-only", "--allow-write"], /cannot be used with/],
     [[`--log-file=${file}/audit.log`], /audit log/],
     [["--auth-token-env=UNSET"], /UNSET is not set/],
-    [["--transport=http", "--host=0.0.0.0"], /token is needed/],
+    [["--transport=http", "--host=0.0.0.0", "--no-auth"], /token is needed/],
+    [["--no-auth"], /for --transport http/],
+    [["--blocked-origin=“bank.example”"], /“bank.example”.*can match no host/],
+    [["--domains=‘shop.example’"], /can match no host/],
+    [[], /can match no host/, { AGENT_BROWSER_BLOCKED_ORIGINS: "a.example, «b.example»" }],
+    [["--blocked-origin=bank.example:99999"], /port that no URL has/],
+    [["--blocked-origin="], /--blocked-origin names nothing/],
+    [[], /names no folder/, { AGENT_BROWSER_ALLOWED_FILE_ROOTS: "“/tmp”" }],
   ]) {
     const { status, stdout, stderr } = await sandbox.run(["mcp", ...flags], { env });
     assert.deepEqual({ status, stdout }, { status: 2, stdout: "" }, String(flags));

@@ -103,7 +103,10 @@ test("drag, upload and dialog do what the tools do", async () => {
     <input type=file aria-label=Photo onchange="this.files[0].text().then((text) => report('file', text))">
     <button onclick="report('answer', prompt('Name?'))">Ask</button>`);
   await run(
-    ["drag card_btn done &&", `upload photo_btn '${await rig.sandbox.write("a b.txt", "hello")}'`].join(" "),
+    [
+      "drag card_btn done &&",
+      `upload photo_btn '${await rig.sandbox.write("project/a b.txt", "hello")}'`,
+    ].join(" "),
   );
   assert.deepEqual([reports("drop"), await rig.site.reported("file")], [["card"], ["hello"]]);
   assert.match(await run("click ask_btn"), /Name\?/);

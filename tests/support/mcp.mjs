@@ -1,22 +1,29 @@
 // An agent: the official MCP client, connected to the real server.
 
 import assert from "node:assert/strict";
+import { mkdir } from "node:fs/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { until } from "./until.mjs";
 
-/** Starts `tabwright mcp ...flags`. `elicit(params)` plays the person behind the client. */
-export async function connect(sandbox, flags = [], { env, command = "mcp", elicit } = {}) {
+/** Starts `tabwright mcp ...flags`. `elicit(params)` plays the person behind the client, and `roots()` lists its roots. */
+export async function connect(
+  sandbox,
+  flags = [],
+  { env, command = "mcp", cwd = sandbox.project, elicit, roots } = {},
+) {
+  await mkdir(sandbox.project, { recursive: true });
   const options = {
     command: sandbox.binary,
     args: [command, ...flags],
     env: { ...sandbox.env, ...env },
+    cwd,
     stderr: "pipe",
   };
   const transport = new StdioClientTransport(options);
-  const agent = new Agent(sandbox, elicit);
+  const agent = new Agent(sandbox, elicit, roots);
   transport.stderr.on("data", (data) => {
     agent.stderr += data;
   });
@@ -56,8 +63,10 @@ export async function connectHttp(sandbox, url, { token, elicit } = {}) {
 class Agent {
   stderr = "";
 
-  constructor(sandbox, elicit) {
-    this.client = new Client({ name: "test", version: "1" }, { capabilities: elicit && { elicitation: {} } });
+  constructor(sandbox, elicit, roots) {
+    const capabilities = { elicitation: elicit && {}, roots: roots && {} };
+    this.client = new Client({ name: "test", version: "1" }, { capabilities });
+    if (roots) this.client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots() }));
     if (elicit) this.client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
     sandbox.defer(() => this.close());
   }

@@ -22,6 +22,8 @@ export class Sandbox {
     sandbox.home = await mkdtemp(join(tmpdir(), prefix));
     sandbox.folder = join(sandbox.home, ".tabwright");
     sandbox.env = { PATH: process.env.PATH, HOME: sandbox.home, RUST_BACKTRACE: "1" };
+    // Where a client would start the server, and so where uploads may come from.
+    sandbox.project = join(sandbox.home, "project");
     // A test that wants a download names a hub of its own.
     sandbox.env.AGENT_BROWSER_DISABLE_SEMANTIC_MODEL = "1";
     test?.after(() => sandbox.close());

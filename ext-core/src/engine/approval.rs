@@ -64,7 +64,7 @@ impl Cx {
         let pause = Pause::begin(self, origin, concerns, mode == Approvals::Ask)?;
         let question = &pause.1;
         if question.is_for_person {
-            let span = self.wait_for_person(question).await?;
+            let span = self.wait_for_person(question, None).await?;
             self.engine.grant(&self.session, &question.origin, &question.concerns, span).await?;
         } else {
             self.wait_for_token(question).await?;
@@ -73,6 +73,15 @@ impl Cx {
             return Err(changed_meanwhile("The tab went to another site"));
         }
         Ok(question.concerns.clone())
+    }
+
+    /// For what no token, grant or `--approvals off` covers. Fails with `refusal` if nobody says yes or no.
+    pub(super) async fn approve_by_person(&self, concern: Concern, refusal: Error) -> Result<()> {
+        let origin = self.current_origin().await?;
+        let pause = Pause::begin(self, origin.clone(), vec![concern], true)?;
+        let is_patient = self.rules.borrow().approvals == Approvals::Ask;
+        self.wait_for_person(&pause.1, (!is_patient).then_some(refusal)).await?;
+        if self.origin() == origin { Ok(()) } else { Err(changed_meanwhile("The tab went to another site")) }
     }
 
     /// As [`Self::approve`], for one element. After a wait, the caller finds its target afresh and asks
@@ -108,22 +117,34 @@ impl Cx {
         self.bound_tab().map(|tab| origin_of(&tab.url())).unwrap_or_default()
     }
 
-    async fn wait_for_person(&self, question: &Question) -> Result<Span> {
+    /// With `unasked`, it does not wait on the popup alone. That is then the error.
+    async fn wait_for_person(&self, question: &Question, unasked: Option<Error>) -> Result<Span> {
         let Engine { browser, changed, .. } = &*self.engine;
         let reasons: Vec<&str> = question.concerns.iter().map(|concern| concern.reason.as_str()).collect();
         let text = format!("Allow this on {}? {}", question.origin, reasons.join("; "));
         let asked = self.ask_host(HostRequest::AskPerson { question: self.hide_secrets(&text) });
+        let gave_up = RefCell::new(None);
         let through_host = async {
             if let Ok(Value::Bool(allowed)) = asked.await {
                 question.answer.update(|given| given.or(Some(allowed.then_some(Span::Once))));
-                changed.ring();
+            } else {
+                gave_up.replace(unasked);
             }
+            changed.ring();
             std::future::pending().await
         };
         let waiting = async {
             loop {
-                match browser.within(WAIT_FOR_PERSON_MS, changed.until(|| question.answer.get())).await {
-                    Some(answer) => return answer.ok_or_else(denied),
+                let heard = || question.answer.get().map(Ok).or_else(|| gave_up.take().map(Err));
+                match browser.within(WAIT_FOR_PERSON_MS, changed.until(heard)).await {
+                    Some(Ok(answer)) => return answer.ok_or_else(denied),
+                    Some(Err(refusal)) => {
+                        // A caller that knows tokens can tell the person to answer in the popup.
+                        if self.rules().approvals == Approvals::Token {
+                            self.wait_for_token(question).await?;
+                        }
+                        return question.answer.get().ok_or(refusal)?.ok_or_else(denied);
+                    }
                     None => self.wait_for_token(question).await?,
                 }
             }

@@ -30,6 +30,7 @@ impl Engine {
                 tab.mark_thrown_off();
                 tab.guard_again(tab.origins());
             }
+            ("debugger.onDetach", None) => self.end_left_headers(subject["tabId"].as_i64()),
             ("tabs.onRemoved", _) => self.on_tab_closed(subject, "was closed"),
             ("tabs.onReplaced", _) => {
                 self.on_tab_closed(second, "was discarded by the browser to save memory")

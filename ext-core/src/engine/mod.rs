@@ -6,10 +6,12 @@ mod browser_events;
 mod call;
 mod client;
 mod control;
+mod covers;
 pub mod diagnostics;
 mod downloads;
 mod emulation;
 mod fence;
+mod files;
 pub mod finding;
 mod front;
 mod gate;
@@ -108,6 +110,7 @@ impl Engine {
             .fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
         futures::try_join!(self.load_profile(), self.learn_front(), self.restore_typed())?;
         self.restore().await?;
+        self.restore_seals().await?;
         self.take_over_restored_tabs().await;
         self.show_badge();
         Ok(())

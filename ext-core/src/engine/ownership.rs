@@ -32,6 +32,7 @@ impl Cx {
                 Code::TabClosed.error(format!("There is no tab {id}. List the tabs with scope \"user\"."))
             })?;
             self.rules.borrow().origins.check(url_of(&found))?;
+            self.note_opened(url_of(&found)).await?;
             self.engine.make_room(&self.session)?;
             if self.engine.tab(id).is_none() {
                 let holding = Holding { created: false, ..Holding::created_in(&self.session) };

@@ -136,12 +136,15 @@ impl Engine {
             return;
         };
         let Some(session) = self.session(&opener.holding.session) else { return };
-        let (engine, origins) = (self.clone(), opener.origins());
+        let (engine, origins, source) = (self.clone(), opener.origins(), opener.id);
         let holding = Holding { opener: Some(opener.id), ..Holding::created_in(&session) };
         opener.announce_new_tab(async move {
             if let Err(refusal) = origins.check_frame(&url).and_then(|()| engine.make_room(&session)) {
                 engine.browser.fire("tabs.remove", json!([id]));
-                return Err(refusal);
+                return Err(match engine.tab(source).filter(|_| !is_held_back) {
+                    Some(opener) => opener.refusal_of_window(refusal),
+                    None => refusal,
+                });
             }
             let tab = engine.hold(&session, id, holding, true);
             tab.put_off_focus();

@@ -30,6 +30,9 @@ pub struct SessionState {
     pub current: Option<TabId>,
     #[serde(default)]
     pub environment: Environment,
+    /// The origins that the agent itself went to, the latest last.
+    #[serde(default)]
+    pub opened: Vec<String>,
 }
 
 pub struct Session {
@@ -87,6 +90,7 @@ impl Engine {
             window: None,
             current: None,
             environment: Environment::default(),
+            opened: Vec::new(),
         };
         let session = Session::new(id.to_owned(), state, self.browser.now())?;
         self.sessions.borrow_mut().insert(id.to_owned(), session.clone());

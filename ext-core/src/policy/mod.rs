@@ -5,7 +5,7 @@ pub mod risk;
 pub mod scrub;
 pub mod secrets;
 
-pub use origins::{OriginRules, origin_of};
+pub use origins::{OriginRules, expressions_of, origin_of};
 
 use crate::protocol::policy::{Approvals, Policy};
 pub use crate::protocol::redact;

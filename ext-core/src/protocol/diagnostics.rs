@@ -120,7 +120,7 @@ pub const INSIGHTS: [&str; 9] = [
 ];
 
 pub const ENVIRONMENT_HELP: &str = "viewport {width,height,mobile}, network (offline, slow-4g…), cpuThrottling, \
-    colorScheme, geolocation, userAgent, headers, initScripts, reset.";
+    colorScheme, geolocation, userAgent, headers, headerOrigins, initScripts, reset.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -136,6 +136,8 @@ pub struct Environment {
     #[schemars(length(max = 500))]
     pub user_agent: Option<String>,
     pub headers: Option<Map<String, Value>>,
+    #[schemars(length(max = 50))]
+    pub header_origins: Option<Vec<String>>,
     #[schemars(length(max = 50), inner(length(max = 20000)))]
     pub init_scripts: Option<Vec<String>>,
 }
@@ -199,6 +201,9 @@ pub enum Analysis {
         session: String,
         id: String,
         tab: TracedTab,
+        /// What was typed into secret fields.
+        #[serde(default)]
+        secrets: Vec<String>,
     },
     /// Answered with `{traceArtifact, traceEventCount, summary, insights}`. `url` picks a navigation.
     ReadTrace {

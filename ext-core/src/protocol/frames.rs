@@ -166,10 +166,17 @@ pub enum HostRequest {
     EraseArtifacts {
         session: String,
     },
+    /// Answered with a [`JudgedFile`].
+    JudgeUpload {
+        path: String,
+    },
     /// Answered with an [`UploadPiece`].
     ReadUpload {
         path: String,
         offset: u64,
+        /// Its real path, if the person allowed the file or the session downloaded it.
+        #[serde(default)]
+        granted: Option<String>,
     },
     /// Answered with a [`Ranked`](super::ranking::Ranked).
     Rank(Ranking),
@@ -188,6 +195,45 @@ pub enum HostRequest {
 pub enum Content {
     Text(String),
     Base64(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JudgedFile {
+    pub real_path: String,
+    pub standing: Standing,
+    /// From which uploads may come.
+    pub folders: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Standing {
+    Allowed,
+    Hidden,
+    Outside,
+    /// Outside the folders that the person named, so nobody is asked.
+    RuledOut,
+}
+
+impl JudgedFile {
+    pub fn refusal(&self, path: &str) -> Error {
+        let Self { real_path, folders, .. } = self;
+        let file = if path == real_path {
+            format!("{path:?}")
+        } else {
+            format!("{path:?} leads to {real_path:?}, which")
+        };
+        let way = "It needs the person's yes, or its folder in AGENT_BROWSER_ALLOWED_FILE_ROOTS. Tell them";
+        super::Code::FilePolicyBlocked.error(match self.standing {
+            Standing::RuledOut => {
+                format!("{file} is outside AGENT_BROWSER_ALLOWED_FILE_ROOTS {folders:?}. Upload a file from there.")
+            }
+            Standing::Hidden => format!("{file} is hidden, or in a hidden folder. {way}."),
+            _ if folders.is_empty() => format!("{file} is in no folder of this client's work. {way}."),
+            _ => format!("{file} is outside this client's folders {folders:?}. {way}."),
+        })
+    }
 }
 
 /// Part of a file. The piece that reaches `size` has no `next_offset`.

@@ -104,7 +104,7 @@ impl Command {
     pub fn only_reads(&self) -> bool {
         matches!(self.tier, Tier::Read | Tier::Sensitive)
             && matches!(self.syntax, Syntax::Words | Syntax::Filter)
-            && self.name != "approve"
+            && !matches!(self.name, "approve" | "perf")
     }
 
     pub fn option(&self, flag: &str) -> Option<&'static Parameter> {

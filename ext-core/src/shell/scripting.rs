@@ -5,9 +5,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Shell;
-use crate::engine::tab::Look;
+use crate::engine::tab::{Gift, Look};
 use crate::engine::{Concern, Tab};
-use crate::policy::{Tier, risk::Risk, scrub, secrets::Source};
+use crate::policy::{
+    Tier,
+    risk::Risk,
+    scrub,
+    secrets::{Secrets, Source},
+};
 use crate::protocol::requests::TabId;
 use crate::protocol::{Code, Error, Result};
 use crate::view::text::quote;
@@ -35,7 +40,7 @@ pub struct PageFunction {
 /// See `Secrets` in `extension/src/probe/act/secrets.ts`.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Secrets {
+struct SecretFields {
     filled: bool,
     in_markup: bool,
 }
@@ -63,6 +68,7 @@ impl Shell<'_> {
             );
             cx.approve(vec![Concern { risk: Risk::Script, reason }]).await?;
             let tab = cx.page(Look::Quick).await?;
+            tab.brace_for(Gift::Content).await?;
             let mark = cx.mark(&tab, None);
             cx.will_write();
             let result = match self.shown(&tab, evaluate_in_page(&tab, code)).await {
@@ -94,8 +100,10 @@ impl Shell<'_> {
             let evaluating =
                 async { written(&tab, tab.send(None, "Runtime.evaluate", wanted).await?, true).await };
             let shown = self.shown(&tab, evaluating).await;
-            // Other reads show no token in an address either.
-            tab.check_origin().and(shown).map(|text| scrub::addresses(&text))
+            let shown = tab.check_origin().and(shown)?;
+            // Other reads show no token in an address or a hidden input either.
+            let tokens: Vec<String> = tab.peek(tab.top_document()?, "hiddenTokens", json!([])).await?;
+            Ok(scrub::addresses(&Secrets::new(tokens.iter().map(String::as_str)).hide(&shown, Source::Page)))
         };
         cx.guarded(self.command, Tier::ReadScript, TIMEOUT_MS, running).await
     }
@@ -144,7 +152,7 @@ async fn evaluate_in_page(tab: &Tab, code: &str) -> Result<Outcome> {
 /// Prepares the read tier's world in the top frame, and returns its context.
 async fn sealed_world(tab: &Tab) -> Result<Value> {
     let world = tab.world(tab.top_document()?)?;
-    let secrets: Secrets = tab.probe(world.document, "secrets", json!([])).await?;
+    let secrets: SecretFields = tab.probe(world.document, "secrets", json!([])).await?;
     if secrets.in_markup {
         return Err(Code::PermissionDenied
             .error("A secret field's value is in this page's markup, where a script could read it. Use text, find or cat."));

@@ -26,7 +26,7 @@ pub fn declare() -> Vec<Tool> {
             name: name.into(),
             description: description.into(),
             input_schema,
-            read_only: name == "browser_observe",
+            read_only: false,
         },
         repeated,
         handler,

@@ -15,6 +15,7 @@ use crate::browser::Task;
 use crate::engine::steps::{self, Operation};
 use crate::engine::{Cx, Request};
 use crate::page::NodeId;
+use crate::protocol::policy::Policy;
 use crate::protocol::requests::DEFAULT_MAX_CHARS;
 use crate::protocol::{Code, Error, Result, frames::Reply};
 use crate::view::budget::{Links, fit};
@@ -40,6 +41,15 @@ pub struct Definition {
     pub description: String,
     pub input_schema: Schema,
     pub read_only: bool,
+}
+
+impl Definition {
+    /// As a server with this policy publishes it.
+    pub fn under(self, policy: &Policy) -> Self {
+        // They only read, but for the load that they make to trace it.
+        let may_load = ["browser_observe", "domshell_perf"].contains(&self.name.as_str());
+        Self { read_only: if may_load { !policy.write } else { self.read_only }, ..self }
+    }
 }
 
 pub struct Tool {

@@ -98,7 +98,7 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
             output = output.with("note", "initScripts were not kept: origin rules end with the session.");
         }
         for (id, fate) in fates.iter_mut().filter(|(_, fate)| matches!(fate, Ok(Some(_)))) {
-            if let Err(error) = cx.engine.leave_emulated(*id, &environment).await {
+            if let Err(error) = cx.engine.leave_emulated(*id, &cx.session, &environment).await {
                 *fate = Err(error);
             }
         }

@@ -1,6 +1,7 @@
 // What the core calls in a frame. Elements are passed as the numbers that the capture gave them.
 
 export { aim, holderOf, through } from "./act/aim";
+export { cover, uncover } from "./act/covers";
 export { fieldOf, focusOn, pasteLines, readField, setValue } from "./act/fields";
 export { arm, disarm, verdict } from "./act/guard";
 export { handleOf, motionEnd, takeDrop } from "./act/drags";
@@ -24,7 +25,7 @@ export {
   scrollList,
   scrollPosition,
 } from "./act/scroll";
-export { secrets, secretsHere } from "./act/secrets";
+export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
 export { begin, nextFrame, settle } from "./act/settle";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";

@@ -36,7 +36,7 @@ impl Caller {
                 match running.next().await {
                     Event::Reply(reply) => return reply,
                     Event::Question(question) => drop(tokio::spawn(question.ask_at_terminal())),
-                    Event::Progress { .. } => {}
+                    Event::Progress { .. } | Event::Roots(_) => {}
                 }
             }
         };

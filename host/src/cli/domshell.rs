@@ -8,9 +8,9 @@ use tokio::net::TcpListener;
 
 use super::{
     options::{Shared, Surface},
-    serve::{Plan, listen},
+    serve::{Plan, allow_no_auth, listen},
 };
-use crate::{home::Home, install::extension, mcp, util};
+use crate::{home::Home, install::extension, mcp, token, util};
 
 const MCP_PORT: u16 = 3001;
 
@@ -30,9 +30,12 @@ pub struct Options {
     /// The address on which both listen
     #[arg(long, env = "DOMSHELL_MCP_HOST", default_value = "127.0.0.1")]
     host: String,
-    /// The token for both [default: a new one, which is printed]
+    /// The token for both [default: a new one, which is printed; HTTP also takes the one in tabwright's folder]
     #[arg(long, env = "DOMSHELL_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Serve HTTP without a token, to every user and program of this machine; on loopback only
+    #[arg(long)]
+    no_auth: bool,
     /// Go on without the bridge when another server has its port
     #[arg(long)]
     allow_duplicate: bool,
@@ -54,7 +57,7 @@ pub struct ProxyOptions {
     /// The server's address
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
-    /// The server's token
+    /// The server's token [default on loopback: the one in tabwright's folder]
     #[arg(long, env = "DOMSHELL_TOKEN", hide_env_values = true)]
     token: Option<String>,
 }
@@ -64,31 +67,41 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<()> {
     let inherited = util::variable("MCP_PORT").map(|port| port.parse()).transpose();
     let mcp_port = options.mcp_port.or(inherited.context("MCP_PORT is not a port")?).unwrap_or(MCP_PORT);
 
+    if options.no_auth {
+        allow_no_auth(&options.host).await?;
+    }
+
     // Each client starts a server of its own. Later ones find the ports taken, and share the first's bridge.
     let stdio = was_started_by_client();
     let bridge = optional(listen(&options.host, options.port).await, stdio || options.allow_duplicate)?;
     let http = optional(listen(&options.host, mcp_port).await, stdio)?;
-    let token = plain(options.token).unwrap_or_else(|| {
+    let given = plain(options.token);
+    let wants_stored = given.is_none() && http.is_some() && !options.no_auth;
+    let stored = wants_stored.then(|| token::stored_or_new(&settings.home)).transpose()?;
+    let token = given.unwrap_or_else(|| {
         let token = util::new_token();
         if bridge.is_some() || http.is_some() {
             util::warn(format_args!("The token is {token}"));
         }
         token
     });
+    let tokens = stored.into_iter().chain((!options.no_auth).then(|| token.clone())).collect();
     let plan = Plan {
         settings,
         toolsets: [Toolset::Shell].into_iter().chain(options.granular.then_some(Toolset::Granular)).collect(),
         structured_content: false,
         stdio,
-        http: http.map(|listener| (listener, Some(token.clone()))),
+        http: http.map(|listener| (listener, tokens)),
         bridge: bridge.map(|listener| (listener, token)),
         extension_ids: options.extension_id,
     };
     plan.run().await
 }
 
-pub async fn proxy(options: ProxyOptions) -> anyhow::Result<()> {
-    mcp::proxy::relay(&format!("http://{}:{}/mcp", options.host, options.port), plain(options.token)).await
+pub async fn proxy(home: &Home, options: ProxyOptions) -> anyhow::Result<()> {
+    let url = format!("http://{}:{}/mcp", options.host, options.port);
+    let stored = || token::stored(home).filter(|_| util::loopback_of(&url).is_some());
+    mcp::proxy::relay(&url, plain(options.token).or_else(stored)).await
 }
 
 fn plain(token: Option<String>) -> Option<String> {

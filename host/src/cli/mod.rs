@@ -86,7 +86,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Stop(options) => return stop::run(home, options).await,
         Command::Mcp(options) => serve::run(home, options).await?,
         Command::Domshell(options) => domshell::run(home, options).await?,
-        Command::Proxy(options) => domshell::proxy(options).await?,
+        Command::Proxy(options) => domshell::proxy(&home, options).await?,
         Command::Schema(options) => schema::run(options)?,
         #[cfg(feature = "semantic")]
         Command::Models(options) => models::run(&home, options).await?,

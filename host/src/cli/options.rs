@@ -136,7 +136,8 @@ impl Shared {
             session: sessions.session.or(inherited.context("AGENT_BROWSER_SESSION_ID is unusable")?),
             artifacts: Artifacts::within(&artifacts),
             files: FilePolicy {
-                roots: roots.iter().map(|root| home::parse_path(root)).collect::<Result<_, _>>()?,
+                roots: roots.iter().map(|root| parse_root(root)).collect::<Result<_, _>>()?,
+                home: home.clone(),
             },
             ports: Ports::default(),
             managed,
@@ -153,10 +154,12 @@ impl Guards {
         if allowed_origins.is_empty() {
             allowed_origins = listed("AGENT_BROWSER_ALLOWED_ORIGINS", setting("ALLOWED_ORIGINS").as_slice())?;
         }
-        let blocked = self.blocked_origin.into_iter().chain(setting("BLOCKED_ORIGINS"));
+        let mut blocked_origins = listed("--blocked-origin", &self.blocked_origin)?;
+        blocked_origins
+            .extend(listed("AGENT_BROWSER_BLOCKED_ORIGINS", setting("BLOCKED_ORIGINS").as_slice())?);
         let policy = Policy {
             allowed_origins,
-            blocked_origins: util::list_items(&blocked.collect::<Vec<_>>().join(",")).collect(),
+            blocked_origins,
             domains: listed("--domains", &self.domains)?,
             write: !self.read_only && (surface != Surface::ShellServer || self.allow_write || self.allow_all),
             sensitive: self.allow_sensitive || self.allow_all,
@@ -174,7 +177,7 @@ impl Guards {
     }
 }
 
-/// An empty allow list allows everything, which nobody who gave one meant.
+/// An empty list allows everything, which nobody who gave one meant.
 fn listed(source: &str, values: &[String]) -> anyhow::Result<Vec<String>> {
     let items: Vec<_> = values.iter().flat_map(|value| util::list_items(value)).collect();
     ensure!(
@@ -182,6 +185,14 @@ fn listed(source: &str, values: &[String]) -> anyhow::Result<Vec<String>> {
         "{source} names nothing. Give it a value, or leave it out."
     );
     Ok(items)
+}
+
+fn parse_root(root: &str) -> anyhow::Result<PathBuf> {
+    ensure!(
+        !root.starts_with(['“', '”', '„', '‘', '’', '«', '`', '[']) && !root.ends_with('*'),
+        "AGENT_BROWSER_ALLOWED_FILE_ROOTS has {root}, which names no folder. Give plain paths, without quotes or stars."
+    );
+    home::parse_path(root)
 }
 
 fn parse_session(name: &str) -> Result<String, &'static str> {

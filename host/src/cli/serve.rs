@@ -17,10 +17,10 @@ use crate::{
     home::Home,
     install::{
         extension,
-        serving::{DEFAULT_PORT, Transport, parse_token},
+        serving::{DEFAULT_PORT, Transport},
     },
     mcp::{self, Server},
-    util,
+    token, util,
 };
 
 #[derive(clap::Args)]
@@ -45,11 +45,14 @@ pub struct Options {
     #[arg(long, default_value_t = DEFAULT_PORT)]
     port: u16,
     /// The variable that holds the token for HTTP and the bridge [default: AGENT_BROWSER_AUTH_TOKEN]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", overrides_with = "auth_token_env")]
     auth_token_env: Option<String>,
-    /// A file that holds that token, in place of a variable
-    #[arg(long, value_name = "FILE", conflicts_with = "auth_token_env", value_parser = crate::home::parse_path)]
+    /// A file that holds that token, in place of a variable [default for HTTP: token, in tabwright's folder]
+    #[arg(long, value_name = "FILE", overrides_with = "auth_token_env", value_parser = crate::home::parse_path)]
     auth_token_file: Option<std::path::PathBuf>,
+    /// Serve HTTP without a token, to every user and program of this machine; on loopback only
+    #[arg(long)]
+    no_auth: bool,
     /// Let the extension connect by WebSocket on this port, from outside a container or WSL
     #[arg(long, value_name = "PORT")]
     bridge_port: Option<u16>,
@@ -74,7 +77,8 @@ pub struct Plan {
     pub toolsets: Vec<Toolset>,
     pub structured_content: bool,
     pub stdio: bool,
-    pub http: Option<(TcpListener, Option<String>)>,
+    /// With the tokens that it takes.
+    pub http: Option<(TcpListener, Vec<String>)>,
     pub bridge: Option<(TcpListener, String)>,
     pub extension_ids: Vec<String>,
 }
@@ -106,19 +110,17 @@ pub async fn run(home: Home, mut options: Options) -> anyhow::Result<()> {
         options.auth_token_file.as_deref().map(read_token).transpose()?.or_else(|| util::variable(variable));
     ensure!(
         token.is_some() || options.auth_token_env.is_none(),
-        "{variable} is not set. Put the token in it."
+        "A token is needed, and {variable} is not set. Put one in it."
     );
+    ensure!(!options.no_auth || options.transport == Transport::Http, "--no-auth is for --transport http.");
     let (mut http, mut bridge) = (None, None);
     if options.transport == Transport::Http {
-        if token.is_none() {
-            let mut addresses = tokio::net::lookup_host((bare(&options.host), 0)).await.into_iter().flatten();
-            let is_local = addresses.all(|address| address.ip().is_loopback());
-            ensure!(is_local, "A token is needed to listen on {}. Put one in {variable}.", options.host);
-            util::warn(format_args!(
-                "Other users of this machine can connect. To keep them out, set {variable}."
-            ));
-        }
-        http = Some((listen(&options.host, options.port).await?, token.clone()));
+        let tokens = match token.clone() {
+            _ if options.no_auth => allow_no_auth(&options.host).await.map(|()| Vec::new())?,
+            Some(given) => vec![given],
+            None => vec![token::stored_or_new(&settings.home)?],
+        };
+        http = Some((listen(&options.host, options.port).await?, tokens));
     }
     if let Some(port) = options.bridge_port {
         let token = token.unwrap_or_else(|| {
@@ -161,15 +163,28 @@ impl Plan {
             let (home, audit) = (settings.home.clone(), settings.audit.clone());
             parts.push(websocket::serve(listener, home, audit, token, self.extension_ids).boxed_local());
         }
-        if let Some((listener, token)) = self.http {
+        if let Some((listener, tokens)) = self.http {
             util::warn(format_args!("MCP is at http://{}/mcp", listener.local_addr()?));
-            parts.push(mcp::http::serve(server.clone(), listener, token).boxed_local());
+            parts.push(mcp::http::serve(server.clone(), listener, tokens).boxed_local());
         }
         if self.stdio {
             parts.push(server.serve_stdio().boxed_local());
         }
         select_all(parts).await.0
     }
+}
+
+pub async fn allow_no_auth(host: &str) -> anyhow::Result<()> {
+    let mut addresses =
+        tokio::net::lookup_host((bare(host), 0)).await.with_context(|| format!("Cannot find {host}"))?;
+    ensure!(
+        addresses.all(|address| address.ip().is_loopback()),
+        "A token is needed to listen on {host}: --no-auth is for loopback only. Leave one of them out."
+    );
+    util::warn(
+        "Other users of this machine can connect, and work in your browser. To keep them out, drop --no-auth.",
+    );
+    Ok(())
 }
 
 pub async fn listen(host: &str, port: u16) -> anyhow::Result<TcpListener> {
@@ -188,7 +203,7 @@ async fn await_port(host: &str, port: u16) -> TcpListener {
 }
 
 fn read_token(file: &std::path::Path) -> anyhow::Result<String> {
-    let read = || parse_token(&read_text(std::fs::File::open(file)?)?).map_err(anyhow::Error::msg);
+    let read = || token::parse(&read_text(std::fs::File::open(file)?)?).map_err(anyhow::Error::msg);
     read().with_context(|| format!("{} holds no token", file.display()))
 }
 

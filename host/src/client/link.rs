@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::PathBuf,
     sync::{
         Arc, Mutex,
         atomic::{AtomicU64, Ordering},
@@ -18,14 +19,16 @@ use ext_core::protocol::{
 use serde_json::{Value, json};
 use tokio::{
     io::AsyncRead,
-    sync::{mpsc, oneshot},
+    sync::{OnceCell, mpsc, oneshot},
 };
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{Event, Question, Settings, profiles, promises::Promises};
 use crate::{
     bridge::{Connection, FromRelay, Greeting, wire},
-    diagnostics, semantic, util,
+    diagnostics, semantic,
+    uploads::Folders,
+    util,
 };
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
@@ -49,6 +52,7 @@ struct Shared {
 struct Waiter {
     events: mpsc::UnboundedSender<Event>,
     reply: oneshot::Sender<Result<Reply>>,
+    roots: Arc<OnceCell<Option<Vec<PathBuf>>>>,
 }
 
 /// Cancels a call whose caller stopped waiting.
@@ -112,7 +116,7 @@ impl Link {
                     "{MAX_CALLS_AT_ONCE} calls are already running. Wait for their replies."
                 )));
             }
-            waiting.insert(id, Waiter { events: events.clone(), reply });
+            waiting.insert(id, Waiter { events: events.clone(), reply, roots: Arc::default() });
         }
         let _in_flight = InFlight(&self.shared, id);
         self.shared.send(ClientMessage::Call(Call { id, ..call }));
@@ -177,8 +181,15 @@ impl Shared {
                 settings.artifacts.erase(&session);
                 answer(Ok(Value::Null));
             }
-            HostRequest::ReadUpload { path, offset } => {
-                answer(settings.files.read(&path, offset).map(|piece| json!(piece)));
+            HostRequest::JudgeUpload { path } => {
+                let folders = self.folders(call);
+                tokio::spawn(async move { answer(folders.await.judge(&path).map(|file| json!(file))) });
+            }
+            HostRequest::ReadUpload { path, offset, granted } => {
+                let folders = self.folders(call);
+                tokio::spawn(async move {
+                    answer(folders.await.read(&path, offset, granted.as_deref()).map(|piece| json!(piece)))
+                });
             }
             HostRequest::AskPerson { question } => {
                 let (verdict, given) = oneshot::channel();
@@ -199,6 +210,25 @@ impl Shared {
                 });
             }
         }
+    }
+
+    /// Where uploads may come from. The client is asked once in a call, as its roots may change between calls.
+    fn folders(&self, call: Option<u64>) -> impl Future<Output = Folders> + use<> {
+        let waiting = util::lock(&self.waiting);
+        let waiter = call.and_then(|call| waiting.get(&call));
+        let asker = waiter.map(|waiter| (waiter.events.clone(), waiter.roots.clone()));
+        let of_client = async move {
+            // Whether a call that has ended had roots is not known.
+            let Some((events, roots)) = asker else { return call.map(|_| Vec::new()) };
+            let ask = || async move {
+                let (answer, given) = oneshot::channel();
+                let _ = events.send(Event::Roots(answer));
+                given.await.ok()
+            };
+            roots.get_or_init(ask).await.clone()
+        };
+        let settings = self.settings.clone();
+        async move { settings.files.folders(of_client).await }
     }
 
     /// A newer extension may ask for something new, and must not wait for it.

@@ -81,6 +81,8 @@ pub enum Event {
         message: String,
     },
     Question(Question),
+    /// Asks in which folders the client works. Dropping it says that it names none.
+    Roots(oneshot::Sender<Vec<std::path::PathBuf>>),
     /// The last event.
     Reply(Reply),
 }

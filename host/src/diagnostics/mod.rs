@@ -8,6 +8,7 @@ mod timeline;
 mod trace_file;
 
 use base64::prelude::*;
+use ext_core::policy::secrets::Secrets;
 use ext_core::protocol::{Code, Error, Result, diagnostics::Analysis, frames::Content};
 use serde_json::Value;
 
@@ -20,7 +21,8 @@ pub fn analyse(artifacts: &Artifacts, analysis: Analysis) -> Result<Value> {
         Analysis::AppendTrace { session, id, piece } => {
             Recording { artifacts, session, id }.append(&bytes(piece)?).map(|()| Value::Null)
         }
-        Analysis::StoreTrace { session, id, tab } => Recording { artifacts, session, id }.store(&tab),
+        Analysis::StoreTrace { session, id, tab, secrets } => Recording { artifacts, session, id }
+            .store(&tab, &Secrets::new(secrets.iter().map(String::as_str))),
         Analysis::ReadTrace { session, uri, url } => {
             recording::read(artifacts, &session, &uri, url.as_deref())
         }

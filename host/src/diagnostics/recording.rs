@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 
+use ext_core::policy::secrets::{Secrets, Source};
 use ext_core::protocol::{Code, Result, diagnostics::TracedTab, redact};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde_json::{Value, json};
@@ -47,15 +48,15 @@ impl Recording<'_> {
         written.map_err(|cause| self.artifacts.failed(cause))
     }
 
-    pub fn store(&self, tab: &TracedTab) -> Result<Value> {
-        let stored = self.analyse_and_keep(tab);
+    pub fn store(&self, tab: &TracedTab, secrets: &Secrets) -> Result<Value> {
+        let stored = self.analyse_and_keep(tab, secrets);
         self.drafts().iter().for_each(|path| drop(fs::remove_file(path)));
         stored
     }
 
-    fn analyse_and_keep(&self, tab: &TracedTab) -> Result<Value> {
+    fn analyse_and_keep(&self, tab: &TracedTab, secrets: &Secrets) -> Result<Value> {
         let mut timeline = Timeline::default();
-        let written = self.clean(tab, &mut timeline).and_then(|opening| self.assemble(&opening));
+        let written = self.clean(tab, secrets, &mut timeline).and_then(|opening| self.assemble(&opening));
         let mime_type = written.map_err(|cause| self.artifacts.failed(cause))?;
         let mut report = insights::report(&timeline, None)?;
         match self.artifacts.store_file(&self.session, &self.id, mime_type, &self.drafts()[0]) {
@@ -66,7 +67,7 @@ impl Recording<'_> {
     }
 
     /// Copies the events without secrets and other tabs' frames. Returns the one that must open them.
-    fn clean(&self, tab: &TracedTab, timeline: &mut Timeline) -> io::Result<Value> {
+    fn clean(&self, tab: &TracedTab, secrets: &Secrets, timeline: &mut Timeline) -> io::Result<Value> {
         let [raw, events] = self.drafts();
         let mut output = BufWriter::new(home::open_private(&events)?);
         let frames: HashSet<&str> = tab.frames.iter().chain([&tab.top_frame]).map(String::as_str).collect();
@@ -84,6 +85,11 @@ impl Recording<'_> {
                 (began_at, process) = (at, event["pid"].clone());
             }
             trace_file::hide_secrets(&mut event);
+            event.get_mut("args").map(|args| secrets.hide_in_json(args, Source::Page));
+            // The page names its own marks and measures.
+            if event["cat"] == "blink.user_timing" {
+                event.get_mut("name").map(|name| secrets.hide_in_json(name, Source::Page));
+            }
             timeline.add(&event);
             output.write_all(b",\n")?;
             Ok(serde_json::to_writer(&mut output, &event)?)
@@ -92,7 +98,7 @@ impl Recording<'_> {
         fs::remove_file(raw)?;
         // DevTools finds the page by this event of the browser's process, which an extension may not trace.
         let top = json!({
-            "frame": tab.top_frame, "url": redact::url(&tab.url), "name": "", "processId": process,
+            "frame": tab.top_frame, "url": secrets.hide(&redact::url(&tab.url), Source::Reply), "name": "", "processId": process,
             "isOutermostMainFrame": true, "isInPrimaryMainFrame": true,
         });
         let opening = json!({

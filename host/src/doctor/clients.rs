@@ -25,7 +25,7 @@ use crate::{
         mentions_us, plugin,
     },
     terminal::quoted,
-    util,
+    token, util,
 };
 
 /// Each is a word by which an entry shows it, and the tool's name.
@@ -158,13 +158,16 @@ impl Listed {
         {
             return fault;
         }
+        let token = entry.token().or_else(|| token::stored(home).filter(|_| entry.is_proxy()));
         let tools = match entry.url() {
-            Some(url) => match handshake::by_http(&url, entry.token()).await {
+            Some(url) => match handshake::by_http(&url, token).await {
                 Err(Failure::Silent { port }) => {
                     let detail = format!("{client}'s entry in {file} reaches no server on port {port}.");
                     let token = quoted(home.token());
+                    let option = token::stored(home).map(|_| format!(" --auth-token-file {token}"));
                     let fix = format!(
-                        "Start it: tabwright mcp --transport http --port {port} --auth-token-file {token}"
+                        "Start it: tabwright mcp --transport http --port {port}{}",
+                        option.unwrap_or_default()
                     );
                     return Check::broken("client", "server-unreachable", detail, fix);
                 }
@@ -173,6 +176,13 @@ impl Listed {
                     let fix = format!(
                         "Give it that server's token: {command} --transport http --port {port} --token TOKEN"
                     );
+                    return Check::broken("client", "token-refused", detail, fix);
+                }
+                Err(Failure::Refused { port }) if entry.lacks_credentials() => {
+                    let detail = format!(
+                        "The server on port {port} wants a token, and {client}'s entry in {file} has none."
+                    );
+                    let fix = format!("Run: {command} --transport http --port {port}");
                     return Check::broken("client", "token-refused", detail, fix);
                 }
                 outcome => outcome.ok(),

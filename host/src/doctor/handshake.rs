@@ -1,17 +1,12 @@
 //! Reaches a server as a client's entry says to, and counts its tools.
 
-use std::{
-    net::{IpAddr, Ipv4Addr},
-    process::Stdio,
-    time::Duration,
-};
+use std::{process::Stdio, time::Duration};
 
 use anyhow::{Context, anyhow};
 use rmcp::{RoleClient, ServiceExt, transport::IntoTransport};
 use tokio::{io::AsyncReadExt, net::TcpStream, process::Command, time::timeout};
-use url::{Host, Url};
 
-use crate::{install::entry::Entry, mcp};
+use crate::{install::entry::Entry, mcp, util};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -43,17 +38,11 @@ pub enum Failure {
 }
 
 pub async fn by_http(url: &str, token: Option<String>) -> Result<usize, Failure> {
-    let parsed = Url::parse(url).ok().filter(|url| url.scheme() == "http").ok_or(Failure::Elsewhere)?;
-    let address: IpAddr = match parsed.host() {
-        Some(Host::Domain("localhost")) => Ipv4Addr::LOCALHOST.into(),
-        Some(Host::Ipv4(address)) if address.is_loopback() => address.into(),
-        Some(Host::Ipv6(address)) if address.is_loopback() => address.into(),
-        _ => return Err(Failure::Elsewhere),
-    };
-    let port = parsed.port().unwrap_or(80);
+    let address = util::loopback_of(url).ok_or(Failure::Elsewhere)?;
+    let port = address.port();
     match async { count_tools(mcp::proxy::dial(url, token)?).await }.await {
         Ok(tools) => Ok(tools),
-        Err(_) if TcpStream::connect((address, port)).await.is_ok() => Err(Failure::Refused { port }),
+        Err(_) if TcpStream::connect(address).await.is_ok() => Err(Failure::Refused { port }),
         Err(_) => Err(Failure::Silent { port }),
     }
 }

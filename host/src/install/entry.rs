@@ -35,11 +35,25 @@ impl<'a> Entry<'a> {
 
     /// The HTTP server that it reaches, directly or through `tabwright proxy`.
     pub fn url(self) -> Option<String> {
-        if self.own_arguments().is_some_and(|arguments| arguments[0] == "proxy") {
+        if self.is_proxy() {
             let last = |name, default: &str| self.option(name).pop().unwrap_or(default.into());
             return Some(format!("http://{}:{}/mcp", last("--host", "127.0.0.1"), last("--port", "3001")));
         }
         self.0["url"].as_str().or(self.0["serverUrl"].as_str()).map(String::from)
+    }
+
+    pub fn is_proxy(self) -> bool {
+        self.own_arguments().is_some_and(|arguments| arguments[0] == "proxy")
+    }
+
+    /// Whether it gives a URL, and nothing that could carry a token. The proxy finds the stored one by itself.
+    pub fn lacks_credentials(self) -> bool {
+        let headers = ["headers", "http_headers", "env_http_headers"].map(|field| self.0[field].as_object());
+        let mut names = headers.into_iter().flatten().flat_map(Map::keys);
+        !self.is_proxy()
+            && self.url().is_some_and(|url| !url.contains("token="))
+            && !names.any(|name| name.eq_ignore_ascii_case("authorization"))
+            && ["bearer_token_env_var", "headersHelper"].iter().all(|field| self.0.get(field).is_none())
     }
 
     /// The token, if the entry spells it out rather than naming a variable.
@@ -117,7 +131,10 @@ pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Valu
         }
         (_, Reach::Http { port, token }) => {
             let url = format!("http://127.0.0.1:{port}/mcp");
-            let headers = json!({ "Authorization": format!("Bearer {token}") });
+            let others = present.and_then(|it| it.get("headers").or(it.get("http_headers"))?.as_object());
+            let mut headers = others.cloned().unwrap_or_default();
+            headers.retain(|name, _| name == "Authorization" || !name.eq_ignore_ascii_case("authorization"));
+            headers.insert("Authorization".into(), format!("Bearer {token}").into());
             let connection = match client {
                 Client::OpencodeMcp => {
                     json!({ "type": "remote", "url": url, "headers": headers, "oauth": false })

@@ -8,7 +8,7 @@ use super::{
     Installer,
     entry::{Entry, Reach},
 };
-use crate::{terminal, util};
+use crate::{terminal, token, util};
 
 pub const DEFAULT_PORT: u16 = 3210;
 
@@ -32,7 +32,7 @@ pub struct Serving {
           value_parser = clap::value_parser!(u16).range(1..))]
     pub bridge: Option<u16>,
     /// The token for HTTP and the bridge [default: the one made before, or else a new one]
-    #[arg(long, value_parser = parse_token)]
+    #[arg(long, value_parser = token::parse)]
     token: Option<String>,
     /// The program that clients start [default: the copy in tabwright's folder]
     #[arg(long, value_name = "FILE", value_parser = crate::home::parse_path)]
@@ -80,7 +80,7 @@ impl Serving {
 }
 
 impl Installer {
-    /// `None` leaves an entry with a URL as it is. Options stay unless new ones are given, for they may
+    /// `None` leaves an entry with a URL as it is; one that lacks a token gets it. Options stay unless new ones are given, for they may
     /// be guards.
     pub(super) fn reach(
         &mut self,
@@ -98,7 +98,9 @@ impl Installer {
                 !serving.is_special(),
                 "its entry reaches a server over HTTP, which takes options when it starts. Add --transport"
             );
-            return Ok(None);
+            let local = present.filter(|entry| entry.lacks_credentials()).and_then(Entry::url);
+            let Some(port) = local.as_deref().and_then(own_port) else { return Ok(None) };
+            return Ok(Some(Reach::Http { port, token: self.token(serving)? }));
         }
         let is_replaced = |kept: &Vec<String>| {
             is_remote || !serving.options.is_empty() || serving.bridge.is_some() && kept[0] != "mcp"
@@ -152,7 +154,7 @@ impl Installer {
     /// One token serves every client, and a repeated command keeps it.
     fn token(&mut self, serving: &Serving) -> anyhow::Result<String> {
         let path = self.home.token();
-        let earlier = || parse_token(&std::fs::read_to_string(&path).ok()?).ok();
+        let earlier = || token::stored(&self.home);
         let token = serving.token.clone().or_else(earlier).unwrap_or_else(util::new_token);
         self.changes.write_own(&path, format!("{token}\n").as_bytes())?;
         Ok(token)
@@ -161,6 +163,12 @@ impl Installer {
     fn token_file(&self) -> anyhow::Result<String> {
         Ok(self.home.token().to_str().context("tabwright's folder has a name that is not UTF-8")?.into())
     }
+}
+
+/// Of a URL such as an entry for this machine's server has.
+fn own_port(url: &str) -> Option<u16> {
+    let address = util::loopback_of(url).filter(|_| url.trim_end_matches('/').ends_with("/mcp"))?;
+    (address.ip() == std::net::Ipv4Addr::LOCALHOST).then_some(address.port())
 }
 
 fn has_option(arguments: &[String], name: &str) -> bool {
@@ -173,10 +181,4 @@ fn set_option(arguments: &mut Vec<String>, name: &str, value: String) {
         Some(present) => *present = value,
         None => arguments.extend([name.into(), value]),
     }
-}
-
-pub fn parse_token(text: &str) -> Result<String, &'static str> {
-    let token = text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
-    let is_valid = !token.is_empty() && token.bytes().all(|it| it.is_ascii_graphic());
-    is_valid.then(|| token.into()).ok_or("a token is one word of ASCII characters")
 }

@@ -1,22 +1,14 @@
 //! Puts the core's questions to the person behind an MCP client.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::time::Duration;
 
-use rmcp::{ErrorData, model::*};
-use tokio::sync::oneshot;
+use rmcp::model::*;
 
 use super::Context;
-use crate::{
-    client::{Question, Running},
-    util,
-};
+use crate::client::Question;
 
 const FIELD: &str = "approve";
-const PATIENCE: Duration = Duration::from_secs(5 * 60);
+pub const PATIENCE: Duration = Duration::from_secs(5 * 60);
 
 /// Asks while the call goes on. From protocol 2026-07-28 a server can ask only in a call's result, so
 /// then the question comes back.
@@ -53,40 +45,12 @@ fn verdict(result: ElicitResult) -> Option<bool> {
     result.content.filter(|_| result.action == ElicitationAction::Accept)?.get(FIELD)?.as_bool()
 }
 
-/// Calls that wait for the client to repeat its request with an answer. They go on from where they are.
-#[derive(Default)]
-pub struct Paused(Arc<Mutex<HashMap<String, PausedCall>>>);
-
-struct PausedCall {
-    running: Running,
-    answer: oneshot::Sender<bool>,
+pub fn request(question: &Question) -> InputRequest {
+    InputRequest::Elicitation(ElicitRequest::new(form(&question.text)))
 }
 
-impl Paused {
-    pub fn hold(&self, running: Running, question: Question) -> InputRequiredResult {
-        let handle = util::random_id(24);
-        util::lock(&self.0).insert(handle.clone(), PausedCall { running, answer: question.answer });
-        let (calls, expiring) = (self.0.clone(), handle.clone());
-        tokio::spawn(async move {
-            tokio::time::sleep(PATIENCE).await;
-            util::lock(&calls).remove(&expiring);
-        });
-        let request = InputRequest::Elicitation(ElicitRequest::new(form(&question.text)));
-        InputRequiredResult::new(Some([(FIELD.to_owned(), request)].into()), Some(handle))
-    }
-
-    pub fn resume(&self, handle: &str, responses: Option<InputResponses>) -> Result<Running, ErrorData> {
-        let PausedCall { running, answer } = util::lock(&self.0).remove(handle).ok_or_else(|| {
-            ErrorData::invalid_params(
-                "That requestState is used or has expired. Look at the page, then call again.",
-                None,
-            )
-        })?;
-        let result =
-            responses.and_then(|mut responses| serde_json::from_value(responses.remove(FIELD)?).ok());
-        if let Some(verdict) = result.and_then(verdict) {
-            let _ = answer.send(verdict);
-        }
-        Ok(running)
+pub fn give_response(question: Question, response: Option<serde_json::Value>) {
+    if let Some(verdict) = response.and_then(|it| serde_json::from_value(it).ok()).and_then(verdict) {
+        let _ = question.answer.send(verdict);
     }
 }

@@ -11,6 +11,7 @@ use axum::{
     routing::{any, get},
     serve::ListenerExt,
 };
+use rmcp::model::JsonRpcMessage;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
@@ -18,7 +19,7 @@ use serde_json::json;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
-use super::{Connection, Server};
+use super::{Connection, Server, unreadable};
 use crate::client::{MAX_REQUEST_BYTES, oversized};
 
 const MAX_SESSIONS: usize = 200;
@@ -27,20 +28,21 @@ type Service = StreamableHttpService<Connection, LocalSessionManager>;
 
 struct Endpoint {
     server: Arc<Server>,
-    token: Option<String>,
+    /// Any one of them lets a request in. There are none only with `--no-auth`.
+    tokens: Vec<String>,
     sessions: Arc<LocalSessionManager>,
     with_sessions: Service,
     without_sessions: Service,
 }
 
-pub async fn serve(server: Arc<Server>, listener: TcpListener, token: Option<String>) -> anyhow::Result<()> {
+pub async fn serve(server: Arc<Server>, listener: TcpListener, tokens: Vec<String>) -> anyhow::Result<()> {
     let (config, sessions) = (config(listener.local_addr()?), Arc::<LocalSessionManager>::default());
     let service = |keeps_sessions| {
         let (server, config) = (server.clone(), config.clone().with_legacy_session_mode(keeps_sessions));
         Service::new(move || Ok(server.connection(false)), sessions.clone(), config)
     };
     let (with_sessions, without_sessions) = (service(true), service(false));
-    let endpoint = Arc::new(Endpoint { server, token, sessions, with_sessions, without_sessions });
+    let endpoint = Arc::new(Endpoint { server, tokens, sessions, with_sessions, without_sessions });
     let health =
         || async { json_response(StatusCode::OK, &json!({ "ok": true, "version": crate::VERSION })) };
     let routes = Router::new().route("/mcp", any(handle)).route("/healthz", get(health)).with_state(endpoint);
@@ -68,10 +70,11 @@ fn config(address: SocketAddr) -> StreamableHttpServerConfig {
 
 async fn handle(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Response {
     let audit = &endpoint.server.settings.audit;
-    if endpoint.token.as_ref().is_some_and(|token| !carries(&request, token)) {
+    if !endpoint.tokens.is_empty() && !endpoint.tokens.iter().any(|token| carries(&request, token)) {
         audit.refusal("", "http", "wrong_token");
-        let refusal =
-            refuse(StatusCode::UNAUTHORIZED, "Unauthorized. Send the header Authorization: Bearer <token>.");
+        let message = "Unauthorized. Send the header Authorization: Bearer <token>. Unless the server was given a \
+            token, it is in the file `token` in tabwright's folder.";
+        let refusal = refuse(StatusCode::UNAUTHORIZED, message);
         return ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response();
     }
     let response = endpoint.route(request).await;
@@ -83,26 +86,26 @@ async fn handle(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Resp
 
 impl Endpoint {
     async fn route(&self, request: Request) -> Response {
-        if request.method() != Method::POST || request.headers().contains_key("mcp-session-id") {
+        if request.method() != Method::POST {
             return self.with_sessions.handle(request).await.into_response();
         }
         let (head, body) = request.into_parts();
         let Ok(body) = to_bytes(body, MAX_REQUEST_BYTES).await else {
             return refuse(StatusCode::PAYLOAD_TOO_LARGE, &oversized().message);
         };
-        #[derive(serde::Deserialize)]
-        struct Message {
-            method: String,
-        }
-        let opens_session =
-            serde_json::from_slice::<Message>(&body).is_ok_and(|it| it.method == "initialize");
+        let has_session = head.headers.contains_key("mcp-session-id");
+        let opens_session = match unreadable::parse(&body) {
+            Ok(JsonRpcMessage::Request(it)) => !has_session && it.request.method() == "initialize",
+            Err(Some(refusal)) => return json_response(StatusCode::BAD_REQUEST, &json!(refusal)),
+            _ => false,
+        };
         if opens_session && self.sessions.sessions.read().await.len() >= MAX_SESSIONS {
             return refuse(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "Too many MCP sessions are open. Close one, or wait.",
             );
         }
-        let service = if opens_session { &self.with_sessions } else { &self.without_sessions };
+        let service = if opens_session || has_session { &self.with_sessions } else { &self.without_sessions };
         service.handle(Request::from_parts(head, Body::from(body))).await.into_response()
     }
 }

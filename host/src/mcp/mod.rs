@@ -2,8 +2,12 @@
 
 mod elicitation;
 pub mod http;
+mod paused;
 pub mod proxy;
 mod resources;
+mod roots;
+mod stdio;
+mod unreadable;
 
 use std::sync::{
     Arc,
@@ -18,14 +22,10 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::*,
     service::{RequestContext, ServerInitializeError},
-    transport::{async_rw::AsyncRwTransport, io::stdio_pipes},
 };
 
-use self::elicitation::Paused;
+use self::paused::{Awaited, Paused};
 use crate::client::{Client, Event, Running, Settings, Unnamed};
-
-/// Longer than any request that a client accepts, so that its refusal is the one that a caller sees.
-const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// What every connection to one process shares.
 pub struct Server {
@@ -46,9 +46,7 @@ impl Server {
     }
 
     pub async fn serve_stdio(self: &Arc<Self>) -> anyhow::Result<()> {
-        let (input, output) = stdio_pipes();
-        let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_LINE_BYTES);
-        match self.connection(true).serve(transport).await {
+        match self.connection(true).serve(stdio::Stdio::open()).await {
             Ok(service) => Ok(service.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
@@ -63,7 +61,9 @@ impl Server {
     fn tools(&self) -> &[Tool] {
         self.tools.get_or_init(|| {
             let offered = tools::definitions(&self.toolsets).into_iter();
-            offered.filter(|tool| tools::is_usable(&tool.name, &self.settings.policy)).map(publish).collect()
+            let policy = &self.settings.policy;
+            let usable = offered.filter(|tool| tools::is_usable(&tool.name, policy));
+            usable.map(|tool| publish(tool.under(policy))).collect()
         })
     }
 
@@ -154,18 +154,19 @@ impl ServerHandler for Connection {
             let Some(event) = context.ct.run_until_cancelled(running.next()).await else {
                 return Err(ErrorData::internal_error("The call was cancelled.", None));
             };
-            match event {
+            let awaited = match event {
                 Event::Reply(reply) => return Ok(self.server.result(reply).into()),
                 Event::Progress { done, total, message } => {
-                    progress.report(&context, done, total, message).await
+                    progress.report(&context, done, total, message).await;
+                    None
                 }
                 Event::Question(question) => {
-                    if let Some(question) = elicitation::ask_beside_call(question, &context) {
-                        return Ok(CallToolResponse::InputRequired(
-                            self.server.paused.hold(running, question),
-                        ));
-                    }
+                    elicitation::ask_beside_call(question, &context).map(Awaited::Verdict)
                 }
+                Event::Roots(answer) => roots::ask_beside_call(answer, &context).map(Awaited::Roots),
+            };
+            if let Some(awaited) = awaited {
+                return Ok(CallToolResponse::InputRequired(self.server.paused.hold(running, awaited)));
             }
         }
     }

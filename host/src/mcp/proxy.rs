@@ -5,8 +5,7 @@ use rmcp::{
     ErrorData,
     model::JsonRpcMessage,
     transport::{
-        StreamableHttpClientTransport, Transport, async_rw::AsyncRwTransport, io::stdio_pipes,
-        streamable_http_client::StreamableHttpClientTransportConfig,
+        StreamableHttpClientTransport, Transport, streamable_http_client::StreamableHttpClientTransportConfig,
     },
 };
 
@@ -23,8 +22,7 @@ pub fn dial(
 
 pub async fn relay(url: &str, token: Option<String>) -> anyhow::Result<()> {
     let mut server = dial(url, token)?;
-    let (input, output) = stdio_pipes();
-    let mut client = AsyncRwTransport::new_server(input, output).with_max_line_length(super::MAX_LINE_BYTES);
+    let mut client = super::stdio::Stdio::open();
     let obstacle = |cause: &dyn std::fmt::Display| {
         format!(
             "The server at {url} cannot be used: {cause}. Check that it is running, and --port and --token."

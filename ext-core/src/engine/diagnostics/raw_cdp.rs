@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::input;
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation};
-use crate::engine::tab::Look;
+use crate::engine::tab::{Gift, Look};
 use crate::engine::{Concern, Cx, Tab};
 use crate::policy::{Tier, origin_of, risk::Risk};
 use crate::protocol::step::Step;
@@ -104,6 +104,7 @@ async fn send(cx: &Cx, step: &Step) -> Result<Output> {
     let mark = cx.mark(&tab, None);
     if method == EVALUATE {
         (parameters["objectGroup"], parameters["timeout"]) = (OBJECTS.into(), cx.time_left().max(1.0).into());
+        tab.brace_for(Gift::Content).await?;
         cx.will_write();
     }
     let (answer, cookies) =

@@ -233,7 +233,8 @@ impl Cx {
         let streamed = streaming.await;
         tab.close_stream(&event);
         streamed?;
-        self.analyse(Analysis::StoreTrace { session, id, tab: tab.slots.get::<TracedTab>().take() }).await
+        let (tab, secrets) = (tab.slots.get::<TracedTab>().take(), self.secret_values());
+        self.analyse(Analysis::StoreTrace { session, id, tab, secrets }).await
     }
 
     async fn analyse(&self, analysis: Analysis) -> Result<Value> {

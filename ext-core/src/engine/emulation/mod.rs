@@ -1,5 +1,6 @@
 //! The environment of a session's tabs. Chromium forgets it on detaching, so each attachment sets it up.
 
+mod headers;
 mod settings;
 
 use std::rc::Rc;
@@ -8,7 +9,9 @@ use futures::FutureExt;
 use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
-use super::{Concern, Cx, Engine, Tab};
+use super::fence::{Addressed, Fence};
+use super::tab::Gift;
+use super::{Concern, Cx, Engine, Session, Tab};
 use crate::browser::Task;
 use crate::policy::{Tier, risk::Risk};
 use crate::protocol::diagnostics::Environment;
@@ -51,14 +54,19 @@ impl Cx {
             current.into_iter().for_each(|id| drop(self.switch_to(id)));
             attached.map_err(|error| error.with("tabId", tab.id))?;
         }
-        let set = |environment: &Environment| {
+        if after.init_scripts.is_some() {
+            try_join_all(tabs.iter().map(|tab| tab.brace_for(Gift::Content))).await?;
+        }
+        let set = async |environment: &Environment| {
             self.session.state.borrow_mut().environment = environment.clone();
             self.engine.save();
             let tabs = self.engine.tabs_of(&self.session);
             let changes = tabs.iter().flat_map(|tab| tab.change_environment(environment));
-            join_all(changes.collect::<Vec<_>>())
+            let (changed, addressed) =
+                futures::join!(join_all(changes.collect::<Vec<_>>()), self.address_headers());
+            changed.into_iter().find_map(Result::err).or(addressed.err())
         };
-        match set(&after).await.into_iter().find_map(Result::err) {
+        match set(&after).await {
             Some(error) => {
                 set(&before).await;
                 Err(error)
@@ -77,12 +85,19 @@ impl Engine {
     /// Gives a tab that has joined a session that session's environment, from its next attachment on.
     pub(super) fn pass_on_environment(&self, tab: &Tab) {
         if let Some(session) = self.session(&tab.holding.session) {
-            tab.slots.get::<Emulated>().borrow_mut().environment = session.state.borrow().environment.clone();
+            let environment = session.state.borrow().environment.clone();
+            // A claimed tab may have been left with an earlier session's.
+            if environment.headers.is_some() || !tab.holding.created {
+                self.fence.headers.set(tab.id, headers::addressed(&session, &environment));
+            }
+            tab.slots.get::<Emulated>().borrow_mut().environment = environment;
         }
+        tab.seal_from_start(tab.holding.opener.and_then(|id| self.tab(id)).as_deref());
     }
 
     /// Ends what `leave_emulated` began. Detaching does nothing to another debugger's attachment.
     pub(super) async fn end_left_emulation(&self) {
+        self.fence.headers.clear_all_but(|id| self.tab(id).is_some()).await.unwrap_or_default();
         let targets = self.browser.api("debugger.getTargets", json!([])).await.unwrap_or_default();
         for target in targets.as_array().into_iter().flatten().filter(|it| it["attached"] == true) {
             if let Some(id) = target["tabId"].as_i64().filter(|id| self.tab(*id).is_none()) {
@@ -93,8 +108,15 @@ impl Engine {
 
     /// For a tab that was let go: an attachment that does nothing but emulate, until the tab is closed or
     /// claimed, or the person stops it.
-    pub async fn leave_emulated(&self, id: TabId, environment: &Environment) -> Result<()> {
+    pub async fn leave_emulated(
+        &self,
+        id: TabId,
+        session: &Session,
+        environment: &Environment,
+    ) -> Result<()> {
         self.browser.api("debugger.attach", json!([{ "tabId": id }, "1.3"])).await?;
+        self.fence.headers.set(id, headers::addressed(session, environment));
+        self.apply_headers().await?;
         let enabling = ["Page.enable", "Network.enable"].map(|method| (method, json!({})));
         let commands = settings::commands(&Environment::default(), environment, true);
         let commands = commands.into_iter().map(|(_, method, parameters)| (method, parameters));
@@ -116,7 +138,23 @@ impl Tab {
         let live = if session.is_some() { self.sessions() } else { Vec::new() };
         emulated.borrow_mut().scripts.retain(|(other, _)| live.contains(other));
         let environment = emulated.borrow().environment.clone();
-        self.emulate(session, &Environment::default(), &environment)
+        let mut tasks = self.emulate(session, &Environment::default(), &environment);
+        let fence = session.is_none().then(|| self.fence.clone());
+        let address = |fence: Rc<Fence>| async move { fence.headers.apply().await.map(|()| Value::Null) };
+        tasks.extend(fence.map(|fence| self.browser.finish(address(fence))));
+        tasks
+    }
+
+    pub(super) fn has_init_scripts(&self) -> bool {
+        self.slots.get::<Emulated>().borrow().environment.init_scripts.is_some()
+    }
+
+    pub(super) fn drop_headers(&self) {
+        if self.slots.get::<Emulated>().borrow().environment.headers.is_some() {
+            let fence = self.fence.clone();
+            fence.headers.set(self.id, Addressed::default());
+            self.browser.spawn(async move { fence.headers.apply().await.unwrap_or_default() });
+        }
     }
 
     /// A worker has a network of its own, and nothing else to emulate.
@@ -137,6 +175,7 @@ impl Tab {
     pub(super) async fn end_emulation(&self) {
         if self.is_emulated() {
             self.within(UNDO_MS, join_all(self.change_environment(&Environment::default()))).await;
+            self.fence.headers.apply().await.unwrap_or_default();
         }
     }
 

@@ -10,7 +10,7 @@ use crate::view::text::quote;
 const MAX_LATENCY_MS: f64 = 600_000.0;
 const MAX_HEADERS: usize = 50;
 const MAX_HEADER_BYTES: usize = 8192;
-/// Chromium fails each request that is given one of these.
+/// One of these would break a request, or send it elsewhere.
 const BROWSERS_OWN_HEADERS: [&str; 10] = [
     "connection",
     "content-length",
@@ -53,6 +53,7 @@ pub fn merged(present: &Environment, given: &Environment) -> Result<Environment>
     if given.user_agent.as_ref().is_some_and(|agent| agent.contains(char::is_control)) {
         return Err(invalid("userAgent cannot hold a line break or another control character.".into()));
     }
+    crate::policy::expressions_of(given.header_origins.as_deref().unwrap_or_default())?;
     let network = given.network.map(conditions).transpose()?;
     if network.as_ref().is_some_and(|it| !(0.0..=MAX_LATENCY_MS).contains(&it.latency)) {
         return Err(invalid(format!("network.latency takes 0 to {MAX_LATENCY_MS} milliseconds.")));
@@ -67,6 +68,7 @@ pub fn merged(present: &Environment, given: &Environment) -> Result<Environment>
         geolocation: given.geolocation.or(present.geolocation),
         user_agent: given.user_agent.or(present.user_agent).filter(|agent| !agent.is_empty()),
         headers: given.headers.map(headers).transpose()?.or(present.headers).filter(|it| !it.is_empty()),
+        header_origins: given.header_origins.or(present.header_origins).filter(|it| !it.is_empty()),
         init_scripts: given.init_scripts.or(present.init_scripts).filter(|it| !it.is_empty()),
     })
 }
@@ -137,7 +139,7 @@ pub fn shown(environment: &Environment) -> Value {
     shown
 }
 
-/// For each setting that differs: its name, a method and its parameters. Scripts are not among them.
+/// For each setting that differs: its name, a method and its parameters. Scripts and headers are not among them.
 pub fn commands(
     before: &Environment,
     after: &Environment,
@@ -187,10 +189,6 @@ pub fn commands(
     if before.user_agent != after.user_agent {
         let agent = after.user_agent.as_deref().unwrap_or_default();
         commands.push(("userAgent", "Emulation.setUserAgentOverride", json!({ "userAgent": agent })));
-    }
-    if before.headers != after.headers {
-        let headers = after.headers.clone().unwrap_or_default();
-        commands.push(("headers", "Network.setExtraHTTPHeaders", json!({ "headers": headers })));
     }
     commands
 }

@@ -8,6 +8,7 @@ use futures::future::{join_all, try_join_all};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::tab::Gift;
 use super::{Cx, Tab};
 use crate::page::NodeId;
 use crate::protocol::{Code, Result};
@@ -124,9 +125,16 @@ impl Cx {
 
     /// All go out at once: a press makes Chromium deliver the move before it without waiting for a frame.
     pub(super) async fn send_input(&self, tab: &Tab, events: Vec<Event>) -> Result<()> {
+        tab.brace_for(if events.iter().any(enters_text) { Gift::Content } else { Gift::Gesture }).await?;
         tab.obstruction().map_or(Ok(()), Err)?;
         self.will_write();
         let sent: Vec<_> = events.into_iter().map(|(method, event)| tab.send(None, method, event)).collect();
         try_join_all(sent).await.map(drop)
     }
+}
+
+/// By a key, by insertion, or by a paste.
+fn enters_text((_, event): &Event) -> bool {
+    let pastes = event["code"] == "KeyV" || event["code"] == "Insert";
+    pastes || event["text"].as_str().is_some_and(|text| !text.trim().is_empty())
 }

@@ -79,6 +79,7 @@ pub fn web_url(text: &str) -> Result<String> {
 async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
     let url = web_url(required(step, &step.url, "url")?)?;
     cx.rules().origins.check(&url)?;
+    cx.note_opened(&url).await?;
     if cx.chosen_tab().is_err() {
         cx.new_tab().await?;
     }

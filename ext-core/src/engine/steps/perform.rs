@@ -51,7 +51,7 @@ impl Cx {
     }
 
     async fn run_approved(&self, operation: &Operation, step: &Step) -> Result<Output> {
-        if let Some(concern) = (operation.prepare)(step)? {
+        if let Some(concern) = self.concern_of(operation, step).await? {
             let given = (self.current_origin().await?, concern.reason.clone());
             let preapproved = self.slots.get::<Preapproved>();
             let position = preapproved.borrow().0.iter().position(|other| *other == given);
@@ -63,7 +63,7 @@ impl Cx {
         (operation.run)(self, step).await
     }
 
-    async fn current_origin(&self) -> Result<String> {
+    pub(in crate::engine) async fn current_origin(&self) -> Result<String> {
         match self.chosen_tab() {
             Ok(tab) if tab.url().is_empty() => Ok(origin_of(&self.tab().await?.url())),
             tab => Ok(tab.map(|tab| origin_of(&tab.url())).unwrap_or_default()),
@@ -83,7 +83,8 @@ impl Cx {
         let mut destination = None;
         let mut concerns = Vec::new();
         for (operation, step) in chain {
-            let concern = (operation.prepare)(step)?;
+            // A step that fails here fails again in its turn.
+            let concern = self.concern_of(operation, step).await.unwrap_or_default();
             destination = step.url.as_deref().and_then(|url| web_url(url).ok()).or(destination);
             concerns
                 .extend(concern.map(|concern| (destination.as_deref().map(origin_of), operation, concern)));

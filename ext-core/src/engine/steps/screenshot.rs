@@ -80,7 +80,8 @@ pub async fn screenshot(cx: &Cx, step: &Step) -> Result<Output> {
             && y + height <= viewport.y + viewport.height + 1.0;
         wanted["captureBeyondViewport"] = (!fits).into();
     }
-    let Value::String(base64) = tab.send(None, "Page.captureScreenshot", wanted).await?["data"].take() else {
+    let picture = async || tab.send(None, "Page.captureScreenshot", wanted).await;
+    let Value::String(base64) = cx.covering_secrets(&tab, picture).await?["data"].take() else {
         return Err(no_picture());
     };
     // The page may have moved on while it was drawn.

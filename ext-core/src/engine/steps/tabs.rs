@@ -65,6 +65,9 @@ async fn handle_dialog(cx: &Cx, step: &Step) -> Result<Output> {
     tab.update(|state| state.dialog = None);
     cx.will_write();
     let Some(leaving) = dialog.leaving else {
+        if step.prompt_text.is_some() {
+            tab.brace_for(crate::engine::tab::Gift::Content).await?;
+        }
         let text = step.prompt_text.as_ref().unwrap_or(&dialog.default_text);
         let answer = json!({"accept": accept, "promptText": text});
         tab.command(dialog.session.as_deref(), "Page.handleJavaScriptDialog", answer).await?;

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::pointer::click_on;
 use super::{Effect, Operation, required, target};
+use crate::engine::files::File;
 use crate::engine::reply::Output;
-use crate::engine::tab::Look;
+use crate::engine::tab::{Gift, Look};
 use crate::engine::target::{Located, Want};
 use crate::engine::{Concern, Cx, Tab};
 use crate::page::NodeId;
@@ -16,7 +17,6 @@ use crate::policy::{Tier, risk::Risk};
 use crate::protocol::frames::{HostRequest, UploadPiece};
 use crate::protocol::step::{Arg, Step};
 use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const CHOOSER_MS: f64 = 100.0;
 /// For a page that takes no drop, and may open its chooser after a request.
@@ -28,12 +28,10 @@ pub const UPLOAD: Operation = Operation {
     help: "files, to an input, a button or a drop zone",
     tier: Tier::Write,
     effect: Effect::MayNavigate,
+    // The host knows the real paths, which `concern_of` puts in.
     prepare: |step| {
-        let files: Vec<String> =
-            required(step, &step.files, "files")?.iter().map(|path| quote(path, 200)).collect();
-        target(step).map(|_| {
-            Some(Concern { risk: Risk::Upload, reason: format!("upload sends {}", files.join(", ")) })
-        })
+        required(step, &step.files, "files")?;
+        target(step).map(|_| Some(Concern { risk: Risk::Upload, reason: String::new() }))
     },
     run: |cx, step| Box::pin(upload(cx, step)),
 };
@@ -53,12 +51,13 @@ enum Outcome {
 
 async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
     let (target, paths) = (target(step)?, required(step, &step.files, "files")?);
+    let files = &cx.admit_files(paths).await?;
     let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
     let (tab, Located { node, .. }) =
         cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
     let words = tab.words_for(node);
-    let names = stage(cx, &tab, node.document, paths).await?;
-    let outcome = hand_over(cx, step, &tab, node, paths).await;
+    let names = stage(cx, &tab, node.document, files).await?;
+    let outcome = hand_over(cx, step, &tab, node, files).await;
     drop(tab.probe::<()>(node.document, "unstageFiles", json!([])));
     let (code, problem) = match outcome {
         Ok(Outcome::Given | Outcome::Dropped) => return Ok(Output::default().with("files", names)),
@@ -79,7 +78,7 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
     Err(if code == Code::NoEffect { error.uncertain() } else { error })
 }
 
-async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[String]) -> Result<Outcome> {
+async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, files: &[File]) -> Result<Outcome> {
     let NodeId { document, local } = node;
     if let Some(input) = tab.probe::<Option<u32>>(document, "fileInputOf", json!([local])).await? {
         return write(cx, tab, document, async || tab.probe(document, "giveFiles", json!([input])).await)
@@ -116,7 +115,7 @@ async fn hand_over(cx: &Cx, step: &Step, tab: &Rc<Tab>, node: NodeId, paths: &[S
         return Ok(outcome);
     };
     if world.document != document {
-        stage(cx, tab, world.document, paths).await?;
+        stage(cx, tab, world.document, files).await?;
     }
     let input = tab.resolve_node(&world, &input).await?;
     let give = async || tab.call_in(&world, "(input) => tabwright.giveFiles(input)", json!([input])).await;
@@ -129,6 +128,7 @@ async fn write(
     document: u32,
     give: impl AsyncFnOnce() -> Result<Outcome>,
 ) -> Result<Outcome> {
+    tab.brace_for(Gift::Content).await?;
     let mark = cx.mark(tab, Some(document));
     cx.will_write();
     // The page's handler opened the dialog.
@@ -139,12 +139,13 @@ async fn write(
 }
 
 /// Carries the files into the probe, piece by piece, where the page cannot see them yet.
-async fn stage(cx: &Cx, tab: &Tab, document: u32, paths: &[String]) -> Result<Vec<String>> {
+async fn stage(cx: &Cx, tab: &Tab, document: u32, files: &[File]) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for (index, path) in paths.iter().enumerate() {
+    for (index, File { path, granted, .. }) in files.iter().enumerate() {
         let mut next = Some(0);
         while let Some(offset) = next {
-            let answer = cx.ask_host(HostRequest::ReadUpload { path: path.clone(), offset }).await?;
+            let (path, granted) = (path.clone(), granted.clone());
+            let answer = cx.ask_host(HostRequest::ReadUpload { path, offset, granted }).await?;
             let piece: UploadPiece = serde_json::from_value(answer).map_err(|error| {
                 Code::MalformedFrame.error(format!("The host sent no file ({error}). Update tabwright."))
             })?;

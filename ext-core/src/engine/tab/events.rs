@@ -11,6 +11,7 @@ impl Tab {
     pub(in crate::engine) fn on_event(self: &Rc<Self>, session: Option<&str>, method: &str, event: &Value) {
         let (now, event) = (self.browser.now(), &*self.without_secrets(method, event));
         self.record_event(session, method, event, now);
+        self.watch_egress(session, method, event);
         match method {
             "Target.attachedToTarget" => return self.adopt_child(event),
             "Fetch.requestPaused" => return self.judge_request(session, event),
@@ -61,6 +62,7 @@ impl Tab {
             if self.url().starts_with("http") {
                 self.catch_up_on_focus();
             }
+            self.fence_new_page();
             self.inject_early();
         }
     }

@@ -9,15 +9,12 @@ use crate::browser::Task;
 use crate::policy::OriginRules;
 use crate::protocol::{Error, Result};
 
+const BLOCKED: &str = "BlockedByClient";
+
 impl Tab {
     pub(super) fn intercept(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
-        let origins = self.origins();
-        let pattern = match origins.blocks_subresources() {
-            true => json!({"urlPattern": "*"}),
-            false => json!({"resourceType": "Document"}),
-        };
         vec![
-            self.command(session, "Fetch.enable", json!({ "patterns": [pattern] })),
+            self.command(session, "Fetch.enable", json!({"patterns": [{"urlPattern": "*"}]})),
             // What a service worker fetches is not the tab's request.
             self.command(session, "Network.setBypassServiceWorker", json!({"bypass": true})),
         ]
@@ -30,17 +27,20 @@ impl Tab {
         }
         let is_thrown_off_again = self.state.borrow().link != super::Link::Attached;
         self.fence.set(self.id, &origins, is_thrown_off_again && self.is_agents_alone());
+        self.close_exits();
         let fence = self.fence.clone();
         self.browser.finish(async move { fence.apply().await }).await
     }
 
     pub(in crate::engine) fn lift_fence(&self) {
+        self.forget_seal();
+        self.drop_headers();
         if self.fence.remove(self.id) {
             self.apply_fence_soon();
         }
     }
 
-    fn apply_fence_soon(&self) {
+    pub(super) fn apply_fence_soon(&self) {
         let fence = self.fence.clone();
         // The tab's next attachment applies it again, and reports the failure.
         self.browser.spawn(async move { fence.apply().await.unwrap_or_default() });
@@ -51,6 +51,9 @@ impl Tab {
     pub(in crate::engine) fn guard_again(self: &Rc<Self>, origins: OriginRules) {
         if origins.restricts() {
             self.fence.set(self.id, &origins, self.is_agents_alone());
+            if self.origins().restricts() {
+                self.close_exits();
+            }
             self.apply_fence_soon();
         } else if !self.is_emulated() {
             return;
@@ -99,23 +102,43 @@ impl Tab {
         state.origins.restricts() && state.link == super::Link::Attached && !self.may_hear()
     }
 
-    pub(super) fn judge_request(&self, session: Option<&str>, paused: &Value) {
+    pub(super) fn judge_request(self: &Rc<Self>, session: Option<&str>, paused: &Value) {
         let (id, url) = (&paused["requestId"], paused["request"]["url"].as_str().unwrap_or_default());
-        let is_document = paused["resourceType"] == "Document";
-        let origins = self.origins();
-        let Err(refusal) = (if is_document { origins.check(url) } else { origins.check_subresource(url) })
-        else {
-            return drop(self.command(session, "Fetch.continueRequest", json!({ "requestId": id })));
-        };
+        if paused["resourceType"] != "Document" {
+            return self.judge_subresource(session, id, url);
+        }
+        let Err(refusal) = self.origins().check(url) else { return self.answer_request(session, id, None) };
         // An aborted navigation leaves the page in place, where a blocked one shows an error page.
-        let reason = if is_document { "Aborted" } else { "BlockedByClient" };
-        drop(self.command(session, "Fetch.failRequest", json!({"requestId": id, "errorReason": reason})));
-        self.update(|state| {
-            if is_document && paused["frameId"] == state.frames.top {
-                state.loading.failure = Some(refusal);
-            } else if is_document {
-                self.notices.add(format!("A frame was not loaded. {}", refusal.message));
+        self.answer_request(session, id, Some("Aborted"));
+        self.update(|state| match paused["frameId"] == state.frames.top {
+            true => state.loading.failure = Some(refusal),
+            false => self.notices.add(format!("A frame was not loaded. {}", refusal.message)),
+        });
+    }
+
+    fn judge_subresource(self: &Rc<Self>, session: Option<&str>, id: &Value, url: &str) {
+        if self.origins().check_subresource(url).is_err() {
+            return self.answer_request(session, id, Some(BLOCKED));
+        }
+        if self.may_send_to(url) == Some(true) {
+            return self.answer_request(session, id, None);
+        }
+        let (tab, session, id, url) = (self.clone(), session.map(str::to_owned), id.clone(), url.to_owned());
+        self.browser.spawn(async move {
+            let may_send = tab.await_leave_to_send(&url).await;
+            tab.answer_request(session.as_deref(), &id, (!may_send).then_some(BLOCKED));
+            if !may_send {
+                tab.note_withheld(&url);
             }
+        });
+    }
+
+    fn answer_request(&self, session: Option<&str>, id: &Value, failure: Option<&str>) {
+        drop(match failure {
+            Some(reason) => {
+                self.command(session, "Fetch.failRequest", json!({"requestId": id, "errorReason": reason}))
+            }
+            None => self.command(session, "Fetch.continueRequest", json!({ "requestId": id })),
         });
     }
 }

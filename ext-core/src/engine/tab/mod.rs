@@ -3,6 +3,7 @@
 mod attachment;
 mod cdp;
 mod dialog;
+mod egress;
 mod events;
 mod frames;
 mod geometry;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use dialog::{Dialog, Leaving};
+pub use egress::Gift;
 pub use frames::World;
 pub use geometry::{Described, Rect};
 pub use loading::Readiness;
@@ -105,8 +107,8 @@ pub struct Tab {
     pub(super) was_shown: Cell<bool>,
     /// When and how the running call last looked at the page, if it has done nothing to it since.
     pub(super) last_look: Cell<Option<(f64, Look)>>,
-    browser: Browser,
-    fence: Rc<super::fence::Fence>,
+    pub(super) browser: Browser,
+    pub(super) fence: Rc<super::fence::Fence>,
     typed: Rc<super::typed::Typed>,
     installation: Rc<Installation>,
     model: RefCell<Model>,

@@ -9,6 +9,8 @@ export interface Secrets {
 }
 
 const LEAST_CHARS = 3;
+const LEAST_TOKEN_CHARS = 8;
+const MAX_TOKENS = 100;
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -60,4 +62,14 @@ export function secrets(): Secrets {
   // A window of another origin shows no prototype.
   const found = [...windows].filter((frame) => Object.getPrototypeOf(frame) !== null).map(secretsOf);
   return { filled: found.some((it) => it.filled), inMarkup: found.some((it) => it.inMarkup) };
+}
+
+/** What the page keeps out of sight to prove that a request is the person's. */
+export function hiddenTokens(): string[] {
+  const holders = knownRoots().flatMap((root) => [
+    ...root.querySelectorAll("input[type=hidden][name],meta[name]"),
+  ]);
+  const named = holders.filter((it) => /token|csrf|xsrf|secret|nonce/i.test(it.getAttribute("name") ?? ""));
+  const values = named.map((it) => it.getAttribute("value") ?? it.getAttribute("content") ?? "");
+  return [...new Set(values.filter((value) => value.length >= LEAST_TOKEN_CHARS))].slice(0, MAX_TOKENS);
 }

@@ -3,7 +3,7 @@
 import { Flag, SENT_FLAGS, TEXT_FLAGS } from "./flags";
 import { attributeOf, shadowRootOf } from "./flat-tree";
 import { type Entry, entryOf, idOf, mark, type Polled, Stale, tracked } from "./mirror";
-import { isSecret } from "./secrets";
+import { isSecret, withoutPasswords } from "./secrets";
 import { mayGenerateText } from "./sheets";
 import { generatedText, styleFlags } from "./style";
 
@@ -81,7 +81,7 @@ function readText(entry: Entry, parent: Entry, hidden: boolean): string {
   const text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
   if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
   else if (entry.facts) tracked.cut.delete(entry);
-  return `t\t${entry.id}\t${entry.flags}\t${field(text, MAX_TEXT_CHARS)}`;
+  return `t\t${entry.id}\t${entry.flags}\t${field(withoutPasswords(text), MAX_TEXT_CHARS)}`;
 }
 
 function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
@@ -218,7 +218,7 @@ function readField(entry: Entry): string {
     case "hidden":
       return type;
     default:
-      return type + pair(":value", element.value, MAX_VALUE_CHARS);
+      return type + pair(":value", withoutPasswords(element.value), MAX_VALUE_CHARS);
   }
 }
 

@@ -14,6 +14,7 @@ const HOLDS_NO_TEXT = /^(button|checkbox|file|image|radio|range|reset|submit)$/;
 const TAKES_ANY_TEXT = /^(text|textarea|tel|number)$/;
 const NO_LABEL = "input,textarea,select,button,a,label[for],h1,h2,h3,script,style";
 const REMEMBERED_PASSWORDS = 50;
+const LEAST_PRINTED_CHARS = 6;
 const REMEMBERED_LABELS = 5000;
 const MAX_LABEL_NODES = 40;
 
@@ -49,6 +50,14 @@ export function isSecret(element: Element): boolean {
       labelsOf(element).some(saysSecret)) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))
   );
+}
+
+/** For a page that prints the password which the person, or their password manager, put in. */
+export function withoutPasswords(text: string): string {
+  for (const { value } of latestPasswords) {
+    if (value.length >= LEAST_PRINTED_CHARS) text = text.replaceAll(value, "[REDACTED]");
+  }
+  return text;
 }
 
 /** It holds what a password field held, which has left the page or is hidden in its favour. */

@@ -64,8 +64,24 @@ impl OriginRules {
         !self.layers.is_empty()
     }
 
-    pub fn blocks_subresources(&self) -> bool {
-        self.layers.iter().any(|layer| !layer.blocked.is_empty())
+    pub fn has_allow_list(&self) -> bool {
+        self.allow_lists().next().is_some()
+    }
+
+    fn allow_lists(&self) -> impl Iterator<Item = &Vec<Glob>> {
+        self.layers.iter().flat_map(|layer| [&layer.allowed, &layer.domains]).filter(|list| !list.is_empty())
+    }
+
+    /// Regular expressions for URLs that every allow list has. Of several lists, they may miss some.
+    pub fn listed_expressions(&self) -> Option<Vec<String>> {
+        let covers = |list: &Vec<Glob>, glob: &Glob| list.iter().any(|wider| wider.covers(glob));
+        let is_alone = self.allow_lists().count() == 1;
+        let common = self
+            .allow_lists()
+            .flatten()
+            .filter(|glob| is_alone || self.allow_lists().all(|it| covers(it, glob)));
+        let expressions: BTreeSet<String> = common.flat_map(Glob::expressions).collect();
+        self.has_allow_list().then(|| expressions.into_iter().collect())
     }
 
     /// Regular expressions for the canonical URLs that `check_subresource` refuses.
@@ -107,7 +123,7 @@ impl OriginRules {
         }
     }
 
-    /// An allow list does not apply: an allowed page needs its scripts and pictures from elsewhere.
+    /// An allow list applies only once the page is sealed: until then it needs its scripts from elsewhere.
     pub fn check_subresource(&self, url: &str) -> Result<()> {
         let spellings = Spellings::of(&Url::parse(url).map_err(|_| refusal(url, "it is not a URL"))?);
         match self.layers.iter().flat_map(|layer| &layer.blocked).find(|glob| glob.matches(&spellings)) {
@@ -115,6 +131,12 @@ impl OriginRules {
             None => Ok(()),
         }
     }
+}
+
+/// Regular expressions for the canonical URLs that origin globs match.
+pub fn expressions_of(globs: &[String]) -> Result<Vec<String>> {
+    let globs = globs.iter().map(|text| Glob::parse(text)).collect::<Result<Vec<_>>>()?;
+    Ok(globs.iter().flat_map(Glob::expressions).collect())
 }
 
 /// Such as `https://example.test:8443`. A URL with no origin gives its scheme.
@@ -174,9 +196,16 @@ impl Glob {
         if port == ":" || !port.chars().skip(1).all(|letter| letter == '*' || letter.is_ascii_digit()) {
             return Err(invalid("has a port that is not a number"));
         }
+        let digits = port.replace([':', '*'], "");
+        if port.starts_with(":0") || (!digits.is_empty() && digits.parse::<u16>().is_err()) {
+            return Err(invalid("has a port that no URL has"));
+        }
         let host = host.trim_end_matches('.');
         let host = host.strip_prefix('.').map_or(host.to_owned(), |domain| format!("*.{domain}"));
         let host = ascii_host(&host).ok_or_else(|| invalid("has no valid host"))?;
+        if !could_be_host(&host) {
+            return Err(invalid("can match no host. Remove any quotation marks or other signs"));
+        }
         let scheme = scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
         Ok(Self { written: written.to_owned(), pattern: format!("{scheme}{host}{port}") })
     }
@@ -205,6 +234,17 @@ impl Glob {
         [("http", "", "80"), ("https", "s", "443")].into_iter().filter_map(for_scheme).collect()
     }
 
+    /// A star of the other's is taken as a letter, which only a star here matches.
+    fn covers(&self, other: &Self) -> bool {
+        let authority = other.pattern.rsplit("://").next().unwrap_or_default();
+        let host =
+            authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |it| it.0);
+        match self.pattern.contains("://") {
+            true => matches(&self.pattern, &other.pattern),
+            false => matches(&self.pattern, authority) || matches(&self.pattern, host),
+        }
+    }
+
     fn matches(&self, spellings: &Spellings) -> bool {
         let texts = if self.pattern.contains("://") { &spellings.origins } else { &spellings.hosts };
         texts.iter().any(|text| matches(&self.pattern, text))
@@ -226,6 +266,23 @@ fn ascii_host(host: &str) -> Option<String> {
     Some(host.split('.').map(label).collect::<Option<Vec<_>>>()?.join("."))
 }
 
+/// A URL may hold quotation marks and other signs in its host, but no site is named so.
+fn could_be_host(ascii: &str) -> bool {
+    let is_sign = |letter: char| match letter {
+        '-' | '_' | '*' | '\u{b7}' | '\u{200c}' | '\u{200d}' => false,
+        '\u{2b9}'..='\u{2ff}'
+        | '\u{2010}'..='\u{206f}'
+        | '\u{275b}'..='\u{2775}'
+        | '\u{3008}'..='\u{301f}' => true,
+        _ => letter < '\u{c0}' && !letter.is_ascii_alphanumeric(),
+    };
+    let is_label = |label: &str| {
+        let decoded = label.starts_with("xn--").then(|| url::quirks::domain_to_unicode(label));
+        !label.is_empty() && !decoded.as_deref().unwrap_or(label).contains(is_sign)
+    };
+    ascii.starts_with('[') || ascii.split('.').all(is_label)
+}
+
 /// Anchored at both ends. Taking each piece at its first place never loses a match, so it is linear.
 fn matches(pattern: &str, text: &str) -> bool {
     let mut pieces = pattern.split('*');
@@ -241,93 +298,4 @@ fn matches(pattern: &str, text: &str) -> bool {
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
-mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
-
-    use super::*;
-
-    fn rules(allowed: &[&str], blocked: &[&str], domains: &[&str]) -> Result<OriginRules> {
-        let owned = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect();
-        OriginRules::new(&Policy {
-            allowed_origins: owned(allowed),
-            blocked_origins: owned(blocked),
-            domains: owned(domains),
-            ..Policy::default()
-        })
-    }
-
-    #[test]
-    fn no_spelling_of_a_blocked_origin_passes() {
-        let rules = rules(&[], &[" HTTPS://Bank.Example/ ", "*.bücher.example", "127.0.0.2"], &[]).unwrap();
-        for url in [
-            "https://BANK.example./x",
-            "https://bank.example:443",
-            "https://good.example@bank.example/",
-            "http://shop.xn--bcher-kva.example:81/",
-            "http://0x7f.0.0.2:8080/",
-            "http://[::ffff:127.0.0.2]/",
-            "file:///etc/passwd",
-        ] {
-            assert_eq!(rules.check(url).unwrap_err().code, Code::UrlPolicyBlocked, "{url}");
-        }
-        assert!(rules.check("https://bank.example.org/?https://bank.example").is_ok());
-        assert!(rules.check_subresource("wss://bank.example/feed").is_err());
-    }
-
-    #[test]
-    fn an_allow_list_is_not_fooled_and_a_block_beats_it() {
-        let rules = rules(&["https://*.example.test"], &["admin.example.test"], &[]).unwrap();
-        assert!(rules.check("https://app.example.test/").is_ok());
-        assert!(rules.check("https://evil.test/.example.test").is_err());
-        assert!(rules.check("https://app.example.test@evil.test/").is_err());
-        assert!(
-            rules.check("https://admin.example.test").unwrap_err().message.contains("--blocked-origin admin")
-        );
-        assert!(rules.check_subresource("https://cdn.test/a.js").is_ok());
-    }
-
-    #[test]
-    fn a_domain_takes_its_subdomains_and_two_policies_both_apply() {
-        let wide = rules(&[], &[], &["example.test"]).unwrap();
-        assert!(wide.check("http://example.test:81").is_ok() && wide.check("https://a.example.test").is_ok());
-        assert!(wide.check("https://notexample.test").is_err());
-        assert!(wide.and(&rules(&["b.*"], &[], &[]).unwrap()).check("https://a.example.test").is_err());
-    }
-
-    #[test]
-    fn a_rule_that_could_never_match_is_refused() {
-        for rule in
-            ["https://example.test/admin", "ftp://example.test", "a.test:http", "a b", "a.test,b.test"]
-        {
-            assert_eq!(rules(&[], &[rule], &[]).unwrap_err().code, Code::InvalidRequest, "{rule}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_glob_matches_what_its_regular_expression_does(pattern in "[ab*]{0,7}", text in "[ab]{0,8}") {
-            let expression = regex_lite::Regex::new(&format!("^{}$", pattern.replace('*', ".*"))).unwrap();
-            prop_assert_eq!(matches(&pattern, &text), expression.is_match(&text));
-        }
-
-        #[test]
-        fn the_expressions_block_what_the_rules_do(
-            rule in r"(https?://|\*://)?(\*\.)?[ab]\.[ab](:(80|443|8\*|\*))?",
-            url in r"(http|ws)s?://(a\.a@)?([ab]\.){1,2}[ab]\.?(:(80|81|443))?/(a\.a/)?",
-        ) {
-            let (rules, canonical) = (rules(&[], &[&rule], &[]).unwrap(), Url::parse(&url).unwrap());
-            let is_match = |it: &String| regex_lite::Regex::new(it).unwrap().is_match(canonical.as_str());
-            prop_assert_eq!(rules.blocked_expressions().iter().any(is_match), rules.check_subresource(&url).is_err());
-        }
-
-        #[test]
-        fn a_blocked_host_stays_blocked_however_it_is_dressed(
-            host in "[a-w]{1,8}\\.[a-w]{2,5}", user in "([a-z.]{1,8}@)?", end in "\\.?(:[1-9][0-9]{0,3})?/\\PC{0,9}",
-        ) {
-            let url = format!("https://{user}{}{end}", host.to_uppercase());
-            prop_assert!(rules(&[], &[&host], &[]).unwrap().check(&url).is_err());
-        }
-    }
-}
+mod tests;
