@@ -51,6 +51,23 @@ test("Tab completes commands and paths, and lists what is ambiguous", async () =
   assert.deepEqual(site.reports("deleted"), [true]);
 });
 
+test("completing a path takes no tab from the person", async () => {
+  const other = site.page("<button>Private</button>");
+  await browser.openTab(other, { active: false });
+  const { id } = (await browser.tabs()).find((tab) => tab.url === other);
+  await panel.type(`ls ~/tabs/${id}/`);
+  await panel.press("Tab");
+  await panel.type(" --help");
+  await panel.run("");
+  assert.doesNotMatch(await panel.run(`tabs | grep ${id}`), /this lane/);
+  await browser.inWorker((id) => chrome.tabs.remove(id), id);
+});
+
+test("after a pasted line fails, the later ones write nothing", async () => {
+  assert.match(await panel.run("fill main/nothing x\nclick main/delete_order_btn\n"), /click: skipped/);
+  assert.deepEqual(site.reports("deleted"), []);
+});
+
 test("pasted lines run in order, and the arrows bring them back", async () => {
   await panel.run("focus main/名前_input\r\n\r\n# a comment\r\ntype ab\r\n");
   assert.equal(site.reports("name").at(-1), "ab");

@@ -15,6 +15,7 @@ impl Engine {
                 let (method, parameters) = (second.as_str().unwrap_or_default(), &arguments[2]);
                 let session = subject["sessionId"].as_str();
                 tab.on_event(session, method, parameters);
+                self.follow_saves(&tab, session, method, parameters);
                 match method {
                     "Runtime.bindingCalled" => self.on_hook_report(&tab, session, parameters),
                     "Page.downloadWillBegin" => self.on_download(&tab, parameters),
@@ -44,7 +45,7 @@ impl Engine {
                 self.front.borrow_mut().note_focus(subject.as_i64().unwrap_or(-1))
             }
             ("webNavigation.onCreatedNavigationTarget", None) => self.on_window_opened(subject),
-            ("downloads.onChanged", _) => self.changed.ring(),
+            ("downloads.onChanged", _) => self.on_download_changed(subject),
             _ => {}
         }
     }

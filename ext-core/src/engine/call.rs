@@ -7,7 +7,7 @@ use futures::lock::OwnedMutexGuard;
 use serde_json::{Map, Value};
 
 use super::{Engine, Responder, Session, Tab, gate::Progress, slots::Slots};
-use crate::policy::Rules;
+use crate::policy::{Rules, Tier};
 use crate::protocol::frames::{HostRequest, Image};
 use crate::protocol::requests::{DEFAULT_MAX_CHARS, TabId};
 use crate::protocol::{Code, Error, Result};
@@ -78,12 +78,24 @@ impl Cx {
         self.rules.borrow().clone()
     }
 
+    /// Refuses a caller that may not end that session. The session's own rules do not matter here.
+    pub async fn permit_ending(&self, session: &Session) -> Result<()> {
+        let caller = self.responder().client.caller.clone();
+        let tier = session.tier_to_end(&caller);
+        match Rules::new(&caller.policy)?.permit("Ending another's session", tier) {
+            Ok(()) => Ok(()),
+            refusal => {
+                self.guarded("finalize", Tier::Read, super::DEFAULT_TIMEOUT_MS, async { refusal }).await
+            }
+        }
+    }
+
     pub fn responder(&self) -> Rc<Responder> {
         self.responder.borrow().clone()
     }
 
     pub fn ask_host(&self, request: HostRequest) -> impl Future<Output = Result<Value>> + use<> {
-        self.responder().ask(request)
+        self.progress.host.clone().during(self.engine.browser.clone(), self.responder().ask(request))
     }
 
     /// Adds a line to the next reply's notices.

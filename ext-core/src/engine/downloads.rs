@@ -1,8 +1,10 @@
 //! The downloads that a session's tabs began. Chromium knows their final paths but not their tabs.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 
-use super::{Cx, Engine, Tab};
+use super::{Cx, Engine, Session, Tab};
 use crate::policy::redact;
 use crate::protocol::Result;
 use crate::view::text::clip;
@@ -20,7 +22,15 @@ struct Download {
     name: String,
     began_at: f64,
     item: Option<i64>,
-    is_reported: bool,
+    told: Told,
+}
+
+/// How much of a download the replies have been given.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Told {
+    Nothing,
+    Beginning,
+    End,
 }
 
 impl Engine {
@@ -30,21 +40,33 @@ impl Engine {
         let (url, name, began_at) = (text("url"), text("suggestedFilename"), self.browser.now());
         let downloads = session.slots.get::<Downloads>();
         let list = &mut downloads.borrow_mut().0;
-        list.push(Download { url, name, began_at, item: None, is_reported: false });
+        list.push(Download { url, name, began_at, item: None, told: Told::Nothing });
         list.drain(..list.len().saturating_sub(REMEMBERED));
         self.changed.ring();
     }
-}
 
-impl Cx {
-    /// The session's downloads, the oldest first.
-    pub async fn downloads(&self) -> Result<Vec<Value>> {
-        let slot = self.session.slots.get::<Downloads>();
+    /// A download may end long after the step that began it.
+    pub(super) fn on_download_changed(self: &Rc<Self>, change: &Value) {
+        self.changed.ring();
+        let is_waiting = |session: &Rc<Session>| {
+            session.slots.get::<Downloads>().borrow().0.iter().any(|download| download.told != Told::End)
+        };
+        for session in self.sessions().into_iter().filter(|it| change["state"].is_object() && is_waiting(it))
+        {
+            let engine = self.clone();
+            self.browser.spawn(async move {
+                announce(&session, engine.downloads_of(&session).await.unwrap_or_default(), Told::End);
+            });
+        }
+    }
+
+    async fn downloads_of(&self, session: &Session) -> Result<Vec<Value>> {
+        let slot = session.slots.get::<Downloads>();
         let Some(earliest) = slot.borrow().0.first().map(|it| it.began_at) else { return Ok(Vec::new()) };
         let after =
             jiff::Timestamp::from_millisecond((earliest - SLOWEST_RESPONSE_MS) as i64).unwrap_or_default();
         let wanted = json!([{"startedAfter": after.to_string(), "orderBy": ["-startTime"]}]);
-        let found = self.engine.browser.api("downloads.search", wanted).await?;
+        let found = self.browser.api("downloads.search", wanted).await?;
         let items = found.as_array().map(Vec::as_slice).unwrap_or_default();
         let list = &mut slot.borrow_mut().0;
         let mut taken: Vec<i64> = list.iter().filter_map(|download| download.item).collect();
@@ -62,6 +84,27 @@ impl Cx {
         let item_of = |download: &Download| items.iter().find(|item| item["id"].as_i64() == download.item);
         Ok(list.iter().map(|download| download.describe(item_of(download))).collect())
     }
+}
+
+/// Puts in the next reply each download that has come at least so far, and further than was told.
+fn announce(session: &Session, described: Vec<Value>, least: Told) {
+    let slot = session.slots.get::<Downloads>();
+    let mut news = Vec::new();
+    for (download, described) in slot.borrow_mut().0.iter_mut().zip(described) {
+        let stage = if described["state"] == "in_progress" { Told::Beginning } else { Told::End };
+        if stage >= least && stage > download.told {
+            download.told = stage;
+            news.push(described);
+        }
+    }
+    session.notices.add_downloads(news);
+}
+
+impl Cx {
+    /// The session's downloads, the oldest first.
+    pub async fn downloads(&self) -> Result<Vec<Value>> {
+        self.engine.downloads_of(&self.session).await
+    }
 
     pub fn forget_downloads(&self) {
         self.session.slots.get::<Downloads>().take();
@@ -69,23 +112,27 @@ impl Cx {
 
     pub(super) async fn download_began(&self) {
         let slot = self.session.slots.get::<Downloads>();
-        self.engine.changed.until(|| slot.borrow().0.iter().any(|it| !it.is_reported).then_some(())).await;
+        self.engine
+            .changed
+            .until(|| slot.borrow().0.iter().any(|it| it.told == Told::Nothing).then_some(()))
+            .await;
     }
 
     /// Waits a moment for new downloads to end, and puts them in the next reply.
     pub(super) async fn report_downloads(&self, wait_ms: f64) -> Result<()> {
         let slot = self.session.slots.get::<Downloads>();
-        let Some(first_new) = slot.borrow().0.iter().position(|it| !it.is_reported) else { return Ok(()) };
+        let Some(first_new) = slot.borrow().0.iter().position(|it| it.told == Told::Nothing) else {
+            return Ok(());
+        };
         let deadline = self.clock() + wait_ms;
-        let new = loop {
-            let new: Vec<Value> = self.downloads().await?.into_iter().skip(first_new).collect();
-            if new.iter().all(|it| it["state"] != "in_progress") || self.clock() >= deadline {
-                break new;
+        let all = loop {
+            let all = self.downloads().await?;
+            if all.iter().skip(first_new).all(|it| it["state"] != "in_progress") || self.clock() >= deadline {
+                break all;
             }
             self.engine.browser.within(100.0, self.engine.changed.next()).await;
         };
-        slot.borrow_mut().0.iter_mut().for_each(|download| download.is_reported = true);
-        self.session.notices.add_downloads(new);
+        announce(&self.session, all, Told::Beginning);
         Ok(())
     }
 }

@@ -2,9 +2,10 @@
 //! checked where a call takes a tab, the origin where it reads the page, and approval at the element.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use super::{Cx, Engine, Request};
-use crate::browser::first;
+use crate::browser::{Browser, first};
 use crate::page::NodeId;
 use crate::policy::{Tier, origin_of};
 use crate::protocol::frames::{AuditRecord, CoreMessage};
@@ -14,6 +15,8 @@ use crate::protocol::{Code, Error, Result};
 pub const DEFAULT_TIMEOUT_MS: f64 = 15_000.0;
 /// Lets an operation that waits out its own time name what it waited for.
 const GRACE_MS: f64 = 750.0;
+/// Work such as an upload goes to and fro between the host and the page.
+const HOST_RECENCY_MS: f64 = 1000.0;
 
 /// How far the running operation has come.
 #[derive(Default)]
@@ -32,6 +35,61 @@ pub struct Progress {
     pub delay: Cell<Option<&'static str>>,
     pub paused_since: Cell<Option<f64>>,
     pub paused_ms: Cell<f64>,
+    /// When an operation that runs others ends, and with it they.
+    curfew: Cell<Option<f64>>,
+    pub host: Rc<HostWork>,
+}
+
+/// The answers that the call awaits from the host.
+#[derive(Default)]
+pub struct HostWork {
+    awaited: Rc<()>,
+    answered_at: Cell<f64>,
+}
+
+impl HostWork {
+    pub async fn during<T>(self: Rc<Self>, browser: Browser, answer: impl Future<Output = T>) -> T {
+        let _awaited = self.awaited.clone();
+        let answer = answer.await;
+        self.answered_at.set(browser.now());
+        answer
+    }
+
+    fn is_going_on(&self, now: f64) -> bool {
+        Rc::strong_count(&self.awaited) > 1 || now - self.answered_at.get() < HOST_RECENCY_MS
+    }
+}
+
+/// One operation's way through the gate. It is recorded even if the operation around it drops it.
+struct Passage<'c> {
+    cx: &'c Cx,
+    operation: &'c str,
+    tier: Tier,
+    outcome: Option<Result<()>>,
+    outer_deadline: f64,
+    outer_subject: Option<String>,
+    outer_approved: Option<(NodeId, String)>,
+}
+
+impl Drop for Passage<'_> {
+    fn drop(&mut self) {
+        let (cx, progress) = (self.cx, &self.cx.progress);
+        let cut_short = || Err(cx.interruption().unwrap_or_else(|| Code::Timeout.error("")));
+        cx.audit(self.operation, self.tier, self.outcome.take().unwrap_or_else(cut_short).err().as_ref());
+        progress.deadline.set(self.outer_deadline);
+        progress.subject.replace(self.outer_subject.take());
+        progress.approved.replace(self.outer_approved.take());
+        progress.delay.set(None);
+    }
+}
+
+/// Runs a closure when it is dropped.
+struct Finally<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Finally<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
 }
 
 impl Cx {
@@ -45,15 +103,28 @@ impl Cx {
     ) -> Result<T> {
         let progress = &self.progress;
         let deadline = self.clock() + timeout_ms;
-        let (outer_deadline, outer_subject) = (progress.deadline.replace(deadline), progress.subject.take());
-        // Finding a target by its path is an operation too, and must not use up the outer one's approval.
-        let (outer_approved, writes) = (progress.approved.take(), progress.writes.get());
+        let mut passage = Passage {
+            cx: self,
+            operation,
+            tier,
+            outcome: None,
+            outer_deadline: progress.deadline.replace(deadline),
+            outer_subject: progress.subject.take(),
+            // Finding a target by its path is an operation too, and must not use up the outer one's approval.
+            outer_approved: progress.approved.take(),
+        };
+        let (writes, curfew) = (progress.writes.get(), progress.curfew.get().unwrap_or(f64::INFINITY));
+        progress.host.answered_at.take();
         let permitted = self.rules.borrow().permit(operation, tier);
         let outcome = match permitted {
             Ok(()) => {
                 let expiry = async {
-                    self.sleep_until(deadline + GRACE_MS).await;
-                    Err(self.timed_out(operation, timeout_ms))
+                    self.sleep_until(curfew.min(deadline + GRACE_MS)).await;
+                    Err(if curfew < deadline + GRACE_MS {
+                        out_of_time()
+                    } else {
+                        self.timed_out(operation, timeout_ms)
+                    })
                 };
                 first(async { Err(self.interrupted().await) }, first(work, expiry)).await
             }
@@ -61,12 +132,34 @@ impl Cx {
         };
         let outcome =
             outcome.map_err(|error| if progress.writes.get() > writes { doubt(error) } else { error });
-        self.audit(operation, tier, outcome.as_ref().err());
-        progress.deadline.set(outer_deadline);
-        progress.subject.replace(outer_subject);
-        progress.approved.replace(outer_approved);
-        progress.delay.set(None);
+        passage.outcome = Some(outcome.as_ref().map(drop).map_err(Error::clone));
         outcome
+    }
+
+    /// For an operation that runs others. They end at its deadline, which leaves it time to give their output.
+    pub async fn with_curfew<T>(&self, work: impl Future<Output = T>) -> T {
+        let outer = self.progress.curfew.replace(Some(self.progress.deadline.get()));
+        let _lifted = Finally(|| self.progress.curfew.set(outer));
+        work.await
+    }
+
+    pub fn check_curfew(&self) -> Result<()> {
+        self.progress
+            .curfew
+            .get()
+            .filter(|curfew| self.clock() >= *curfew)
+            .map_or(Ok(()), |_| Err(out_of_time()))
+    }
+
+    /// For a wait that has a bound of its own.
+    pub(super) async fn off_the_clock<T>(&self, wait: impl Future<Output = T>) -> T {
+        let (progress, browser) = (&self.progress, &self.engine.browser);
+        progress.paused_since.set(Some(browser.now()));
+        let _resumed = Finally(|| {
+            let waited = progress.paused_since.take().map_or(0.0, |since| browser.now() - since);
+            progress.paused_ms.update(|total| total + waited);
+        });
+        wait.await
     }
 
     /// From here on, an operation that is cut short may have changed something.
@@ -74,7 +167,7 @@ impl Cx {
         self.progress.writes.update(|count| count + 1);
     }
 
-    /// Milliseconds that stand still while the call waits for approval.
+    /// Milliseconds that stand still while the call waits for approval, or for saves.
     pub fn clock(&self) -> f64 {
         let now = self.progress.paused_since.get().unwrap_or_else(|| self.engine.browser.now());
         now - self.progress.paused_ms.get()
@@ -109,6 +202,9 @@ impl Cx {
 
     fn timed_out(&self, operation: &str, timeout_ms: f64) -> Error {
         let cause = self.progress.delay.get().unwrap_or_else(|| match self.bound_tab() {
+            _ if self.progress.host.is_going_on(self.engine.browser.now()) => {
+                "tabwright's own program was still at work, and not the page. Try a larger timeoutMs"
+            }
             Some(_) if !self.has_turn() => {
                 "another call is working in this tab. Wait for it, or use a new tab"
             }
@@ -157,6 +253,11 @@ impl Engine {
             false => Ok(()),
         }
     }
+}
+
+fn out_of_time() -> Error {
+    Code::Timeout
+        .error("The step's time ran out. Give it a larger timeoutMs, or do the rest in another step.")
 }
 
 /// For an operation that had sent input.

@@ -27,6 +27,7 @@ mod profile;
 pub mod reply;
 pub mod report;
 mod saved;
+mod saves;
 mod scripts;
 mod session;
 mod settle;

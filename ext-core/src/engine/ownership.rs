@@ -202,6 +202,7 @@ impl Engine {
         session: &Session,
         keep: impl Fn(&Tab) -> Option<KeepStatus>,
     ) -> Vec<(TabId, Result<Option<KeepStatus>>)> {
+        self.wait_for_saves(session).await;
         if session.ended.replace(true) {
             return Vec::new();
         }

@@ -113,7 +113,8 @@ impl Draft {
 
     pub fn add_report(&mut self, report: Report) {
         let Report { happenings, dialog, busy, url, http_status, view } = report;
-        let lists: [(_, Value); 4] = [
+        let lists: [(_, Value); _] = [
+            ("requests", happenings.requests.into()),
             ("newTabs", happenings.new_tabs.into()),
             ("downloads", happenings.downloads.into()),
             ("pageErrors", happenings.page_errors.into()),

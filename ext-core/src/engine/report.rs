@@ -22,6 +22,8 @@ pub struct Happenings {
     pub page_errors: Vec<String>,
     pub new_tabs: Vec<Value>,
     pub downloads: Vec<Value>,
+    /// How the writes that the steps caused have ended.
+    pub requests: Vec<String>,
 }
 
 /// What waits for the next reply.
@@ -42,7 +44,14 @@ impl Notices {
     }
 
     pub fn add_downloads(&self, downloads: Vec<Value>) {
-        self.0.borrow_mut().downloads.extend(downloads);
+        let untold = &mut self.0.borrow_mut().downloads;
+        // Its end takes the place of its beginning.
+        let is_same = |old: &Value, new: &Value| old["url"] == new["url"] && old["name"] == new["name"];
+        for new in downloads {
+            let begun = untold.iter().position(|old| old["state"] == "in_progress" && is_same(old, &new));
+            begun.filter(|_| new["state"] != "in_progress").map(|position| untold.remove(position));
+            untold.push(new);
+        }
     }
 }
 
@@ -86,8 +95,14 @@ impl Cx {
         self.report_with(false)
     }
 
+    /// What happened in a session, apart from what only its tabs' pages did.
+    pub fn happenings_of(&self, session: &super::Session) -> Happenings {
+        let requests = self.engine.take_requests(session, self.bound_tab().as_deref());
+        Happenings { requests, ..session.notices.0.take() }
+    }
+
     fn report_with(&self, wants_outline: bool) -> Report {
-        let mut report = Report { happenings: self.session.notices.0.take(), ..Report::default() };
+        let mut report = Report { happenings: self.happenings_of(&self.session), ..Report::default() };
         let Some(tab) = self.bound_tab() else { return report };
         let Happenings { notices, page_errors, new_tabs, .. } = tab.notices.0.take();
         report.happenings.notices.extend(notices);

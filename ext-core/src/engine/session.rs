@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, report::Notices, slots::Slots};
-use crate::policy::Rules;
+use crate::policy::{Rules, Tier};
 use crate::protocol::diagnostics::Environment;
 use crate::protocol::frames::{Caller, FromExtension, Idle};
 use crate::protocol::policy::Policy;
@@ -65,6 +65,13 @@ impl Session {
 
     pub fn current(&self) -> Option<TabId> {
         self.state.borrow().current
+    }
+
+    /// What it takes to end it. A read-only caller may end only what is its own, or as read-only as itself.
+    pub fn tier_to_end(&self, caller: &Caller) -> Tier {
+        let state = self.state.borrow();
+        let is_harmless = self.id == caller.own_session || !(state.is_own || state.policy.write);
+        if is_harmless { Tier::Read } else { Tier::Write }
     }
 
     pub fn title(&self) -> String {

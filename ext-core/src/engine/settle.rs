@@ -6,6 +6,7 @@ use std::rc::Rc;
 use futures::future::join_all;
 use serde_json::json;
 
+use super::saves::Saves;
 use super::tab::{Look, Readiness};
 use super::{Cx, Tab};
 use crate::page::States;
@@ -45,6 +46,12 @@ impl Mark {
 
 impl Cx {
     pub fn mark(&self, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
+        Saves::of(tab, &self.session).begin_step();
+        self.mark_without_saves(tab, document)
+    }
+
+    /// For a navigation, which saves nothing.
+    pub(super) fn mark_without_saves(&self, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
         tab.note_input();
         tab.model().is_fresh = false;
         self.progress.steady.set(Some((tab.id, tab.commits())));
@@ -57,7 +64,13 @@ impl Cx {
 
     /// Leaves the model up to date. A dialog, or the page closing its own tab, ends the wait and is no failure.
     pub async fn settle(&self, mark: &Mark) -> Result<()> {
-        match self.wait_for_effects(mark).await {
+        let saves = Saves::of(&mark.tab, &self.session);
+        if mark.document.is_none() && !mark.is_superseded() {
+            saves.follow_since(mark.at);
+        }
+        let waited = self.wait_for_effects(mark, &saves).await;
+        saves.end_step();
+        match waited {
             Err(error) if error.code == Code::DialogOpen => {}
             Err(error) if matches!(error.code, Code::TabClosed | Code::DebuggerDetached) => {
                 return if mark.tab.closes_soon().await { Ok(()) } else { Err(error) };
@@ -68,12 +81,16 @@ impl Cx {
         mark.tab.update(|state| state.loading.failure.take()).map_or(Ok(()), Err)
     }
 
-    async fn wait_for_effects(&self, mark: &Mark) -> Result<()> {
+    async fn wait_for_effects(&self, mark: &Mark, saves: &Saves) -> Result<()> {
         let (tab, browser) = (&mark.tab, &self.engine.browser);
         let allowance = |ms: f64| ms.min(self.time_left());
         let mut requests_until = None;
         let mut is_busy = true;
         for _ in 0..MAX_ROUNDS {
+            if saves.holds_navigation() {
+                let released = tab.changed.until(|| (!saves.holds_navigation()).then_some(Ok(())));
+                self.off_the_clock(tab.unless_obstructed(released)).await?;
+            }
             let top = tab.state.borrow().frames.top.clone();
             if !tab.wait_for_commit(&top, allowance(COMMIT_MS)).await? {
                 return Ok(());
@@ -91,7 +108,7 @@ impl Cx {
                 Err(error) if error.code == Code::UnexpectedNavigation => continue,
                 outcome => is_busy = outcome?,
             }
-            if tab.is_navigating() || tab.commits() != commits {
+            if tab.is_navigating() || tab.commits() != commits || saves.holds_navigation() {
                 continue;
             }
             if !had_requests && tab.state.borrow().loading.last_request_at < round_at {

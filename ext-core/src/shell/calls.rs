@@ -4,8 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::arguments::Arguments;
 use super::declaration::{Command, ToolForm};
-use super::interpreter::{MAX_COMMANDS, ends_call};
+use super::interpreter::{MAX_COMMANDS, TIME_LIMIT_SECONDS, ends_call};
 use super::pager::{self, Block};
+use super::setback::{Setback, is_skip, skipped};
 use super::{LaneChoice, Shell, syntax};
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation, required};
@@ -14,9 +15,9 @@ use crate::engine::{Cx, Request};
 use crate::page::NodeId;
 use crate::policy::Tier;
 use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
+use crate::protocol::{Code, Error, Result};
 use crate::view::budget::Content;
-use crate::view::text::utf16_len;
+use crate::view::text::{counted, utf16_len};
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
 
@@ -30,14 +31,28 @@ pub const STEP: Operation = Operation {
     run: |cx, step| Box::pin(run_step(cx, step)),
 };
 
-/// What a call's lines printed, and how the last one went.
+/// A `shell` step has the time that one line has, unless it asks for another.
+pub fn with_own_time(step: Step) -> Step {
+    let own = (step.action == STEP.name).then_some(1000 * TIME_LIMIT_SECONDS as u32);
+    Step { timeout_ms: step.timeout_ms.or(own), ..step }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Afresh,
+    /// The lines go on with a script of which a line has failed.
+    AfterFailure,
+}
+
+/// What a call's lines printed, and the first failure.
+#[derive(Default)]
 struct Ran {
     blocks: Vec<Block>,
-    last: Result<()>,
+    failure: Option<Error>,
 }
 
 enum Work<'w> {
-    Lines(Vec<&'w str>),
+    Lines(Vec<&'w str>, Start),
     Command(&'static Command, Arguments),
 }
 
@@ -53,7 +68,7 @@ fn lines_of(text: &str) -> Result<Vec<&str>> {
 }
 
 /// `domshell_execute`.
-pub async fn execute(request: Request, text: &str, lane: &LaneChoice) -> Result<()> {
+pub async fn execute(request: Request, text: &str, lane: &LaneChoice, start: Start) -> Result<()> {
     let lines = lines_of(text)?;
     if let [line] = lines[..]
         && let ["approve", token] = line.split_whitespace().collect::<Vec<_>>()[..]
@@ -61,7 +76,7 @@ pub async fn execute(request: Request, text: &str, lane: &LaneChoice) -> Result<
     {
         return request.resume(token, None);
     }
-    answer(request, lane, Work::Lines(lines), true).await
+    answer(request, lane, Work::Lines(lines, start), true).await
 }
 
 /// A granular tool.
@@ -77,7 +92,7 @@ pub async fn run_command(
     }
     if let ToolForm::Line(name) = command.tool {
         let line = format!("{} {}", command.name, text(name));
-        return answer(request, &lane, Work::Lines(vec![&line]), false).await;
+        return answer(request, &lane, Work::Lines(vec![&line], Start::Afresh), false).await;
     }
     let mut arguments = Arguments::from_json(command, fields)?;
     if command.tool == ToolForm::Json {
@@ -95,7 +110,7 @@ async fn answer(request: Request, lane: &LaneChoice, work: Work<'_>, names_lane:
     });
     let mut shell = Shell::new(&cx, Some(connection));
     shell.arrive(lane).await?;
-    let Ran { blocks, last } = shell.work(work).await;
+    let Ran { blocks, failure } = shell.work(work).await;
     let trailer = (names_lane && !shell.has_closed_lane).then(|| format!("[lane: {}]", shell.lane().id));
     let room =
         cx.max_chars.get().saturating_sub(trailer.as_deref().map_or(0, |trailer| utf16_len(trailer) + 1));
@@ -107,48 +122,74 @@ async fn answer(request: Request, lane: &LaneChoice, work: Work<'_>, names_lane:
     let parts: Vec<String> = Some(text).filter(|text| !text.is_empty()).into_iter().chain(trailer).collect();
     // Some clients refuse an empty text block.
     let text = if parts.is_empty() { "✓".to_owned() } else { parts.join("\n") };
-    shell.cx().send_text(text, last.is_err() || shell.refusal.is_some());
+    shell.cx().send_text(text, failure.is_some() || shell.refusal.is_some());
     Ok(())
 }
 
 impl Shell<'_> {
     async fn work(&mut self, work: Work<'_>) -> Ran {
         let lines = match work {
-            Work::Lines(lines) => lines,
+            Work::Lines(lines, Start::Afresh) => lines,
+            Work::Lines(lines, Start::AfterFailure) => {
+                self.setback = Setback { has_failed: true, is_astray: self.state.is_astray };
+                lines
+            }
             Work::Command(command, arguments) => {
                 self.ends_call = true;
-                let (block, last) = self.run_alone(command, arguments).await;
-                return Ran { blocks: vec![block], last };
+                let (block, outcome) = self.run_alone(command, arguments).await;
+                return Ran { blocks: vec![block], failure: outcome.err() };
             }
         };
-        let mut ran = Ran { blocks: Vec::new(), last: Ok(()) };
+        let (mut ran, mut failed_line, mut skips) = (Ran::default(), None, 0);
         for (done, line) in lines.iter().enumerate() {
             self.ends_call = done + 1 == lines.len();
             if !self.is_step() {
                 let summary = format!("{done}/{} lines have run", lines.len());
                 self.cx().so_far.replace(Map::from_iter([("summary".to_owned(), summary.into())]));
             }
-            let block;
-            (block, ran.last) = self.run_top_line(line).await;
+            if let Err(late) = self.cx().check_curfew() {
+                ran.blocks.push(unrun(line, &skipped("the step's time ran out")));
+                ran.failure.get_or_insert(late);
+                skips += 1;
+                continue;
+            }
+            let (block, outcome) = self.run_top_line(line).await;
             ran.blocks.push(block);
-            if ran.last.as_ref().is_err_and(ends_call) {
-                break;
+            if let Err(error) = outcome {
+                skips += usize::from(is_skip(&error));
+                failed_line.get_or_insert(done + 1);
+                if ends_call(&error) {
+                    ran.failure = Some(error);
+                    break;
+                }
+                ran.failure.get_or_insert(error);
             }
             if !self.ends_call && !self.is_step() {
                 self.cx().responder().progress(done + 1, lines.len(), self.command.to_owned());
             }
         }
+        // The last line's output may look as if all went well.
+        if let (Some(number), Some(last)) =
+            (failed_line.filter(|number| *number < lines.len()), ran.blocks.last_mut())
+        {
+            let verdict = format!("Error: line {number} failed; {} skipped.", counted(skips, "later line"));
+            last.text = [last.text.as_str(), &verdict].join("\n").trim_start_matches('\n').to_owned();
+        }
         ran
     }
+}
+
+fn unrun(line: &str, reason: &Error) -> Block {
+    Block { line: super::secrecy::Fields::default().shown(line, true), text: reason.message.clone() }
 }
 
 /// The chain's reply pages the output, and says what changed.
 async fn run_step(cx: &Cx, step: &Step) -> Result<Output> {
     let lines = lines_of(required(step, &step.value, "value")?)?;
     let mut shell = Shell::new(cx, None);
-    let Ran { blocks, last } = shell.work(Work::Lines(lines)).await;
+    let Ran { blocks, failure } = cx.with_curfew(shell.work(Work::Lines(lines, Start::Afresh))).await;
     let output = pager::whole(&blocks);
-    match shell.refusal.take().or(last.err()) {
+    match shell.refusal.take().or(failure) {
         Some(error) if blocks.len() > 1 || output != error.message => Err(error.with("output", output)),
         Some(error) => Err(error),
         None => Ok(Output::default().with_content("output", Content::Text(output))),
@@ -177,7 +218,8 @@ pub async fn complete(request: Request, line: &str, lane: &LaneChoice) -> Result
     let (connection, session) = (request.default_session().to_owned(), lane.session(&request)?);
     let cx = request.open(Some(&session))?;
     let mut shell = Shell::new(&cx, Some(connection));
-    shell.command = "complete";
+    (shell.command, shell.may_claim) = ("complete", false);
+    shell.setback.is_astray = shell.state.is_astray;
     let completion = shell.complete(line).await;
     cx.send_text(json!(completion).to_string(), false);
     Ok(())

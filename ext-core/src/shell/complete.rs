@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::declaration::{Command, Kind, Syntax};
+use super::declaration::{Command, Kind};
 use super::places::Place;
 use super::stored::Shelf;
 use super::{Shell, commands};
@@ -36,8 +36,8 @@ impl Shell<'_> {
     }
 
     async fn candidates(&mut self, before: &[&str], word: &str) -> Result<Vec<String>> {
-        let wraps = |command: &Command| matches!(command.syntax, Syntax::Wrapper | Syntax::Loop);
-        let outer = before.iter().take_while(|name| commands::named(name).is_some_and(wraps)).count();
+        let outer =
+            before.iter().take_while(|name| commands::named(name).is_some_and(Command::runs_lines)).count();
         let (wrappers, before) = before.split_at(outer);
         let command = match before {
             [] | ["help"] => return Ok(commands::all().map(|command| command.name.to_owned()).collect()),

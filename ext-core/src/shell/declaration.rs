@@ -23,6 +23,7 @@ pub struct Command {
     pub aliases: &'static [&'static str],
     /// The least that it needs. What it runs is checked again on its own.
     pub tier: Tier,
+    pub effect: Effect,
     pub summary: &'static str,
     pub parameters: &'static [Parameter],
     /// The options that the description of `domshell_execute` has room for, each by its first flag.
@@ -31,6 +32,17 @@ pub struct Command {
     pub syntax: Syntax,
     pub tool: ToolForm,
     pub run: Handler,
+}
+
+/// It decides whether a command runs after a failed line, and what its own failure means for later ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// To another working directory.
+    Moves,
+    Writes,
+    /// It writes and moves.
+    Navigates,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,6 +78,7 @@ impl Command {
             name,
             aliases: &[],
             tier,
+            effect: if matches!(tier, Tier::Write | Tier::Script) { Effect::Writes } else { Effect::Reads },
             summary,
             parameters: &[],
             taught: &[],
@@ -78,6 +91,10 @@ impl Command {
 
     pub const fn takes(self, parameters: &'static [Parameter]) -> Self {
         Self { parameters, ..self }
+    }
+
+    pub const fn effect(self, effect: Effect) -> Self {
+        Self { effect, ..self }
     }
 
     pub const fn teaches(self, taught: &'static [&'static str]) -> Self {
@@ -98,6 +115,10 @@ impl Command {
 
     pub const fn tool(self, tool: ToolForm) -> Self {
         Self { tool, ..self }
+    }
+
+    pub fn runs_lines(&self) -> bool {
+        matches!(self.syntax, Syntax::Wrapper | Syntax::Loop)
     }
 
     /// A wrapper may run anything, `eval` may be `js`, and `approve` lets a write go on.

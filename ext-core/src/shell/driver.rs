@@ -57,7 +57,7 @@ impl Shell<'_> {
         self.reopen_if_closed()?;
         self.leave_closed_tab();
         let cx = self.cx();
-        match (cx.interruption(), cx.rules().permit(command.name, command.tier)) {
+        match (cx.interruption().or(cx.check_curfew().err()), cx.rules().permit(command.name, command.tier)) {
             (Some(interruption), _) => Err(interruption),
             (None, Ok(())) => Ok(()),
             // The gate records it.
@@ -102,7 +102,10 @@ impl Shell<'_> {
     /// Makes sure that a tab is the lane's, and takes it from the person if need be.
     pub(super) async fn adopt(&self, tab: TabId) -> Result<()> {
         let cx = self.cx();
-        if cx.own_tab(tab).is_err() {
+        if let Err(error) = cx.own_tab(tab) {
+            if !self.may_claim {
+                return Err(error);
+            }
             cx.guarded("claim-tab", Tier::Read, DEFAULT_TIMEOUT_MS, cx.claim(tab)).await?;
         }
         Ok(())
@@ -206,6 +209,7 @@ impl Shell<'_> {
             return Err(error);
         }
         self.move_to(Place::Page(PagePath::root(tab)))?;
+        self.state.has_opened = true;
         Ok(tab)
     }
 }

@@ -26,7 +26,7 @@ impl Shell<'_> {
             Ok(line) => (line.clone(), self.run_line(&line).await),
             Err(error) => (line.to_owned(), Err(error)),
         };
-        let line = self.as_shown(line);
+        let line = self.fields.shown(&line, outcome.is_err());
         let history = &mut self.state.history;
         history.push_back((history.back().map_or(1, |(number, _)| number + 1), line.clone()));
         history.drain(..history.len().saturating_sub(HISTORY_LINES));
@@ -42,20 +42,17 @@ impl Shell<'_> {
 
     fn begin_line(&mut self) {
         self.deadline = self.now() + 1000.0 * TIME_LIMIT_SECONDS;
-        self.typed_secret = false;
+        self.fields = Default::default();
     }
 
     fn end_line(&mut self, line: String, outcome: &Result<()>) -> Block {
         if let Err(error) = outcome {
             self.print_error(error);
+            self.setback.has_failed = true;
         }
+        self.print_late_happenings();
         let notices: String = self.notices.drain(..).map(|notice| notice + "\n").collect();
         Block { line, text: super::pager::harmless(&(notices + &std::mem::take(&mut self.output))) }
-    }
-
-    /// A line that typed into a secret field is not repeated.
-    fn as_shown(&self, line: String) -> String {
-        if self.typed_secret { REDACTED.to_owned() } else { line }
     }
 
     /// The line that `!N` or `!!` stands for.
@@ -64,9 +61,9 @@ impl Shell<'_> {
         let mut history = self.state.history.iter().rev();
         let found = history.find(|(number, _)| wanted == "!" || number.to_string() == wanted);
         match found.map(|(_, line)| line) {
-            Some(line) if line != REDACTED => Ok(line.clone()),
+            Some(line) if !line.ends_with(REDACTED) => Ok(line.clone()),
             Some(_) => Err(Code::InvalidRequest
-                .error(format!("{line}: it held a secret and was not kept. Type it again."))),
+                .error(format!("{line}: it may have held a secret, which was not kept. Type it again."))),
             None => Err(Code::InvalidRequest.error(format!("{line:.20}: not in the history. Run history."))),
         }
     }
@@ -79,15 +76,23 @@ impl Shell<'_> {
         bindings: Bindings,
     ) -> Result<bool> {
         let start = self.output.len();
-        let outer = (std::mem::replace(&mut self.bindings, bindings), std::mem::take(&mut self.typed_secret));
+        let outer = (std::mem::replace(&mut self.bindings, bindings), std::mem::take(&mut self.fields));
         let outcome = self.run_nested(line).await;
         if let Some(echo) = echo {
-            self.output.insert_str(start, &(self.as_shown(echo) + "\n"));
+            self.output.insert_str(start, &(self.fields.shown(&echo, outcome.is_err()) + "\n"));
         }
         self.bindings = outer.0;
-        self.typed_secret |= outer.1;
+        let inner = std::mem::replace(&mut self.fields, outer.1);
+        self.fields.include(inner, outcome.is_err());
+        self.setback.has_failed |= outcome.is_err();
         match outcome {
-            Err(error) if error.code == Code::LimitExceeded || ends_call(&error) => Err(error),
+            Err(error)
+                if error.code == Code::LimitExceeded
+                    || ends_call(&error)
+                    || self.cx().check_curfew().is_err() =>
+            {
+                Err(error)
+            }
             Err(error) => {
                 self.print_error(&error);
                 Ok(false)
@@ -120,17 +125,23 @@ impl Shell<'_> {
     }
 
     async fn run_line(&mut self, line: &str) -> Result<()> {
-        let pipelines = syntax::parse(line, takes_rest)?;
         // A slip anywhere in the line is found before any of it runs.
         let resolve =
             |stages: Vec<Stage>| stages.into_iter().enumerate().map(with_command).collect::<Result<Vec<_>>>();
-        let pipelines = pipelines.into_iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        let pipelines = syntax::parse(line, takes_rest)
+            .and_then(|pipelines| pipelines.into_iter().map(resolve).collect::<Result<Vec<_>>>())
+            .inspect_err(|_| {
+                self.note_undone(
+                    line.split("&&").filter_map(|part| commands::named(part.split_whitespace().next()?)),
+                );
+            })?;
         let (ends_call, count) = (self.ends_call, pipelines.len());
         let mut outcome = Ok(());
         for (stages, number) in pipelines.iter().zip(1..) {
             self.ends_call = ends_call && number == count && self.depth == 0;
             outcome = self.run_pipeline(stages).await;
             if outcome.is_err() {
+                self.note_undone(pipelines.iter().skip(number - 1).flatten().map(|(command, _)| *command));
                 break;
             }
         }
@@ -163,7 +174,9 @@ impl Shell<'_> {
             self.check_limits()?;
             self.commands_run += 1;
             self.admit(command).await?;
-            (command.run)(self, arguments?.complete(command)?).await
+            let arguments = arguments?.complete(command)?;
+            self.refuse_after_failure(command, &arguments)?;
+            (command.run)(self, arguments).await
         };
         run.await.map_err(|error| {
             let prefix = format!("{}: ", command.name);

@@ -12,6 +12,7 @@ use super::places::{PagePath, Place};
 use crate::engine::{DEFAULT_TIMEOUT_MS, Engine, Request, Session};
 use crate::policy::Tier;
 use crate::protocol::frames::HostRequest;
+use crate::protocol::requests::TabId;
 use crate::protocol::step::Step;
 use crate::protocol::{Code, Result};
 
@@ -99,6 +100,31 @@ impl Shell<'_> {
 
     pub(super) fn is_in_shared_lane(&self) -> bool {
         self.lane().id == SHARED
+    }
+
+    /// One that `new` made, or that is another connection's.
+    pub(super) fn is_in_made_lane(&self) -> bool {
+        let lane = self.lane();
+        !self.is_in_shared_lane() && self.connection.as_ref().is_some_and(|own| *own != lane.id)
+    }
+
+    /// What `%here%` stands for. It is the person's active tab only in a lane that works in their tabs.
+    pub(super) async fn tab_here(&self) -> Result<TabId> {
+        let tabs = self.cx().engine.tabs_of(&self.lane());
+        let current = self.lane().current().and_then(|id| self.cx().own_tab(id).ok());
+        let is_confined = match self.is_in_shared_lane() {
+            true => current.as_ref().is_some_and(|tab| tab.holding.created),
+            false => {
+                self.is_in_made_lane() || self.state.has_opened || tabs.iter().any(|tab| tab.holding.created)
+            }
+        };
+        if !is_confined {
+            return self.active_tab().await;
+        }
+        let none = || {
+            Code::NoTab.error("This lane has no current tab. Use open URL, or tabs and then cd ~/tabs/ID.")
+        };
+        current.map(|tab| tab.id).ok_or_else(none)
     }
 
     pub(super) fn connection(&self) -> Result<String> {
@@ -202,11 +228,14 @@ impl Shell<'_> {
         let cx = self.cx();
         let closes_tabs = cx.engine.tabs_of(lane).iter().any(|tab| tab.holding.created);
         let tier = if closes_tabs { Tier::Write } else { Tier::Read };
+        cx.permit_ending(lane).await?;
         cx.guarded("finalize", tier, DEFAULT_TIMEOUT_MS, async { Ok(()) }).await?;
         cx.leave_tab();
         let fates = cx.engine.end_session(lane, |_| None).await;
         drop(cx.ask_host(HostRequest::EraseArtifacts { session: lane.id.clone() }));
-        if lane.id == cx.session.id {
+        let (is_own, last_words) = (lane.id == cx.session.id, super::happening_lines(cx.happenings_of(lane)));
+        self.notices.extend(last_words);
+        if is_own {
             (self.has_closed_lane, self.state.cwd) = (true, Place::Home);
         }
         let fates = fates.into_iter().map(|(_, fate)| fate).collect::<Result<Vec<_>>>()?;

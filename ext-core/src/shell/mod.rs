@@ -14,16 +14,20 @@ mod output;
 mod pager;
 mod places;
 mod scripting;
+mod secrecy;
+mod setback;
 mod stored;
 mod syntax;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-pub use calls::{STEP, complete, execute, resolve_path, run_command};
+pub use calls::{STEP, Start, complete, execute, resolve_path, run_command, with_own_time};
 pub use commands::all as commands;
 pub use declaration::{Command, Kind, ToolForm};
 pub use lanes::LaneChoice;
+pub use output::happening_lines;
+pub use syntax::lines;
 
 use self::pager::Block;
 use self::places::{PagePath, Place};
@@ -41,6 +45,12 @@ struct State {
     variables: BTreeMap<String, String>,
     history: VecDeque<(usize, String)>,
     unread: Rc<Vec<Block>>,
+    /// The last call ended astray, which matters to a script that is sent line by line.
+    is_astray: bool,
+    /// The shell has opened a tab here, so `%here%` never again means the person's.
+    has_opened: bool,
+    /// The scripts and bookmarks of a read-only caller, which must not reach the profile's.
+    unstored: Rc<BTreeMap<String, serde_json::Value>>,
 }
 
 impl Default for State {
@@ -48,7 +58,8 @@ impl Default for State {
         let variables = [("SHELL", "tabwright"), ("TERM", "dumb"), ("PS1", "tabwright$ ")];
         let variables =
             variables.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        Self { cwd: Place::Home, followed: None, variables, history: VecDeque::new(), unread: Rc::default() }
+        let (cwd, followed, history, unread, is_astray, has_opened, unstored) = Default::default();
+        Self { cwd, followed, variables, history, unread, is_astray, has_opened, unstored }
     }
 }
 
@@ -73,7 +84,10 @@ pub struct Shell<'c> {
     commands_run: usize,
     /// Nothing follows the running command, so it may take the room for an outline.
     ends_call: bool,
-    typed_secret: bool,
+    fields: secrecy::Fields,
+    setback: setback::Setback,
+    /// A path into a tab of the person's takes it into the lane.
+    may_claim: bool,
     refusal: Option<Error>,
 
     input: Option<String>,
@@ -98,7 +112,9 @@ impl<'c> Shell<'c> {
             deadline: f64::INFINITY,
             commands_run: 0,
             ends_call: false,
-            typed_secret: false,
+            fields: Default::default(),
+            setback: Default::default(),
+            may_claim: true,
             refusal: None,
             input: None,
             output: String::new(),
@@ -139,7 +155,7 @@ impl<'c> Shell<'c> {
             let _ = self.cx().switch_to(tab);
         }
         let session = self.cx().session.clone();
-        self.state.followed = session.current();
+        (self.state.followed, self.state.is_astray) = (session.current(), self.setback.is_astray);
         session.slots.get::<State>().replace(std::mem::take(&mut self.state));
         session.slots.get::<Copies>().replace_with(|copies| Copies(copies.0.saturating_sub(1)));
     }

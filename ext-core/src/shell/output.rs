@@ -100,6 +100,13 @@ impl Shell<'_> {
         }
     }
 
+    /// After a line that failed, only read or closed its tab, which prints no changes.
+    pub(super) fn print_late_happenings(&mut self) {
+        if !self.is_step() {
+            self.print_all(happening_lines(self.cx().happenings_of(&self.lane())));
+        }
+    }
+
     /// What happened in the lane since the last reply, and not in any one tab.
     pub(super) fn take_lane_notices(&mut self) {
         self.cx().leave_tab();
@@ -112,13 +119,14 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-pub(super) fn happening_lines(happenings: Happenings) -> Vec<String> {
-    let Happenings { notices, page_errors, new_tabs, downloads } = happenings;
+pub fn happening_lines(happenings: Happenings) -> Vec<String> {
+    let Happenings { notices, page_errors, new_tabs, downloads, requests } = happenings;
     let new_tabs =
         new_tabs.into_iter().map(|tab| format!("New tab: ~/tabs/{} {}", tab["tabId"], text(&tab["url"])));
     let downloads = downloads.into_iter().map(|download| format!("Download: {download}"));
     let page_errors = page_errors.into_iter().map(|error| format!("Page error: {error}"));
-    new_tabs
+    (requests.into_iter().map(|request| format!("Request: {request}")))
+        .chain(new_tabs)
         .chain(downloads)
         .chain(page_errors)
         .chain(notices.into_iter().map(|notice| format!("Note: {notice}")))

@@ -118,7 +118,7 @@ impl Shell<'_> {
         let mut place = if names.next_if_eq(&"~").is_some() {
             Place::Home
         } else if names.next_if_eq(&"%here%").is_some() {
-            let tab = self.active_tab().await?;
+            let tab = self.tab_here().await?;
             self.adopt(tab).await?;
             Place::Page(PagePath::root(tab))
         } else if path.starts_with('/') {

@@ -1,11 +1,15 @@
 //! Bookmarks and scripts, which last as long as the browser's profile.
 
+use std::rc::Rc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Shell;
 use super::files::closest;
+use crate::engine::DEFAULT_TIMEOUT_MS;
+use crate::policy::Tier;
 use crate::protocol::{Code, Result};
 
 const FORMAT: u64 = 1;
@@ -29,19 +33,58 @@ impl Shelf {
 }
 
 impl Shell<'_> {
+    fn is_read_only(&self) -> bool {
+        self.cx().rules().permit(self.command, Tier::Write).is_err()
+    }
+
+    /// A writer in the same lane never runs them.
+    fn unstored(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.state.unstored.iter().filter(|_| self.is_read_only())
+    }
+
+    /// Sets or removes an item. The panel runs the profile's scripts with every tier, so a read-only caller
+    /// changes none of those, and its own last only as long as its lane.
+    async fn change(&mut self, key: String, record: Option<Value>) -> Result<()> {
+        self.refuse_write_after_failure()?;
+        let is_own = self.unstored().any(|(own, _)| *own == key);
+        if is_own
+            || (self.is_read_only()
+                && self.chrome("storage.local.get", json!([key])).await?.get(&key).is_none())
+        {
+            let unstored = Rc::make_mut(&mut self.state.unstored);
+            match record {
+                Some(record) => unstored.insert(key, record),
+                None => unstored.remove(&key),
+            };
+            self.notices.push("(this server is read-only, so that lasts only as long as the lane)".into());
+            return Ok(());
+        }
+        let changing = async {
+            match record {
+                Some(record) => self.chrome("storage.local.set", json!([{ key: record }])).await,
+                None => self.chrome("storage.local.remove", json!([key])).await,
+            }
+        };
+        self.cx().guarded(self.command, Tier::Write, DEFAULT_TIMEOUT_MS, changing).await.map(drop)
+    }
+
     pub(super) async fn stored_names(&self, shelf: Shelf) -> Result<Vec<String>> {
         let keys = self.chrome("storage.local.getKeys", json!([])).await?;
         let keys = keys.as_array().into_iter().flatten().filter_map(Value::as_str);
-        let mut names: Vec<String> =
-            keys.filter_map(|key| Some(key.strip_prefix(&shelf.key(""))?.to_owned())).collect();
+        let mut names: Vec<String> = keys
+            .chain(self.unstored().map(|(key, _)| key.as_str()))
+            .filter_map(|key| Some(key.strip_prefix(&shelf.key(""))?.to_owned()))
+            .collect();
         names.sort();
+        names.dedup();
         Ok(names)
     }
 
     pub(super) async fn fetch<T: DeserializeOwned>(&self, shelf: Shelf, name: &str) -> Result<T> {
         let key = shelf.key(name);
         let found = self.chrome("storage.local.get", json!([key])).await?;
-        let Some(record) = found.get(&key) else { return Err(self.missing(shelf, name).await?) };
+        let own = self.unstored().find(|(own, _)| **own == key).map(|(_, record)| record);
+        let Some(record) = own.or(found.get(&key)) else { return Err(self.missing(shelf, name).await?) };
         let value = T::deserialize(&record["value"]).ok().filter(|_| record["version"] == FORMAT);
         value.ok_or_else(|| {
             Code::VersionMismatch.error(format!(
@@ -50,7 +93,7 @@ impl Shell<'_> {
         })
     }
 
-    pub(super) async fn store(&self, shelf: Shelf, name: &str, value: impl Serialize) -> Result<()> {
+    pub(super) async fn store(&mut self, shelf: Shelf, name: &str, value: impl Serialize) -> Result<()> {
         let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
         if !is_plain || !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
             let rule =
@@ -68,14 +111,14 @@ impl Shell<'_> {
                 Code::LimitExceeded.error(format!("There are {MAX_ITEMS} {shelf}s already. Delete one."))
             );
         }
-        self.chrome("storage.local.set", json!([{ shelf.key(name): record }])).await.map(drop)
+        self.change(shelf.key(name), Some(record)).await
     }
 
-    pub(super) async fn discard(&self, shelf: Shelf, name: &str) -> Result<()> {
+    pub(super) async fn discard(&mut self, shelf: Shelf, name: &str) -> Result<()> {
         if !self.stored_names(shelf).await?.iter().any(|stored| stored == name) {
             return Err(self.missing(shelf, name).await?);
         }
-        self.chrome("storage.local.remove", json!([shelf.key(name)])).await.map(drop)
+        self.change(shelf.key(name), None).await
     }
 
     async fn missing(&self, shelf: Shelf, name: &str) -> Result<crate::protocol::Error> {

@@ -71,5 +71,11 @@ pub fn declare() -> Vec<Tool> {
                 Box::pin(session::stop(request, arguments))
             })
         },
+        Tool {
+            toolset: None,
+            ..tool("await_saves", "", schema::of::<Addressed<Finalize>>(), &[], |request, arguments| {
+                Box::pin(session::await_saves(request, arguments))
+            })
+        },
     ]
 }

@@ -68,7 +68,7 @@ fn chain(steps: &[Step]) -> Result<Vec<(Operation, Step)>> {
         let linked =
             step.clone().limited_to(operation.takes).and_then(|step| match step.action == CAPABILITY.name {
                 true => resolve(&step),
-                false => Ok((*operation, step)),
+                false => Ok((*operation, crate::shell::with_own_time(step))),
             });
         linked.map_err(|error| error.with("step", index))
     };

@@ -75,6 +75,7 @@ async fn act(cx: &Cx, asked: &ManageSession) -> Result<Output> {
             cx.begin_recording().await;
         }
         SessionAction::ReleaseTab => {
+            cx.permit_ending(&cx.session).await?;
             cx.release(asked.tab_id.or(cx.session.current()).ok_or_else(|| lacks("tabId"))?).await?
         }
         SessionAction::Name => drop(asked.name.as_ref().ok_or_else(|| lacks("name"))?),
@@ -86,6 +87,7 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<Finalize> { request: Finalize { keep, keep_environment }, session_id, .. } =
         parse(arguments)?;
     let cx = open(request, session_id, None)?;
+    cx.permit_ending(&cx.session).await?;
     // A mistyped id must not cost the tab that was meant.
     let checked = async { keep.iter().try_for_each(|kept| cx.own_tab(kept.tab_id).map(drop)) };
     cx.guarded("finalize", Tier::Read, DEFAULT_TIMEOUT_MS, checked).await?;
@@ -123,7 +125,19 @@ pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
     if !output.is_empty() {
         draft.add("result", output);
     }
+    draft.add_report(cx.report());
     cx.send(draft, !is_ok);
+    Ok(())
+}
+
+/// For a command whose own session ends with it, and which will have no next reply.
+pub async fn await_saves(request: Request, _: Value) -> Result<()> {
+    let own = request.responder.client.caller.own_session.clone();
+    let cx = open(request, Some(own), None)?;
+    cx.engine.wait_for_saves(&cx.session).await;
+    let mut draft = Draft::default();
+    draft.add_report(cx.report());
+    cx.send(draft, false);
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use crate::engine::Request;
 use crate::policy::{Rules, Tier};
 use crate::protocol::policy::Policy;
 use crate::protocol::{Code, Result};
-use crate::shell::{self, Command, Kind, LaneChoice, ToolForm, manual};
+use crate::shell::{self, Command, Kind, LaneChoice, Start, ToolForm, manual};
 
 const PREFIX: &str = "domshell_";
 const ABOUT: &str = "Versions, and whether a browser is connected.";
@@ -53,8 +53,12 @@ pub fn declare() -> Vec<Tool> {
             &manual::tool_description(),
             schema::of::<Execute>(),
             false,
-            |request, given| Box::pin(execute(request, given)),
+            |request, given| Box::pin(execute(request, given, Start::Afresh)),
         ),
+        // For the front ends that send a script line by line.
+        tool(None, "domshell_after_failure", "", schema::of::<Execute>(), false, |request, given| {
+            Box::pin(execute(request, given, Start::AfterFailure))
+        }),
         tool(shell, "domshell_about", ABOUT, schema::of::<Nothing>(), true, |_, _| {
             Box::pin(async { Err(Code::InvalidRequest.error("Only a server answers domshell_about.")) })
         }),
@@ -113,9 +117,9 @@ fn schema_of(command: &Command) -> schema::Schema {
     fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-async fn execute(request: Request, arguments: Value) -> Result<()> {
+async fn execute(request: Request, arguments: Value, start: Start) -> Result<()> {
     let Execute { command, lane } = parse(arguments)?;
-    shell::execute(request, &command, &lane).await
+    shell::execute(request, &command, &lane, start).await
 }
 
 async fn complete(request: Request, arguments: Value) -> Result<()> {

@@ -3,6 +3,7 @@
 
 import { watchLeaving } from "./leaving";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
+import { watchSaves } from "./saves";
 import { watchTimers } from "./timers";
 import { watchWindows } from "./windows";
 
@@ -21,6 +22,8 @@ function install(send: (text: string) => void): void {
     isActing: () => performance.now() < actingUntil,
     report: (report) => send(stringify(report)),
   };
+  // First: it needs the browser's own timers, and to hear of a navigation before the others.
+  const tellSaves = watchSaves(agent);
   const timers = watchTimers();
   const windows = watchWindows(agent, hasStandInOpener, isGuarded);
   const leaving = watchLeaving(agent);
@@ -44,6 +47,7 @@ function install(send: (text: string) => void): void {
 
   function obey(command: Command): number {
     if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
+    tellSaves(command);
     if (command.kind === "begin") timers.begin();
     if (command.kind === "rest") actingUntil = 0;
     if (command.kind === "allowLeave") leaving.allow();

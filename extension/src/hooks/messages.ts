@@ -7,6 +7,9 @@ export const BINDING = "tabwrightReport";
 export type Command =
   | { kind: "ping" | "begin" | "timers" | "rest" | "mayLeave" | "allowLeave" | "realPopups" | "hasInternals" }
   | { kind: "message"; handle: number; data: unknown; origin: string }
+  | { kind: "debounces" | "goOn" }
+  | { kind: "follow"; ms: number }
+  | { kind: "earlierRequests"; exist: boolean }
   | { kind: "closed"; handle: number };
 
 /** A `handle` numbers the windows that a frame opened. 0 is the frame's own opener. */
@@ -14,6 +17,10 @@ export type Report =
   | { kind: "open"; url: string; handle: number | null }
   | { kind: "message"; handle: number; data: unknown; targetOrigin: string }
   | { kind: "close"; handle: number }
+  | { kind: "debounces"; dueMs: number[] }
+  | { kind: "timerRuns"; isCaused: boolean }
+  | { kind: "reads"; url: string }
+  | { kind: "timerRan" | "holdsNavigation" }
   | { kind: "unsaved"; url: string }
   | { kind: "print" | "needsOpener" };
 

@@ -58,19 +58,30 @@ async function situation(line: string): Promise<Situation> {
 
 async function runQueue(): Promise<void> {
   byId("log").ariaBusy = "true";
+  // Lines that wait in the queue were written before any of them failed.
+  let hasFailed = false;
   for (let line = queue.shift(); line !== undefined; line = queue.shift()) {
     running = new AbortController();
     screen.echo(prompt.textContent, bridge.withoutToken(line));
-    await run(line, running.signal).catch((error: Error) => screen.say(error.message, "bad"));
+    const tool: string = hasFailed ? "domshell_after_failure" : "domshell_execute";
+    const isError: boolean = await run(tool, line, running.signal).catch((error: Error) => {
+      screen.say(error.message, "bad");
+      return true;
+    });
+    hasFailed = (hasFailed || isError) && !running.signal.aborted;
   }
   running = undefined;
   byId("log").ariaBusy = "false";
   screen.scrollToPrompt();
 }
 
-async function run(line: string, signal: AbortSignal): Promise<void> {
-  if (bridge.isBridgeCommand(line)) return screen.show(await bridge.runBridgeCommand(line));
-  const reply = withoutTrailer(await connection.call("domshell_execute", { command: line }, signal));
+/** Resolves to whether the line failed. */
+async function run(tool: string, line: string, signal: AbortSignal): Promise<boolean> {
+  if (bridge.isBridgeCommand(line)) {
+    screen.show(await bridge.runBridgeCommand(line));
+    return false;
+  }
+  const reply = withoutTrailer(await connection.call(tool, { command: line }, signal));
   if (line === "clear") screen.clear();
   else screen.show(reply);
   if (line === "help") screen.say(bridge.HELP);
@@ -78,6 +89,7 @@ async function run(line: string, signal: AbortSignal): Promise<void> {
   const { directory, lane } = await situation("");
   byId("directory").textContent = directory ?? "~";
   prompt.textContent = `dom@${lane ?? "shell"}:$`;
+  return Boolean(reply.isError);
 }
 
 /** The lane is named for a model, which must pass it back. */

@@ -10,6 +10,7 @@ use super::{
     AWAITS_APPROVAL, INTERRUPTED,
     caller::{Caller, status_of},
     input::read_text,
+    last_word::LastWord,
     options::{Shared, Surface},
     print,
 };
@@ -37,7 +38,7 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
 
     let caller = Caller::new(options.shared.settle(home, Surface::Tools)?);
     let Some(reply) = caller.call(&tool.name, arguments).await else { return Ok(INTERRUPTED.into()) };
-    print(&reply.text);
+    print(&LastWord::hear(&caller).await.added_to(&reply.text));
     let envelope: Value = serde_json::from_str(&reply.text).unwrap_or_default();
     let status = if envelope["status"] == "approval_required" { AWAITS_APPROVAL } else { status_of(&reply) };
     caller.save_pictures(reply);

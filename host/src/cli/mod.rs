@@ -10,6 +10,7 @@ mod input;
 mod install;
 mod installed;
 #[cfg(feature = "semantic")]
+mod last_word;
 mod models;
 mod options;
 mod schema;

@@ -15,6 +15,7 @@ use super::{
     INTERRUPTED,
     caller::{Caller, status_of},
     input::read_text,
+    last_word::LastWord,
     options::{Shared, Surface},
     print,
 };
@@ -53,16 +54,20 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
             tokio::task::spawn_blocking(|| shell.run()).await??
         }
     };
+    if status != INTERRUPTED {
+        LastWord::hear(&caller).await.into_lines().iter().for_each(|line| print(line));
+    }
     caller.client.finish().await;
     Ok(status.into())
 }
 
 /// Each line is a call of its own, so that each has the whole budget and its output shows at once.
-/// Later lines run after a failure, but the status keeps it.
+/// After a failure, the core skips what it would skip in one call.
 async fn run_script(caller: &Caller, script: &str, errexit: bool) -> u8 {
     let mut status = 0;
-    for line in script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        status = status.max(run_line(caller, line).await);
+    for line in ext_core::shell::lines(script) {
+        let tool = if status == 0 { "domshell_execute" } else { "domshell_after_failure" };
+        status = status.max(run_line(caller, tool, line).await);
         if status == INTERRUPTED || (errexit && status != 0) {
             break;
         }
@@ -70,8 +75,8 @@ async fn run_script(caller: &Caller, script: &str, errexit: bool) -> u8 {
     status
 }
 
-async fn run_line(caller: &Caller, line: &str) -> u8 {
-    let Some(reply) = caller.call("domshell_execute", json!({ "command": line })).await else {
+async fn run_line(caller: &Caller, tool: &str, line: &str) -> u8 {
+    let Some(reply) = caller.call(tool, json!({ "command": line })).await else {
         return INTERRUPTED;
     };
     let output = without_trailer(&reply.text);

@@ -159,6 +159,11 @@ impl Client {
         self.promises.kept(None).await;
     }
 
+    /// Whether a call has run in the session that ends with this client, and has not ended it.
+    pub fn has_own_session(&self) -> bool {
+        self.bindings.of(&self.own_session).is_some()
+    }
+
     /// The browser ends the client's own session when the sockets close, and cannot ask for this then.
     pub fn erase_own_artifacts(&self) {
         self.settings.artifacts.erase(&self.own_session);

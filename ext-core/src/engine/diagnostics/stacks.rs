@@ -68,7 +68,7 @@ pub async fn map_stacks(cx: &Cx, tab: &Tab, entries: &[Entry]) -> Vec<Option<Str
         }
     }
 
-    let deadline = cx.clock() + PATIENCE_MS;
+    let deadline = cx.clock() + PATIENCE_MS.min(cx.time_left());
     for (script, frames) in groups {
         let mapping = async {
             let document = frames.first().map_or("", |(at, _)| &entries[*at].source.frame_url);

@@ -86,8 +86,10 @@ async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
     let tab = cx.tab().await?;
     let here = tab.url();
     let stays = url.split_once('#').is_some_and(|(page, _)| here.split('#').next() == Some(page));
-    if !stays {
-        make_way(&tab, step).await?;
+    match stays {
+        // An app's router may leave the view.
+        true => wait_for_saves(cx, &tab).await,
+        false => make_way(cx, &tab, step).await?,
     }
     let (mark, moves) = depart(cx, &tab);
     let going = tab.send(None, "Page.navigate", json!({ "url": url }));
@@ -113,7 +115,7 @@ async fn navigate(cx: &Cx, step: &Step) -> Result<Output> {
 async fn reload(cx: &Cx, step: &Step) -> Result<Output> {
     let tab = cx.tab().await?;
     tab.check_origin()?;
-    make_way(&tab, step).await?;
+    make_way(cx, &tab, step).await?;
     let (mark, moves) = depart(cx, &tab);
     tab.send(None, "Page.reload", json!({"ignoreCache": step.bypass_cache.unwrap_or(false)})).await?;
     arrive(cx, step, &mark, moves).await
@@ -131,19 +133,27 @@ async fn travel(cx: &Cx, step: &Step, distance: i64) -> Result<Output> {
     })?;
     // A page that comes back from the cache makes no request that could be stopped.
     cx.rules().origins.check(entry["url"].as_str().unwrap_or_default())?;
-    make_way(&tab, step).await?;
+    make_way(cx, &tab, step).await?;
     let (mark, moves) = depart(cx, &tab);
     tab.send(None, "Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})).await?;
     arrive(cx, step, &mark, moves).await
 }
 
-async fn make_way(tab: &Rc<Tab>, step: &Step) -> Result<()> {
+async fn make_way(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
     if tab.is_navigating() {
         tab.command(None, "Page.stopLoading", json!({})).await?;
         tab.update(|state| state.frames.cancel_navigations());
     }
     tab.revive().await;
+    wait_for_saves(cx, tab).await;
     ask_to_leave(tab, step).await
+}
+
+/// With a dialog open the step fails, and the page keeps its saves.
+async fn wait_for_saves(cx: &Cx, tab: &Rc<Tab>) {
+    if tab.dialog().is_none() {
+        cx.wait_for_saves(tab).await;
+    }
 }
 
 /// Fails, with a dialog held open, if the page says that it has unsaved work.
@@ -156,7 +166,7 @@ pub(super) async fn ask_to_leave(tab: &Rc<Tab>, step: &Step) -> Result<()> {
 
 fn depart(cx: &Cx, tab: &Rc<Tab>) -> (Mark, u32) {
     cx.will_write();
-    (cx.mark(tab, None), tab.state.borrow().loading.moves)
+    (cx.mark_without_saves(tab, None), tab.state.borrow().loading.moves)
 }
 
 async fn arrive(cx: &Cx, step: &Step, mark: &Mark, moves: u32) -> Result<Output> {

@@ -60,6 +60,9 @@ impl Cx {
                 None => drop(self.approve(vec![concern]).await?),
             }
         }
+        if let (Some(target), true) = (&step.target, operation.name == super::pointer::CLICK.name) {
+            self.save_before_link(target).await;
+        }
         (operation.run)(self, step).await
     }
 

@@ -102,6 +102,7 @@ async fn close(cx: &Cx, step: &Step) -> Result<Output> {
         cx.tab().await?;
         cx.approve(vec![Concern { risk: Risk::ClosePersonsTab, reason }]).await?;
     }
+    cx.wait_for_saves(&tab).await;
     // A tab that is stuck, or holds a dialog, must still close.
     if tab.obstruction().is_none() {
         ask_to_leave(&tab, step).await?;

@@ -235,6 +235,7 @@ impl Tab {
             && !state.origins.restricts()
             && state.dialog.is_none()
             && !self.is_emulated()
+            && !crate::engine::saves::Saves::are_under_way(self)
             && !self.is_tracing()
     }
 

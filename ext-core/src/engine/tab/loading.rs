@@ -13,6 +13,7 @@ use crate::protocol::{Code, Error, Result};
 const LAST_CHANCE_MS: f64 = 2000.0;
 const CRASH_MS: f64 = 10_000.0;
 const MAX_REQUESTS: usize = 1000;
+const MAX_UNREAD: usize = 50;
 /// Kinds of request whose answers change what a page says.
 const AWAITED: &[&str] = &["XHR", "Fetch", "Script", "Stylesheet", "Document"];
 
@@ -40,6 +41,8 @@ pub struct Loading {
     pub is_busy: bool,
     /// When each began.
     requests: FxHashMap<String, f64>,
+    /// The answers whose bodies the page has not asked for: each request's id, its URL and when it began.
+    unread: Vec<(String, String, f64)>,
     pub last_request_at: f64,
     next_status: Option<u64>,
     network_error: String,
@@ -53,6 +56,26 @@ impl Loading {
     pub(super) fn forget_requests(&mut self) {
         self.requests.clear();
     }
+
+    /// The page has begun to read an answer that might have stayed unread.
+    pub fn await_body(&mut self, url: &str, now: f64) {
+        if let Some(position) = self.unread.iter().rposition(|(_, other, _)| other == url) {
+            let (id, _, began) = self.unread.remove(position);
+            self.requests.insert(id, began);
+            self.last_request_at = now;
+        }
+    }
+}
+
+/// Takes a `Network.responseReceived`. Chromium fetches a `no-store` body only as the page reads it, and
+/// until then the request does not end.
+pub fn may_stay_unread(event: &Value) -> bool {
+    let mut headers = event["response"]["headers"].as_object().into_iter().flatten();
+    event["type"] == "Fetch"
+        && headers.any(|(name, value)| {
+            name.eq_ignore_ascii_case("cache-control")
+                && value.as_str().is_some_and(|value| value.to_ascii_lowercase().contains("no-store"))
+        })
 }
 
 impl State {
@@ -72,7 +95,13 @@ impl State {
             "Network.responseReceived" if is_top => {
                 loading.next_status = event["response"]["status"].as_u64()
             }
+            "Network.responseReceived" if may_stay_unread(event) => {
+                let url = event["response"]["url"].as_str().unwrap_or_default().to_owned();
+                loading.unread.extend(loading.requests.remove_entry(id).map(|(id, began)| (id, url, began)));
+                loading.unread.drain(..loading.unread.len().saturating_sub(MAX_UNREAD));
+            }
             "Network.loadingFinished" | "Network.loadingFailed" => {
+                loading.unread.retain(|(other, ..)| other != id);
                 loading.requests.remove(id);
                 if is_document {
                     loading.network_error = event["errorText"].as_str().unwrap_or_default().to_owned();

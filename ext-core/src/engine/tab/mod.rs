@@ -25,7 +25,7 @@ pub use dialog::{Dialog, Leaving};
 pub use egress::Gift;
 pub use frames::World;
 pub use geometry::{Described, Rect};
-pub use loading::Readiness;
+pub use loading::{Readiness, may_stay_unread};
 pub use model::{Look, Model};
 
 use super::{Engine, Session, profile::Installation, report::Notices, signal::Signal, slots::Slots};
@@ -164,6 +164,10 @@ impl Tab {
     /// What was typed into secret fields, as far as this tab's session must not see it.
     pub fn secrets(&self) -> Rc<crate::policy::secrets::Secrets> {
         self.typed.in_tab(&self.holding.session, self.id)
+    }
+
+    pub(super) fn browser(&self) -> &Browser {
+        &self.browser
     }
 
     pub(super) fn is_mac(&self) -> bool {

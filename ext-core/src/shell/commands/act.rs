@@ -76,10 +76,12 @@ pub const COMMANDS: &[Command] = &[
         Parameter::required("answer", Kind::Text, "accept or dismiss."),
         Parameter::optional("text", Kind::Phrase, "For a prompt."),
     ]),
-    action("screenshot", "Take a picture of the viewport or an element.", handler!(screenshot)).takes(&[
-        Parameter::optional("name", Kind::Path, "The element."),
-        Parameter::switch("full", &["--full"], "The whole page."),
-    ]),
+    action("screenshot", "Take a picture of the viewport or an element.", handler!(screenshot))
+        .effect(Effect::Reads)
+        .takes(&[
+            Parameter::optional("name", Kind::Path, "The element."),
+            Parameter::switch("full", &["--full"], "The whole page."),
+        ]),
 ];
 
 fn on(aim: &Aim, action: &str) -> Step {
@@ -110,7 +112,8 @@ async fn focus(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 async fn type_text(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let tab = shell.tab()?;
     let is_secret = |node: &Node| node.states.contains(States::SECRET | States::FOCUSED);
-    shell.typed_secret |= shell.with_files(tab, |files| Ok(files.tree.iter().any(is_secret))).await?;
+    let is_secret = shell.with_files(tab, |files| Ok(files.tree.iter().any(is_secret))).await?;
+    shell.fields.note(is_secret);
     shell.act(tab, Step { value: arguments.text("text"), ..step("type") }, "Typed").await
 }
 
@@ -118,7 +121,7 @@ async fn type_text(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 async fn field(shell: &mut Shell<'_>, path: &str) -> Result<Aim> {
     let takes_value = |node: &Node| node.states.contains(States::EDITABLE) || node.role == Role::SpinButton;
     let aim = shell.aim_loosely(path, takes_value).await?;
-    shell.typed_secret |= aim.is_secret;
+    shell.fields.note(aim.is_secret);
     Ok(aim)
 }
 
@@ -156,7 +159,7 @@ async fn submit(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 async fn select(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let is_list = |node: &Node| matches!(node.role, Role::Combobox | Role::Listbox);
     let aim = shell.aim_loosely(&arguments.given("name"), is_list).await?;
-    shell.typed_secret |= aim.is_secret;
+    shell.fields.note(aim.is_secret);
     let step = Step { value: arguments.text("value"), ..on(&aim, "select") };
     shell.act(aim.tab, step, format!("Selected in {}", aim.path)).await
 }

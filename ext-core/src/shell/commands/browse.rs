@@ -15,9 +15,16 @@ pub const COMMANDS: &[Command] = &[
     Command::new("windows", Tier::Read, "List the windows with their tabs.", handler!(windows))
         .tool(ToolForm::None),
     Command::new("cd", Tier::Read, "Enter a tab or a directory.", handler!(change_directory))
+        .effect(Effect::Moves)
         .takes(&[Parameter::optional("path", Kind::Path, "Where to go.").or("~")])
         .example("cd ~/tabs/github/main"),
-    Command::new("here", Tier::Read, "Enter the tab that the person is looking at.", handler!(here)),
+    Command::new(
+        "here",
+        Tier::Read,
+        "Enter the person's active tab; in a made lane, the lane's own.",
+        handler!(here),
+    )
+    .effect(Effect::Moves),
     Command::new("pwd", Tier::Read, "Print the working directory.", handler!(print_directory)),
     Command::new(
         "refresh",
@@ -113,18 +120,28 @@ pub async fn list_browser(shell: &mut Shell<'_>, place: &Place, arguments: &Argu
 }
 
 async fn change_directory(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
-    go_to(shell, &arguments.given("path")).await
+    let path = arguments.given("path");
+    go_to(shell, &path).await?;
+    shell.setback.is_astray &= !(path.starts_with('/') || crate::shell::setback::is_absolute(&path));
+    Ok(())
 }
 
 async fn here(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
-    go_to(shell, "%here%").await
+    let tab = if shell.is_in_made_lane() { shell.tab_here().await? } else { shell.active_tab().await? };
+    shell.adopt(tab).await?;
+    enter(shell, PagePath::root(tab), "%here%").await?;
+    shell.setback.is_astray = false;
+    Ok(())
 }
 
 async fn go_to(shell: &mut Shell<'_>, written: &str) -> Result<()> {
-    let path = match shell.locate(written).await? {
-        Place::Page(path) => path,
-        place => return shell.move_to(place),
-    };
+    match shell.locate(written).await? {
+        Place::Page(path) => enter(shell, path, written).await,
+        place => shell.move_to(place),
+    }
+}
+
+async fn enter(shell: &mut Shell<'_>, path: PagePath, written: &str) -> Result<()> {
     let is_new_tab = shell.tab().ok() != Some(path.tab) || written == "%here%";
     let settled = shell.look_at(&path, |files, at| {
         if !files.is_directory(at.node) && !files.has_children(at.node) {

@@ -22,6 +22,7 @@ pub const COMMANDS: &[Command] = &[
         .takes(&[JSON.for_lines_only()])
         .tool(ToolForm::Json),
     Command::new("wait", Tier::Write, "Wait until an element is anywhere on the page.", handler!(wait))
+        .effect(Effect::Reads)
         .takes(&[
             Parameter::required("pattern", Kind::Phrase, "As for find."),
             TYPE,

@@ -56,7 +56,12 @@ fn runs_freely(rules: &Rules) -> bool {
 async fn eval(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let code = arguments.given("expression");
     if runs_freely(&shell.cx().rules()) {
-        return run_in_page(shell, &code).await;
+        if !shell.setback.has_failed {
+            return run_in_page(shell, &code).await;
+        }
+        shell
+            .notices
+            .push("(after a failed line, eval only reads, and does not see the page's variables)".into());
     }
     let result = shell.run_sealed(shell.tab()?, &code).await?;
     shell.print(result);

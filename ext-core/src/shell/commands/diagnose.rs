@@ -38,6 +38,7 @@ pub const COMMANDS: &[Command] = &[
         .example("network /api/")
         .tool(ToolForm::None),
     Command::new("perf", Tier::Read, "Reload the page under a trace, and say what is slow.", handler!(perf))
+        .effect(Effect::Writes)
         .takes(&[
             Parameter::option("seconds", &["--seconds"], Kind::Number, "Record this long, with no reload."),
             Parameter::switch("cold", &["--no-cache"], "Load as on a first visit."),

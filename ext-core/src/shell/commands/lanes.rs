@@ -51,7 +51,21 @@ async fn group(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         "list" => return list(shell, arguments).await,
         "close" => return close(shell, name).await,
         "status" => {}
+        action => {
+            let switched = switch(shell, action, &arguments).await;
+            shell.setback.is_astray = switched.is_err();
+            switched?;
+        }
+    }
+    shell.print(format!("Lane {}", described(shell, &shell.lane())));
+    Ok(())
+}
+
+async fn switch(shell: &mut Shell<'_>, action: &str, arguments: &Arguments) -> Result<()> {
+    let name = arguments.text("lane");
+    match action {
         "new" => {
+            shell.refuse_write_after_failure()?;
             shell.connection()?;
             let former = shell.lane().id.clone();
             shell.switch_lane(&shell.new_lane_id())?;
@@ -79,12 +93,12 @@ async fn group(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
             return Err(Code::InvalidRequest.error(message));
         }
     }
-    shell.print(format!("Lane {}", described(shell, &shell.lane())));
     Ok(())
 }
 
 async fn close(shell: &mut Shell<'_>, name: Option<String>) -> Result<()> {
     shell.connection()?;
+    shell.refuse_write_after_failure()?;
     let lane = name.map_or(Ok(shell.lane()), |name| lane_called(shell, &name))?;
     let (closed, released) = shell.close_lane(&lane).await?;
     shell.print(format!(

@@ -129,6 +129,7 @@ async fn for_each_tab(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()>
     if tabs.is_empty() {
         return Err(Code::NoTab.error("No tab of this lane matches. Add one with open URL or cd ~/tabs/ID."));
     }
+    let was_astray = shell.setback.is_astray;
     let (origin, line) = (shell.state.cwd.clone(), arguments.given("command"));
     let visit = async {
         let mut failed = 0;
@@ -136,11 +137,13 @@ async fn for_each_tab(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()>
             shell.print(format!("--- {} ({}) ---", quote(&tab.title, 80), tab.id));
             shell.adopt(tab.id).await?;
             shell.move_to(Place::Page(PagePath::root(tab.id)))?;
+            shell.setback.is_astray = false;
             failed += usize::from(!shell.run_inner(&line, None, shell.bindings.clone()).await?);
         }
         outcome(failed, tabs.len())
     };
     let visited = visit.await;
+    shell.setback.is_astray = was_astray;
     // The line may have closed the tab that the loop started in.
     shell.move_to(origin).or_else(|_| shell.move_to(Place::Home))?;
     visited

@@ -48,6 +48,25 @@ pub fn named(name: &str) -> Option<&'static Command> {
     all().find(|command| is_it(&command.name) || command.aliases.iter().any(is_it))
 }
 
+/// Whether it reads at the working directory, unless it is given a path.
+pub fn reads_here(command: &Command) -> bool {
+    let families = [
+        list::COMMANDS,
+        search::COMMANDS,
+        read::COMMANDS,
+        act::COMMANDS,
+        changes::COMMANDS,
+        code::COMMANDS,
+        diagnose::COMMANDS,
+    ];
+    families
+        .into_iter()
+        .flatten()
+        .map(|it| it.name)
+        .chain(["whoami", "debug"])
+        .any(|name| name == command.name)
+}
+
 pub fn find(name: &str) -> Result<&'static Command> {
     named(name).ok_or_else(|| {
         let known = all().map(|command| (command.name.to_owned(), command.name));
@@ -66,7 +85,7 @@ mod prelude {
     pub use super::super::Shell;
     pub use super::super::arguments::Arguments;
     pub(in crate::shell) use super::super::declaration::handler;
-    pub use super::super::declaration::{Command, Handler, JSON, Kind, Parameter, Syntax, ToolForm};
+    pub use super::super::declaration::{Command, Effect, Handler, JSON, Kind, Parameter, Syntax, ToolForm};
     pub use crate::policy::Tier;
     pub use crate::protocol::{Code, Result};
 }

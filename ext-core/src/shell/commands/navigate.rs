@@ -6,14 +6,15 @@ use crate::shell::driver::step;
 
 const URL: &[Parameter] = &[Parameter::required("url", Kind::Text, "https is assumed.")];
 
+const fn navigation(name: &'static str, summary: &'static str, run: Handler) -> Command {
+    Command::new(name, Tier::Write, summary, run).effect(Effect::Navigates)
+}
+
 pub const COMMANDS: &[Command] = &[
-    Command::new("open", Tier::Write, "Open a URL in a new background tab, and enter it.", handler!(open))
-        .takes(URL),
-    Command::new("navigate", Tier::Write, "Load a URL in this tab.", handler!(navigate))
-        .takes(URL)
-        .aliases(&["goto"]),
-    Command::new("back", Tier::Write, "Go back in the tab's history.", handler!(back)),
-    Command::new("forward", Tier::Write, "Go forward in the tab's history.", handler!(forward)),
+    navigation("open", "Open a URL in a new background tab, and enter it.", handler!(open)).takes(URL),
+    navigation("navigate", "Load a URL in this tab.", handler!(navigate)).takes(URL).aliases(&["goto"]),
+    navigation("back", "Go back in the tab's history.", handler!(back)),
+    navigation("forward", "Go forward in the tab's history.", handler!(forward)),
     Command::new("reload", Tier::Write, "Load the page again.", handler!(reload)),
     Command::new("close", Tier::Write, "Close a tab.", handler!(close)).takes(&[Parameter::optional(
         "tabId",

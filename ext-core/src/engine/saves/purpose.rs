@@ -1,0 +1,98 @@
+//! What a request is for, as far as its method, address and body tell.
+
+use serde_json::Value;
+use url::Url;
+
+#[rustfmt::skip]
+const ANALYTICS_SITES: &[&str] = &[
+    "google-analytics.com", "analytics.google.com", "googletagmanager.com", "doubleclick.net", "googlesyndication.com",
+    "googleadservices.com", "segment.io", "segment.com", "mixpanel.com", "amplitude.com", "heapanalytics.com",
+    "posthog.com", "plausible.io", "hotjar.com", "hotjar.io", "fullstory.com", "clarity.ms", "sentry.io", "bugsnag.com",
+    "nr-data.net", "browser-intake-datadoghq.com", "browser-intake-datadoghq.eu", "cloudflareinsights.com",
+    "bat.bing.com", "events.data.microsoft.com", "applicationinsights.azure.com", "ads.linkedin.com", "omtrdc.net",
+    "demdex.net", "mc.yandex.ru", "hm.baidu.com", "optimizely.com", "launchdarkly.com", "pendo.io", "criteo.com",
+];
+/// As the first label of another host, or the end of a path. `events` and `logs` are often a user's own data.
+#[rustfmt::skip]
+const ANALYTICS_WORDS: &[&str] = &[
+    "analytics", "telemetry", "collect", "collector", "beacon", "track", "tracking", "metrics", "rum", "vitals", "pixel",
+    "pageview", "heartbeat", "keepalive", "ping", "gen_204", "matomo.php", "piwik.php", "csp-report", "envelope",
+];
+const BATCH_WORDS: &[&str] = &["event", "events", "batch", "hit", "log", "v1", "v2"];
+const POLL_WORDS: &[&str] = &["poll", "polling", "longpoll", "long-poll", "long_poll"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Write,
+    /// A save may follow its answer.
+    Read,
+    Analytics,
+}
+
+impl Purpose {
+    pub fn of(method: &str, url: &Url, body: &str, page: &str) -> Self {
+        let path = url.path().to_lowercase();
+        let mut backwards = path.rsplit('/').filter(|name| !name.is_empty());
+        let last = backwards.next().unwrap_or_default();
+        let topic = if BATCH_WORDS.contains(&last) { backwards.next().unwrap_or_default() } else { last };
+        match method {
+            "PUT" | "PATCH" | "DELETE" => Self::Write,
+            _ if ANALYTICS_WORDS.contains(&topic) || is_analytics_host(url, page) => Self::Analytics,
+            "GET" | "HEAD" | "OPTIONS" | "QUERY" | "PROPFIND" | "REPORT" | "SEARCH" => Self::Read,
+            _ if POLL_WORDS.contains(&last) || is_graphql_query(body) => Self::Read,
+            _ => Self::Write,
+        }
+    }
+}
+
+/// In such a service's own app, requests to it are saves like any other.
+fn is_analytics_host(url: &Url, page: &str) -> bool {
+    let page = Url::parse(page).ok();
+    let (host, own) =
+        (url.host_str().unwrap_or_default(), page.as_ref().and_then(Url::host_str).unwrap_or_default());
+    let is_in = |host: &str, site: &str| {
+        host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    ANALYTICS_SITES.iter().any(|site| is_in(host, site) && !is_in(own, site))
+        || (host != own && host.split_once('.').is_some_and(|(label, _)| ANALYTICS_WORDS.contains(&label)))
+}
+
+fn is_graphql_query(body: &str) -> bool {
+    let only_reads = |operation: &Value| {
+        let text = operation["query"].as_str().unwrap_or_default().trim();
+        ["query", "fragment", "{"].iter().any(|start| text.starts_with(start))
+            && text.ends_with('}')
+            && !text.contains("mutation")
+            // A saved search has a `query` too.
+            && operation.as_object().is_some_and(|fields| {
+                fields.keys().all(|key| ["query", "variables", "operationName", "extensions"].contains(&key.as_str()))
+            })
+    };
+    body.contains("\"query\"")
+        && match serde_json::from_str(body) {
+            Ok(Value::Array(batch)) => batch.iter().all(only_reads),
+            Ok(operation) => only_reads(&operation),
+            Err(_) => false,
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Purpose, Url};
+
+    #[test]
+    fn tells_saves_from_reads_and_analytics() {
+        for (url, body, page, expected) in [
+            ("https://app.test/api/events", "", "https://app.test", Purpose::Write),
+            ("https://app.test/analytics/dashboards", "", "https://app.test", Purpose::Write),
+            ("https://app.test/analytics/events", "", "https://app.test", Purpose::Analytics),
+            ("https://api.mixpanel.com/e", "", "https://app.test", Purpose::Analytics),
+            ("https://api.mixpanel.com/e", "", "https://eu.mixpanel.com", Purpose::Write),
+            ("https://app.test/gql", r#"[{"query":"query A { a }"}]"#, "", Purpose::Read),
+            ("https://app.test/gql", r#"{"query":"mutation A { a }"}"#, "", Purpose::Write),
+            ("https://app.test/saved", r#"{"query":"{ a }","name":"Mine"}"#, "", Purpose::Write),
+        ] {
+            assert_eq!(Purpose::of("POST", &Url::parse(url).unwrap(), body, page), expected, "{url} {body}");
+        }
+    }
+}

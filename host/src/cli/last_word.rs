@@ -1,0 +1,48 @@
+//! A command's own session ends with it, so no later reply could tell how its saves went.
+
+use ext_core::{engine::report::Happenings, shell::happening_lines};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::caller::Caller;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct LastWord {
+    requests: Vec<String>,
+    notices: Vec<String>,
+}
+
+impl LastWord {
+    /// Waits for the saves. Where it cannot, the browser still does as the session ends.
+    pub async fn hear(caller: &Caller) -> Self {
+        if caller.settings.session.is_some() || !caller.client.has_own_session() {
+            return Self::default();
+        }
+        let reply = caller.call("await_saves", json!({})).await;
+        reply.and_then(|reply| serde_json::from_str(&reply.text).ok()).unwrap_or_default()
+    }
+
+    pub fn into_lines(self) -> Vec<String> {
+        happening_lines(Happenings {
+            requests: self.requests,
+            notices: self.notices,
+            ..Happenings::default()
+        })
+    }
+
+    /// The reply as it would have been, had it waited.
+    pub fn added_to(self, reply: &str) -> String {
+        let Ok(mut envelope) = serde_json::from_str::<Map<String, Value>>(reply) else {
+            return [vec![reply.to_owned()], self.into_lines()].concat().join("\n");
+        };
+        for (key, late) in [("requests", self.requests), ("notices", self.notices)] {
+            if let Some(Value::Array(told)) =
+                (!late.is_empty()).then(|| envelope.entry(key).or_insert(json!([])))
+            {
+                told.extend(late.into_iter().map(Value::from));
+            }
+        }
+        Value::from(envelope).to_string()
+    }
+}
