@@ -156,7 +156,7 @@ test("a lax client is held to the approvals of the session that it joins", async
 });
 
 test("closing one of the person's tabs asks", async () => {
-  const tabId = await rig.browser.openTab(rig.site.page("Draft"));
+  const tabId = await rig.browser.openTab(rig.site.page("Draft"), { active: false });
   const isOpen = async () => (await rig.browser.tabs()).some(({ id }) => id === tabId);
   const paused = await pauses({ action: "close" }, { tab: { mode: "claim", tabId } });
   assert.equal(await isOpen(), true);

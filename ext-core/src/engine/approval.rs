@@ -78,10 +78,12 @@ impl Cx {
     /// For what no token, grant or `--approvals off` covers. Fails with `refusal` if nobody says yes or no.
     pub(super) async fn approve_by_person(&self, concern: Concern, refusal: Error) -> Result<()> {
         let origin = self.current_origin().await?;
-        let pause = Pause::begin(self, origin.clone(), vec![concern], true)?;
+        let commits = || self.bound_tab().map(|tab| tab.commits());
+        let before = commits();
+        let pause = Pause::begin(self, origin, vec![concern], true)?;
         let is_patient = self.rules.borrow().approvals == Approvals::Ask;
         self.wait_for_person(&pause.1, (!is_patient).then_some(refusal)).await?;
-        if self.origin() == origin { Ok(()) } else { Err(changed_meanwhile("The tab went to another site")) }
+        if commits() == before { Ok(()) } else { Err(changed_meanwhile("The tab went to another page")) }
     }
 
     /// As [`Self::approve`], for one element. After a wait, the caller finds its target afresh and asks

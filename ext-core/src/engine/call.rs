@@ -111,6 +111,7 @@ impl Cx {
     /// Makes one of the session's tabs this call's tab, and the session's current one.
     pub fn switch_to(&self, id: TabId) -> Result<Rc<Tab>> {
         let tab = self.own_tab(id)?;
+        let id = tab.id;
         if self.bound_tab().is_none_or(|bound| !Rc::ptr_eq(&bound, &tab)) {
             self.leave_tab();
             self.tab.replace(Some(tab.clone()));
@@ -122,7 +123,7 @@ impl Cx {
     }
 
     pub fn own_tab(&self, id: TabId) -> Result<Rc<Tab>> {
-        match self.engine.tab(id) {
+        match self.engine.tab(self.engine.present_id(id)) {
             Some(tab) if tab.holding.session == self.session.id => Ok(tab),
             Some(_) => Err(self.with_tabs(Code::TabNotOwned.error(format!(
                 "Tab {id} belongs to another session. Use one of your own, or open a new one."

@@ -14,7 +14,7 @@ use crate::protocol::{Code, Result};
 
 pub struct Client {
     pub caller: Caller,
-    link: LinkId,
+    pub(super) link: LinkId,
     id: ClientId,
     browser: Browser,
     changed: Rc<Signal>,
@@ -123,6 +123,7 @@ impl Engine {
     /// Its clients may come back through a new relay, so their sessions are left to housekeeping.
     pub fn remove_link(&self, link: LinkId) {
         self.links.borrow_mut().retain(|other| *other != link);
+        self.panels.borrow_mut().retain(|other| *other != link);
         self.clients.borrow_mut().retain(|_, client| {
             if client.link == link {
                 client.leave();

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 
 use super::Engine;
 use super::grants::{Grant, SessionGrants, Span};
+use super::stored::{Record, Stored};
 use crate::protocol::{Code, Result};
 
+const STOP: Record = Record { key: "stop", version: 1 };
 const BADGE_COLOUR: &str = "#bb2a2a";
 
 #[derive(Deserialize)]
@@ -38,8 +40,11 @@ impl Engine {
             .map_err(|error| Code::InvalidRequest.error(error.to_string()))?
         {
             Control::State => {}
-            Control::Stop => self.stop().await,
-            Control::Resume => self.set_stopped(false),
+            Control::Stop => self.stop().await?,
+            Control::Resume => {
+                self.browser.api("storage.local.remove", json!([STOP.key])).await?;
+                self.set_stopped(false);
+            }
             Control::Label { label } => self.set_label(&label).await?,
             Control::Answer { question, span } => {
                 self.questions
@@ -56,19 +61,26 @@ impl Engine {
     }
 
     /// The tabs stay open, so that the person can see what was done.
-    pub(super) async fn stop(self: &Rc<Self>) {
+    pub(super) async fn stop(self: &Rc<Self>) -> Result<()> {
         self.set_stopped(true);
+        let stored = self.browser.api("storage.local.set", json!([{ STOP.key: {"version": STOP.version} }]));
         join_all(
             self.sessions().iter().map(|session| self.end_session(session, |_| Some(Default::default()))),
         )
         .await;
         self.end_left_emulation().await;
+        stored.await.map(drop)
+    }
+
+    /// Whatever its version, the record says that the person has not pressed Resume.
+    pub(super) async fn load_stop(&self) -> Result<()> {
+        self.stopped.set(!matches!(STOP.read::<Value>(&self.browser).await?, Stored::Absent));
+        Ok(())
     }
 
     fn set_stopped(&self, stopped: bool) {
         self.stopped.set(stopped);
         self.changed.ring();
-        self.save();
         self.show_badge();
     }
 

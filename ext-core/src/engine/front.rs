@@ -1,8 +1,11 @@
 //! Which tab and window the person has in front, so that a pop-up that takes them can give them back.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::Engine;
+use super::person::Place;
 use crate::protocol::Result;
 use crate::protocol::requests::TabId;
 
@@ -14,20 +17,41 @@ pub struct Front {
     activated: Vec<(i64, TabId)>,
     /// Windows as they took the focus. Another program is -1.
     focused: Vec<i64>,
+    /// The active tab of each window.
+    active: BTreeMap<i64, TabId>,
+    /// Windows that were opened for a session.
+    agents: Vec<i64>,
 }
 
 impl Front {
     pub fn note_activation(&mut self, window: i64, tab: TabId) {
         remember(&mut self.activated, (window, tab));
+        self.forget_tab(tab);
+        self.active.insert(window, tab);
+    }
+
+    pub fn forget_tab(&mut self, tab: TabId) {
+        self.active.retain(|_, other| *other != tab);
+    }
+
+    pub fn note_agents_window(&mut self, window: i64) {
+        remember(&mut self.agents, window);
+    }
+
+    pub fn is_agents_window(&self, window: i64) -> bool {
+        self.agents.contains(&window)
     }
 
     pub fn note_focus(&mut self, window: i64) {
         remember(&mut self.focused, window);
     }
 
-    pub fn is_active(&self, tab: TabId) -> bool {
-        let window = self.activated.iter().rfind(|(_, other)| *other == tab).map(|(window, _)| *window);
-        self.activated.iter().rfind(|(other, _)| Some(*other) == window).is_some_and(|(_, last)| *last == tab)
+    pub fn place_of(&self, tab: TabId) -> Place {
+        match self.active.iter().find(|(_, other)| **other == tab) {
+            Some((window, _)) if self.focused.last() == Some(window) => Place::Watched,
+            Some(_) => Place::Active,
+            None => Place::Behind,
+        }
     }
 
     /// The one of `windows` that last had the focus.
@@ -48,9 +72,12 @@ impl Engine {
         let last = self.browser.api("windows.getLastFocused", json!([])).await.unwrap_or_default();
         let mut front = self.front.borrow_mut();
         for tab in active.as_array().into_iter().flatten() {
-            front.activated.extend(tab["windowId"].as_i64().zip(tab["id"].as_i64()));
+            if let Some((window, tab)) = tab["windowId"].as_i64().zip(tab["id"].as_i64()) {
+                front.note_activation(window, tab);
+            }
         }
         front.focused.extend(last["id"].as_i64());
+        front.focused.extend((last["focused"] != true).then_some(-1));
         Ok(())
     }
 
@@ -67,8 +94,9 @@ impl Engine {
             (Some(tab), _) if intruder["active"] == true => {
                 self.browser.api("tabs.update", json!([tab, {"active": true}])).await?;
             }
-            (None, Some(window)) => {
-                self.browser.api("windows.update", json!([window, {"focused": true}])).await?;
+            (None, Some(before)) => {
+                window.into_iter().for_each(|window| self.front.borrow_mut().note_agents_window(window));
+                self.browser.api("windows.update", json!([before, {"focused": true}])).await?;
             }
             _ => {}
         }

@@ -1,14 +1,13 @@
 //! Approvals that the person gave for longer than one action.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
+use super::stored::{Record, Stored};
 use super::{Concern, Engine, Session};
 use crate::policy::risk::Risk;
-use crate::protocol::{Code, Result};
+use crate::protocol::Result;
 
-const KEY: &str = "grants";
-const VERSION: u32 = 1;
+const RECORD: Record = Record { key: "grants", version: 1 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,24 +27,21 @@ pub struct Grant {
 pub struct SessionGrants(pub Vec<Grant>);
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
+struct Lasting {
     grants: Vec<Grant>,
 }
 
 impl Engine {
+    /// A record that cannot be read grants nothing.
     pub(super) async fn lasting_grants(&self) -> Result<Vec<Grant>> {
-        let stored = self.browser.api("storage.local.get", json!([KEY])).await?;
-        let stored = Option::<Stored>::deserialize(&stored[KEY]).map_err(|error| {
-            Code::VersionMismatch
-                .error(format!("The stored grants cannot be read ({error}). Update the extension."))
-        })?;
-        Ok(stored.map(|stored| stored.grants).unwrap_or_default())
+        Ok(match RECORD.read(&self.browser).await? {
+            Stored::Read(Lasting { grants }) => grants,
+            Stored::Absent | Stored::Unreadable(_) => Vec::new(),
+        })
     }
 
     async fn store_grants(&self, grants: Vec<Grant>) -> Result<()> {
-        let stored = Stored { version: VERSION, grants };
-        self.browser.api("storage.local.set", json!([{ KEY: stored }])).await.map(drop)
+        RECORD.write(&self.browser, &Lasting { grants }).await
     }
 
     pub(super) async fn without_granted(
@@ -91,7 +87,7 @@ impl Engine {
             session.slots.get::<SessionGrants>().borrow_mut().0.retain(|other| other != grant);
         }
         let mut grants = self.lasting_grants().await?;
-        grants.retain(|other| other != grant);
-        self.store_grants(grants).await
+        let was_lasting = grants.extract_if(.., |other| other == grant).count() > 0;
+        if was_lasting { self.store_grants(grants).await } else { Ok(()) }
     }
 }

@@ -1,10 +1,12 @@
 //! Lets go of what nobody is using: screencasts, attachments and sessions.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use super::{Engine, Session};
 
 const TICK_MS: f64 = 500.0;
+/// No tick is this late while the worker runs.
+const SLEEP_MS: f64 = 5000.0;
 /// A screencast costs half a core on an animated page.
 const REST_AFTER_MS: f64 = 2000.0;
 /// Time for a client to come back after the relay or the worker restarted.
@@ -19,11 +21,24 @@ impl Engine {
         let engine = self.clone();
         self.browser.spawn(async move {
             while !engine.sessions.borrow().is_empty() {
+                let before = engine.browser.now();
                 engine.browser.sleep(TICK_MS).await;
+                engine.discount_sleep(engine.browser.now() - before - TICK_MS);
                 engine.sessions().into_iter().for_each(|session| engine.tidy(session));
             }
             engine.is_keeping_house.set(false);
         });
+    }
+
+    /// The clock is the wall's, and nobody is idle while the computer sleeps or the clock is set.
+    fn discount_sleep(&self, overslept_ms: f64) {
+        if overslept_ms.abs() < SLEEP_MS {
+            return;
+        }
+        let now = self.browser.now();
+        let shift = |used_at: &Cell<f64>| used_at.set((used_at.get() + overslept_ms).min(now));
+        self.sessions().iter().for_each(|session| shift(&session.used_at));
+        self.all_tabs().iter().for_each(|tab| shift(&tab.used_at));
     }
 
     fn tidy(self: &Rc<Self>, session: Rc<Session>) {
@@ -50,12 +65,9 @@ impl Engine {
         }
     }
 
-    /// Ends a session that nobody finalized. A tab that was shown to the person is theirs by now.
+    /// Ends a session that nobody finalized.
     pub(super) fn abandon(self: &Rc<Self>, session: Rc<Session>) {
         let engine = self.clone();
-        self.browser.spawn(async move {
-            let in_front = |tab: &super::Tab| tab.was_shown.get() && engine.front.borrow().is_active(tab.id);
-            engine.end_session(&session, |tab| in_front(tab).then(Default::default)).await;
-        });
+        self.browser.spawn(async move { drop(engine.end_session(&session, |_| None).await) });
     }
 }

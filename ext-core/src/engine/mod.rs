@@ -8,6 +8,7 @@ mod client;
 mod control;
 mod covers;
 pub mod diagnostics;
+mod discards;
 mod downloads;
 mod emulation;
 mod fence;
@@ -22,8 +23,10 @@ mod listing;
 mod matches;
 pub mod observe;
 mod ownership;
+mod person;
 mod popups;
 mod profile;
+mod prompts;
 pub mod reply;
 pub mod report;
 mod saved;
@@ -34,6 +37,7 @@ mod settle;
 mod signal;
 mod slots;
 pub mod steps;
+mod stored;
 pub mod tab;
 pub mod target;
 mod typed;
@@ -65,6 +69,8 @@ pub struct Engine {
     installation: RefCell<Rc<profile::Installation>>,
     label: RefCell<Option<String>>,
     links: RefCell<Vec<LinkId>>,
+    /// The links of side panels.
+    panels: RefCell<Vec<LinkId>>,
     clients: RefCell<BTreeMap<(LinkId, ClientId), Rc<Client>>>,
     sessions: RefCell<BTreeMap<String, Rc<Session>>>,
     tabs: RefCell<BTreeMap<TabId, Rc<Tab>>>,
@@ -75,6 +81,7 @@ pub struct Engine {
     refs_reserved: Cell<u64>,
     questions: RefCell<Vec<Rc<approval::Question>>>,
     front: RefCell<front::Front>,
+    replaced: RefCell<discards::Replaced>,
     /// The person pressed Stop, and has not pressed Resume.
     stopped: Cell<bool>,
     is_keeping_house: Cell<bool>,
@@ -91,6 +98,7 @@ impl Engine {
             installation: RefCell::default(),
             label: RefCell::default(),
             links: RefCell::default(),
+            panels: RefCell::default(),
             clients: RefCell::default(),
             sessions: RefCell::default(),
             tabs: RefCell::default(),
@@ -99,6 +107,7 @@ impl Engine {
             refs_reserved: Cell::default(),
             questions: RefCell::default(),
             front: RefCell::default(),
+            replaced: RefCell::default(),
             stopped: Cell::default(),
             is_keeping_house: Cell::default(),
             changed: Rc::default(),
@@ -109,7 +118,7 @@ impl Engine {
         // Grants and tokens are for the worker and the extension's pages, not for the probe.
         self.browser
             .fire("storage.local.setAccessLevel", serde_json::json!([{"accessLevel": "TRUSTED_CONTEXTS"}]));
-        futures::try_join!(self.load_profile(), self.learn_front(), self.restore_typed())?;
+        futures::try_join!(self.load_profile(), self.learn_front(), self.load_stop(), self.restore_typed())?;
         self.restore().await?;
         self.restore_seals().await?;
         self.take_over_restored_tabs().await;

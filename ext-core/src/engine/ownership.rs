@@ -6,6 +6,7 @@ use futures::future::join_all;
 use serde_json::json;
 
 use super::listing::url_of;
+use super::person::{Place, Share};
 use super::tab::{Holding, Tab};
 use super::{Cx, Engine, Session};
 use crate::protocol::requests::{KeepStatus, TabId};
@@ -14,6 +15,16 @@ use crate::protocol::{Code, Result};
 const MAX_TABS: usize = 50;
 const DELIVERABLES: &str = "tabwright deliverables";
 const NO_GROUP: i64 = -1;
+
+/// How a tab leaves its session.
+#[derive(Clone, Copy)]
+pub(super) enum Parting {
+    Keep(KeepStatus),
+    /// Unless it has become the person's.
+    Close,
+    /// At the wish of the person or of its own page, or before anyone has seen it.
+    CloseAnyway,
+}
 
 impl Cx {
     /// Opens a blank tab in the background, and switches to it.
@@ -27,6 +38,7 @@ impl Cx {
 
     /// Takes one of the person's tabs, or switches to one of the session's own.
     pub async fn claim(&self, id: TabId) -> Result<Rc<Tab>> {
+        let id = self.engine.present_id(id);
         if self.engine.tab(id).is_none() {
             let found = self.engine.browser.api("tabs.get", json!([id])).await.map_err(|_| {
                 Code::TabClosed.error(format!("There is no tab {id}. List the tabs with scope \"user\"."))
@@ -40,7 +52,20 @@ impl Cx {
                 let is_loose = found["groupId"] == NO_GROUP && found["pinned"] != true;
                 // It may have been left under an earlier session's environment.
                 self.engine.browser.fire("debugger.detach", json!([{ "tabId": id }]));
-                self.engine.hold(&self.session, id, holding, is_loose);
+                let mut share = Share::default();
+                share.was_kept_loaded = found["autoDiscardable"] == false;
+                let tab = self.engine.hold(&self.session, id, holding, share, is_loose);
+                if found["discarded"] != true && found["status"] != "unloaded" {
+                    let engine = self.engine.clone();
+                    // No step may come first, as its input would be taken for the person's.
+                    let turn = tab.turn().await;
+                    let looking = async move {
+                        engine.look_for_drafts(&tab).await;
+                        drop(turn);
+                        Ok(())
+                    };
+                    self.engine.browser.finish(looking).await?;
+                }
             }
         }
         self.switch_to(id)
@@ -50,7 +75,7 @@ impl Cx {
     pub async fn release(&self, id: TabId) -> Result<()> {
         let tab = self.own_tab(id)?;
         self.leave_tab();
-        self.engine.let_go(&self.session, &tab, Some(KeepStatus::Handoff)).await
+        self.engine.let_go(&self.session, &tab, Parting::Keep(KeepStatus::Handoff)).await.map(drop)
     }
 
     pub async fn name_session(&self, name: &str) {
@@ -104,7 +129,12 @@ impl Engine {
             }
             None => {
                 let wanted = json!([{"url": "about:blank", "focused": false}]);
-                self.browser.api("windows.create", wanted).await?["tabs"][0]["id"].as_i64()
+                let window = self.browser.api("windows.create", wanted).await?;
+                window["id"]
+                    .as_i64()
+                    .into_iter()
+                    .for_each(|id| self.front.borrow_mut().note_agents_window(id));
+                window["tabs"][0]["id"].as_i64()
             }
         };
         let id =
@@ -113,7 +143,7 @@ impl Engine {
             self.browser.fire("tabs.remove", json!([id]));
             return Err(Code::Cancelled.error("The session ended."));
         }
-        Ok(self.hold(session, id, holding, true))
+        Ok(self.hold(session, id, holding, Share::default(), true))
     }
 
     pub(super) fn hold(
@@ -121,10 +151,13 @@ impl Engine {
         session: &Rc<Session>,
         id: TabId,
         holding: Holding,
+        share: Share,
         group: bool,
     ) -> Rc<Tab> {
-        let tab = Tab::new(self, id, holding);
+        let tab = Tab::new(self, id, holding, share);
         self.tabs.borrow_mut().insert(id, tab.clone());
+        self.keep_loaded(&tab, true);
+        self.update_places();
         self.save();
         if group {
             let (engine, session) = (self.clone(), session.clone());
@@ -139,8 +172,30 @@ impl Engine {
         let known = session.state.borrow().group;
         let group = self.group(id, known, &session.title(), "green").await?;
         session.state.borrow_mut().group = Some(group);
+        self.tab(id).inspect(|tab| tab.share.borrow_mut().group = Some(group));
         self.save();
         Ok(())
+    }
+
+    /// A tab that the person takes out of its session's group is theirs again.
+    pub(super) fn check_group(self: &Rc<Self>, tab: Rc<Tab>) {
+        let (engine, Some(session)) = (self.clone(), self.session(&tab.holding.session)) else { return };
+        self.browser.spawn(async move {
+            let found = {
+                let _grouping = session.grouping.lock().await;
+                engine.browser.api("tabs.get", json!([tab.id])).await
+            };
+            let group = tab.share.borrow().group;
+            if !tab.is_gone() && group.zip(found.ok()).is_some_and(|(group, found)| found["groupId"] != group)
+            {
+                let id = tab.id;
+                session
+                    .notices
+                    .add(format!("The person took tab {id} out of the group, so it is theirs again."));
+                // Nothing is left to do if it has closed meanwhile.
+                let _ = engine.let_go(&session, &tab, Parting::Keep(KeepStatus::Handoff)).await;
+            }
+        });
     }
 
     /// Joins `known` if that is in the tab's window. A tab is never moved to another.
@@ -159,25 +214,42 @@ impl Engine {
         Ok(group.as_i64().unwrap_or(NO_GROUP))
     }
 
-    /// Ends the session's hold on a tab, and closes the tab unless it is kept.
-    pub(super) async fn let_go(&self, session: &Session, tab: &Tab, keep: Option<KeepStatus>) -> Result<()> {
+    /// Ends the session's hold on a tab. Returns how it was kept, if it was not closed.
+    pub(super) async fn let_go(
+        &self,
+        session: &Session,
+        tab: &Tab,
+        parting: Parting,
+    ) -> Result<Option<KeepStatus>> {
         self.forget_tab(tab.id);
         let _grouping = session.grouping.lock().await;
-        let Ok(found) = self.browser.api("tabs.get", json!([tab.id])).await else { return Ok(()) };
-        let group = session.state.borrow().group;
+        let wish = if let Parting::Keep(status) = parting { Some(status) } else { None };
+        let Ok(found) = self.browser.api("tabs.get", json!([tab.id])).await else { return Ok(wish) };
+        let claim = if let Parting::Close = parting { self.persons_claim(tab, &found).await } else { None };
+        if let Some(why) = claim {
+            session
+                .notices
+                .add(format!("Tab {} was not closed, as {why}. It is left to the person.", tab.id));
+        }
+        let (group, joined) = (session.state.borrow().group, tab.share.borrow().group);
+        let keep = wish.or(claim.map(|_| KeepStatus::Handoff));
         // Chromium saves a group whose last tab closes, and the saved groups pile up.
-        if found["groupId"] != NO_GROUP && (tab.holding.created || found["groupId"].as_i64() == group) {
+        let is_ours =
+            [group, joined].contains(&found["groupId"].as_i64()) || (tab.holding.created && joined.is_none());
+        if found["groupId"] != NO_GROUP && is_ours {
             self.browser.api("tabs.ungroup", json!([tab.id])).await?;
         }
-        let Some(status) = keep else { return tab.close().await };
+        let Some(status) = keep else { return tab.close().await.map(|()| None) };
         tab.end_emulation().await;
         tab.detach();
+        self.set_place(tab, Place::Free);
+        self.keep_loaded(tab, false);
         if status == KeepStatus::Deliverable {
             let wanted = json!([{"title": DELIVERABLES, "windowId": found["windowId"]}]);
             let known = self.browser.api("tabGroups.query", wanted).await?[0]["id"].as_i64();
             self.group(tab.id, known, DELIVERABLES, "blue").await?;
         }
-        Ok(())
+        Ok(keep)
     }
 
     /// Calls that wait on the tab fail. Its opener becomes current in its place.
@@ -195,7 +267,7 @@ impl Engine {
         Some(tab)
     }
 
-    /// Closes the tabs that the session opened and does not keep, and releases the rest. Returns each
+    /// Closes the tabs that the session opened and does not keep, unless they have become the person's, and releases the rest. Returns each
     /// tab with what became of it.
     pub async fn end_session(
         self: &Rc<Self>,
@@ -209,11 +281,14 @@ impl Engine {
         self.sessions.borrow_mut().remove(&session.id);
         self.changed.ring();
         let tabs = self.tabs_of(session);
-        let fates = join_all(tabs.iter().map(|tab| {
-            let fate = keep(tab).or((!tab.holding.created).then_some(KeepStatus::Handoff));
-            async move { (tab.id, self.let_go(session, tab, fate).await.map(|()| fate)) }
-        }))
-        .await;
+        let fates =
+            join_all(tabs.iter().map(|tab| {
+                let fate = keep(tab).or((!tab.holding.created).then_some(KeepStatus::Handoff));
+                async move {
+                    (tab.id, self.let_go(session, tab, fate.map_or(Parting::Close, Parting::Keep)).await)
+                }
+            }))
+            .await;
         self.sessions_changed();
         fates
     }

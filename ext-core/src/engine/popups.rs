@@ -5,7 +5,11 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::tab::{Dialog, Holding, Leaving, StandIn, Tab};
+use super::ownership::Parting;
+use super::person::Share;
+use super::prompts::{Prompt, program_notice};
+use super::steps::clipboard::Copied;
+use super::tab::{Dialog, Holding, Leaving, StandIn, Tab, Unsaved};
 use super::{Engine, Session};
 use crate::policy::origin_of;
 use crate::protocol::Result;
@@ -22,7 +26,11 @@ enum Report {
     Open { url: String, handle: Option<i64> },
     Message { handle: i64, data: Value, target_origin: String },
     Close { handle: i64 },
-    Unsaved { url: String },
+    Unsaved { is_persons: bool },
+    Program { url: String },
+    Prompt { prompt: Prompt, is_refused: bool },
+    Copied(Copied),
+    Download,
     Print,
     NeedsOpener,
 }
@@ -66,10 +74,26 @@ impl Engine {
                 };
                 let (Some(closing), engine) = (closing, self.clone()) else { return };
                 session.notices.add(format!("Tab {} was closed by its page.", closing.id));
-                self.browser
-                    .spawn(async move { engine.let_go(&session, &closing, None).await.unwrap_or_default() });
+                self.browser.spawn(async move {
+                    drop(engine.let_go(&session, &closing, Parting::CloseAnyway).await)
+                });
             }
-            Report::Unsaved { url } => tab.hold_dialog(Dialog::before_leaving(Leaving::To(url))),
+            Report::Unsaved { is_persons } => {
+                let unsaved = if is_persons { Unsaved::Persons } else { Unsaved::Agents };
+                tab.hold_dialog(Dialog::before_leaving(Leaving::Frame(frame), unsaved));
+            }
+            // A blocked page could put its text in these.
+            Report::Program { .. } | Report::Copied(_) if tab.shows_barred_content() => {}
+            Report::Program { url } => tab.notices.add(program_notice(&url)),
+            Report::Copied(copied) => copied.keep(&session, tab),
+            Report::Prompt { prompt, is_refused } => tab.notices.add(prompt.notice(is_refused)),
+            Report::Download => {
+                let source = tab.clone();
+                tab.queue_download(true, move |starts| {
+                    let kind = if starts { "startDownload" } else { "dropDownload" };
+                    source.tell_hooks_later(frame, json!({ "kind": kind }));
+                });
+            }
             Report::Print => tab.notices.add("The page asked to print. No print dialog was opened.".into()),
             Report::NeedsOpener => {
                 let opener =
@@ -146,7 +170,7 @@ impl Engine {
                     None => refusal,
                 });
             }
-            let tab = engine.hold(&session, id, holding, true);
+            let tab = engine.hold(&session, id, holding, Share::default(), true);
             tab.put_off_focus();
             let _turn = tab.turn().await;
             let behind =
@@ -157,7 +181,7 @@ impl Engine {
                 // With no referrer the page itself navigates, and so keeps its opener.
                 tab.follow(&url, "");
             } else if let Err(refusal) = origins.check_frame(&tab.url()) {
-                return engine.let_go(&session, &tab, None).await.and(Err(refusal));
+                return engine.let_go(&session, &tab, Parting::CloseAnyway).await.and(Err(refusal));
             }
             Ok((tab.clone(), url))
         });

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Engine;
+use super::stored::{Record, Stored};
 use crate::protocol::frames::{FromExtension, PROTOCOL_VERSION, Profile};
 use crate::protocol::{Code, Result};
 
-const KEY: &str = "profile";
-const VERSION: u32 = 1;
+const RECORD: Record = Record { key: "profile", version: 1 };
 const MAX_LABEL_CHARS: usize = 160;
 
 #[derive(Default)]
@@ -23,10 +23,13 @@ pub struct Installation {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
+struct Identity {
     id: String,
     label: Option<String>,
+}
+
+fn is_id(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 impl Engine {
@@ -34,9 +37,16 @@ impl Engine {
         let (about, hooks, stored) = futures::try_join!(
             self.browser.api("worker.about", json!([])),
             self.browser.api("worker.readFile", json!(["hooks.js"])),
-            self.browser.api("storage.local.get", json!([KEY])),
+            RECORD.read::<Identity>(&self.browser),
         )?;
-        let stored = Stored::deserialize(&stored[KEY]).ok();
+        let (id, label) = match &stored {
+            Stored::Read(Identity { id, label }) => (Some(id.clone()), label.clone()),
+            // Named sessions are bound to the id, so it is kept if it can be found.
+            Stored::Unreadable(record) => {
+                (record["id"].as_str().filter(|id| is_id(id)).map(str::to_owned), None)
+            }
+            Stored::Absent => (None, None),
+        };
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let brands = about["brands"].as_array().into_iter().flatten().map(text);
         // Each browser lists Chromium, a decoy with "Brand" in it, and perhaps itself.
@@ -48,15 +58,12 @@ impl Engine {
                 is_mac: text(&about["platform"]).starts_with("Mac"),
                 version: text(&about["version"]),
                 browser_name: own_brand.unwrap_or_else(|| "Chromium".to_owned()),
-                profile_id: stored.as_ref().map_or_else(|| self.browser.random_id(12), |it| it.id.clone()),
+                profile_id: id.unwrap_or_else(|| self.browser.random_id(12)),
             }
             .into(),
         );
-        match stored {
-            Some(stored) => drop(self.label.replace(stored.label)),
-            None => self.set_label("").await?,
-        }
-        Ok(())
+        self.label.replace(label);
+        if let Stored::Absent = stored { self.set_label("").await } else { Ok(()) }
     }
 
     pub fn profile(&self) -> Profile {
@@ -78,8 +85,9 @@ impl Engine {
             );
         }
         let label = Some(label.trim().to_owned()).filter(|label| !label.is_empty());
-        let stored = Stored { version: VERSION, id: self.profile().profile_id, label: label.clone() };
-        self.browser.api("storage.local.set", json!([{ KEY: stored }])).await?;
+        RECORD
+            .write(&self.browser, &Identity { id: self.profile().profile_id, label: label.clone() })
+            .await?;
         self.label.replace(label);
         self.broadcast(&FromExtension::Hello(self.profile()));
         Ok(())

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Engine;
+use super::person::Share;
 use super::session::{Session, SessionState};
+use super::stored::Stored;
 use super::tab::{Holding, Tab};
 use crate::protocol::Result;
 use crate::protocol::requests::TabId;
 
 const KEY: &str = "engine";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const STOPPING_MS: f64 = 500.0;
 const REFS_PER_RESERVATION: u64 = 500;
 
@@ -22,9 +24,8 @@ const REFS_PER_RESERVATION: u64 = 500;
 struct Saved {
     version: u32,
     refs_reserved: u64,
-    stopped: bool,
     sessions: BTreeMap<String, SessionState>,
-    tabs: Vec<(TabId, Holding)>,
+    tabs: Vec<(TabId, Holding, Share)>,
 }
 
 impl Engine {
@@ -33,9 +34,12 @@ impl Engine {
         let saved = Saved {
             version: VERSION,
             refs_reserved: self.refs_reserved.get(),
-            stopped: self.stopped.get(),
             sessions: self.sessions().iter().map(|it| (it.id.clone(), it.state.borrow().clone())).collect(),
-            tabs: self.all_tabs().iter().map(|tab| (tab.id, tab.holding.clone())).collect(),
+            tabs: self
+                .all_tabs()
+                .iter()
+                .map(|tab| (tab.id, tab.holding.clone(), tab.share.borrow().clone()))
+                .collect(),
         };
         self.browser.fire("storage.session.set", json!([{ KEY: saved }]));
     }
@@ -49,20 +53,23 @@ impl Engine {
     }
 
     pub(super) async fn restore(self: &Rc<Self>) -> Result<()> {
-        let mut stored = self.browser.api("storage.session.get", json!([KEY])).await?;
-        let Some(Ok(saved)) = stored.get_mut(KEY).map(|it| serde_json::from_value::<Saved>(it.take())) else {
-            return Ok(());
-        };
-        self.refs.set(saved.refs_reserved);
-        self.refs_reserved.set(saved.refs_reserved);
-        self.stopped.set(saved.stopped);
+        let stored = self.browser.api("storage.session.get", json!([KEY])).await?;
+        let spent = stored[KEY]["refsReserved"].as_u64().unwrap_or(0);
+        self.refs.set(spent);
+        self.refs_reserved.set(spent);
+        // The tabs of a record that cannot be read stay open, as the person's.
+        let Stored::Read(saved) = Stored::<Saved>::of(&stored[KEY], VERSION) else { return Ok(()) };
         for (id, state) in saved.sessions {
             self.sessions.borrow_mut().insert(id.clone(), Session::new(id, state, self.browser.now())?);
         }
-        for (id, holding) in saved.tabs {
+        for (id, holding, share) in saved.tabs {
             if self.browser.api("tabs.get", json!([id])).await.is_ok() {
-                self.tabs.borrow_mut().insert(id, Tab::new(self, id, holding));
+                self.tabs.borrow_mut().insert(id, Tab::new(self, id, holding, share));
             }
+        }
+        for tab in self.all_tabs() {
+            self.set_place(&tab, self.front.borrow().place_of(tab.id));
+            self.check_group(tab);
         }
         self.sessions_changed();
         Ok(())

@@ -33,8 +33,8 @@ impl Core {
         future_to_promise(async move { engine.start().await.map(|()| JsValue::UNDEFINED).map_err(refusal) })
     }
 
-    pub fn event(&self, name: &str, arguments: JsValue) {
-        self.bridge.engine.on_browser_event(name, &from_js(arguments));
+    pub fn event(&self, name: &str, arguments: JsValue) -> bool {
+        self.bridge.engine.on_browser_event(name, &from_js(arguments))
     }
 
     #[wasm_bindgen(js_name = linkOpened)]

@@ -15,6 +15,7 @@ pub enum Risk {
     Clipboard,
     AcceptDialog,
     ClosePersonsTab,
+    DiscardPersonsText,
     NetworkBodies,
     Script,
 }

@@ -31,6 +31,8 @@ pub enum Code {
     TabCrashed,
     DebuggerDetached,
     StoppedByUser,
+    PersonIsActive,
+    TabLeftToPerson,
     DialogOpen,
     NoDialog,
     NavigationFailed,
@@ -84,6 +86,7 @@ impl Code {
                 | ProfileDisconnected
                 | DebuggerDetached
                 | TargetUnstable
+                | PersonIsActive
         )
     }
 }

@@ -68,7 +68,13 @@ pub fn declare() -> Vec<Tool> {
         Tool {
             toolset: None,
             ..tool("stop_sessions", "", schema::of::<Addressed<Finalize>>(), &[], |request, arguments| {
-                Box::pin(session::stop(request, arguments))
+                Box::pin(session::stop(request, arguments, false))
+            })
+        },
+        Tool {
+            toolset: None,
+            ..tool("stop_all_sessions", "", schema::of::<Addressed<Finalize>>(), &[], |request, arguments| {
+                Box::pin(session::stop(request, arguments, true))
             })
         },
         Tool {

@@ -104,7 +104,9 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
         }
         .await;
         // What follows a refusal or a doubtful write was written for another state of the page.
-        let is_final = |error: &Error| cx.interruption().is_some() || error.code == Code::ApprovalDenied;
+        let is_final = |error: &Error| {
+            cx.interruption().is_some() || matches!(error.code, Code::ApprovalDenied | Code::PersonIsActive)
+        };
         let stops =
             outcome.as_ref().is_err_and(|error| step.on_error != Some(OnError::Continue) || is_final(error));
         outcomes.push(outcome);

@@ -11,6 +11,7 @@ use crate::protocol::frames::{HostRequest, Reply};
 use crate::protocol::requests::{Addressed, Finalize, KeepStatus, ManageSession, Scope, SessionAction};
 use crate::protocol::{Code, Result};
 use crate::view::budget::Content;
+use crate::view::text::counted;
 
 pub async fn manage(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<ManageSession> { request: asked, session_id, .. } = parse(arguments)?;
@@ -141,18 +142,24 @@ pub async fn await_saves(request: Request, _: Value) -> Result<()> {
     Ok(())
 }
 
-/// For `tabwright stop`: ends one session, or every named one.
-pub async fn stop(request: Request, arguments: Value) -> Result<()> {
+/// For `tabwright stop` and `uninstall`: ends one session, or every named one, or with `ends_all` every one.
+pub async fn stop(request: Request, arguments: Value, ends_all: bool) -> Result<()> {
     let Addressed::<Finalize> { session_id, .. } = parse(arguments)?;
     let mut sessions = request.engine.sessions();
-    sessions
-        .retain(|session| session_id.as_ref().map_or(!session.state.borrow().is_own, |id| *id == session.id));
-    join_all(sessions.iter().map(|session| request.engine.end_session(session, |_| None::<KeepStatus>)))
-        .await;
+    sessions.retain(|session| {
+        session_id.as_ref().map_or(ends_all || !session.state.borrow().is_own, |id| *id == session.id)
+    });
+    let fates =
+        join_all(sessions.iter().map(|session| request.engine.end_session(session, |_| None::<KeepStatus>)))
+            .await;
     for session in &sessions {
         drop(request.responder.ask(HostRequest::EraseArtifacts { session: session.id.clone() }));
     }
-    let text = format!("Ended {}.", crate::view::text::counted(sessions.len(), "session"));
+    let mut text = format!("Ended {}.", counted(sessions.len(), "session"));
+    let left = fates.iter().flatten().filter(|(_, fate)| matches!(fate, Ok(Some(_)))).count();
+    if left > 0 {
+        text += &format!(" Left {} to the person.", counted(left, "tab"));
+    }
     request.responder.reply(Reply { text, ..Reply::default() });
     Ok(())
 }

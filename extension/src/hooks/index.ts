@@ -1,9 +1,15 @@
 // Runs in the page's own world, before its scripts. It keeps the page from taking the person's focus,
 // and tells which timers a step started. The page can tamper with all of it, so no guard rests on it.
 
+import { watchClipboard } from "./clipboard";
+import { watchDownloads } from "./downloads";
 import { watchLeaving } from "./leaving";
+import { listen, outlastRewrites } from "./listening";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
 import { watchSaves } from "./saves";
+import { watchPrograms } from "./programs";
+import { watchPrompts } from "./prompts";
+import { standingOf } from "./standing";
 import { watchTimers } from "./timers";
 import { watchWindows } from "./windows";
 
@@ -14,12 +20,21 @@ declare const isGuarded: boolean;
 
 // Longer than the user activation that lets a page open a window.
 const ACTING_MS = 10_000;
+// A click on a window that lacks the focus arrives before the news that it has it.
+const ARRIVING_MS = 2000;
 
 function install(send: (text: string) => void): void {
   const { parse, stringify } = JSON;
   let actingUntil = 0;
+  let pressedAt = -Infinity;
   const agent: Agent = {
     isActing: () => performance.now() < actingUntil,
+    isUnattended() {
+      const { place } = standingOf();
+      if (place === "free") return false;
+      const isWatched = place === "watched" || performance.now() - pressedAt < ARRIVING_MS;
+      return agent.isActing() || !isWatched;
+    },
     report: (report) => send(stringify(report)),
   };
   // First: it needs the browser's own timers, and to hear of a navigation before the others.
@@ -27,6 +42,14 @@ function install(send: (text: string) => void): void {
   const timers = watchTimers();
   const windows = watchWindows(agent, hasStandInOpener, isGuarded);
   const leaving = watchLeaving(agent);
+  const downloads = watchDownloads(agent);
+  const lendClipboard = watchClipboard(agent);
+  watchPrograms(agent);
+  watchPrompts(agent);
+  outlastRewrites();
+  listen("pointerdown", ({ isTrusted }) => {
+    if (isTrusted && !agent.isActing()) pressedAt = performance.now();
+  });
 
   window.print = new Proxy(window.print, {
     // The print dialog blocks the tab, so only the person may cause it.
@@ -49,6 +72,11 @@ function install(send: (text: string) => void): void {
     if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
     tellSaves(command);
     if (command.kind === "begin") timers.begin();
+    if (command.kind === "begin") downloads.noteInput();
+    if (command.kind === "startDownload" || command.kind === "dropDownload")
+      downloads.next(command.kind === "startDownload");
+    if (command.kind === "lendClipboard") lendClipboard({ text: command.text, html: command.html });
+    if (command.kind === "resumeLeaving") leaving.resume();
     if (command.kind === "rest") actingUntil = 0;
     if (command.kind === "allowLeave") leaving.allow();
     if (command.kind === "realPopups") windows.useReal();
@@ -56,10 +84,10 @@ function install(send: (text: string) => void): void {
     if (command.kind === "closed") windows.closed(command.handle);
     if (command.kind === "hasInternals") return mayHaveInternals ? 1 : -1;
     if (command.kind === "timers") return timers.leftMs();
-    return command.kind === "mayLeave" && leaving.objects() ? -1 : 0;
+    return command.kind === "mayLeave" ? leaving.verdict() : 0;
   }
 
-  addEventListener(COMMAND_EVENT, (event) => {
+  listen(COMMAND_EVENT, (event) => {
     event.preventDefault();
     const answer = obey(parse((event as CustomEvent<string>).detail));
     dispatchEvent(new CustomEvent(ANSWER_EVENT, { detail: answer }));

@@ -1,59 +1,148 @@
 // Chromium's "Leave site?" dialog brings its tab and window to the front. So the page's handlers are
 // asked here instead, and the core holds their objection as a dialog of its own.
 
-import type { Agent } from "./messages";
+import { listen } from "./listening";
+import { type Agent, LEAVING } from "./messages";
+import { standingOf } from "./standing";
 
-// How long the answer to one question stands for the navigation that follows it.
+/** How long an answer stands for the navigation that follows it: the page's, and that to a dialog. */
 const ANSWER_MS = 1000;
+const PERMISSION_MS = 5000;
+const LOADS_A_PAGE = /^(https?|about|blob):/;
 
 interface Leaving {
-  objects(): boolean;
+  /** One of `LEAVING`. */
+  verdict(): number;
   allow(): void;
+  /** Repeats the navigation that was held back. */
+  resume(): void;
 }
 
-interface NavigateEvent extends Event {
+export interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
   downloadRequest: string | null;
   formData: FormData | null;
+  userInitiated: boolean;
+  sourceElement?: Element | null;
+}
+
+export function onNavigate(listener: (event: NavigateEvent) => void): void {
+  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
+  navigation?.addEventListener("navigate", listener as EventListener);
+}
+
+function withFrames(frame: Window): Window[] {
+  const inner = Array.from({ length: frame.length }, (_, index) => frame[index]);
+  return [frame, ...inner.flatMap((child) => (child ? withFrames(child) : []))];
+}
+
+function objects(frame: Window): boolean {
+  const question = frame.document.createEvent("BeforeUnloadEvent");
+  question.initEvent("beforeunload", false, true);
+  const refused = !frame.dispatchEvent(question) || Boolean(question.returnValue);
+  // Chromium, too, ignores a page that nobody has used.
+  return refused && frame.navigator.userActivation.hasBeenActive;
+}
+
+/** A window's listeners run in the order in which they came, and a claimed page's came first. */
+function muteEarlierListeners(isMuted: (event: Event) => boolean): void {
+  const { prototype } = BeforeUnloadEvent;
+  const { preventDefault } = Event.prototype;
+  const returnValue = Object.getOwnPropertyDescriptor(prototype, "returnValue");
+  prototype.preventDefault = function () {
+    if (!isMuted(this)) preventDefault.call(this);
+  };
+  Object.defineProperty(prototype, "returnValue", {
+    ...returnValue,
+    set(value) {
+      if (!isMuted(this)) returnValue?.set?.call(this, value);
+    },
+  });
+  const handler = window.onbeforeunload;
+  window.onbeforeunload = null;
+  window.onbeforeunload = handler;
 }
 
 export function watchLeaving(agent: Agent): Leaving {
   let allowedUntil = 0;
-  const allow = (): void => {
-    allowedUntil = performance.now() + ANSWER_MS;
+  let held: (() => void) | undefined;
+  let submitted: { form: HTMLFormElement; submitter: HTMLElement | null } | undefined;
+  const isAllowed = (): boolean => performance.now() < allowedUntil;
+  const allowFor = (ms: number): void => {
+    allowedUntil = Math.max(allowedUntil, performance.now() + ms);
   };
 
-  function objects(): boolean {
-    if (performance.now() < allowedUntil) return false;
-    const question = document.createEvent("BeforeUnloadEvent");
-    question.initEvent("beforeunload", false, true);
-    const refused = !dispatchEvent(question) || Boolean(question.returnValue);
-    // Chromium, too, ignores a page that nobody has used.
-    if (refused && navigator.userActivation.hasBeenActive) return true;
-    allow();
-    return false;
+  /** With `mindsDrafts`, the person's text counts even if the page does not say that it is unsaved. */
+  function judge(frames: Window[], mindsDrafts: boolean): number {
+    const verdicts = frames.map((frame) => {
+      const { isTheirs, draft } = standingOf(frame);
+      if (mindsDrafts && draft !== "none") return LEAVING.persons;
+      if (!objects(frame)) return LEAVING.free;
+      return isTheirs ? LEAVING.persons : LEAVING.unsaved;
+    });
+    return Math.min(...verdicts);
   }
 
-  addEventListener(
-    "beforeunload",
-    (event) => {
-      if (!event.isTrusted || !agent.isActing()) return;
-      event.stopImmediatePropagation();
-      objects();
-    },
-    { capture: true },
-  );
+  // What could not be held back is left to Chromium's dialog, rather than cost the person their work.
+  const isMuted = (event: Event): boolean =>
+    event.isTrusted && (isAllowed() || !standingOf().isTheirs) && agent.isUnattended();
+  listen("beforeunload", (event) => {
+    if (!isMuted(event)) return;
+    event.stopImmediatePropagation();
+    // Pages also save in that handler.
+    if (!isAllowed()) objects(window);
+  });
+  if (document.documentElement) muteEarlierListeners(isMuted);
 
-  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
-  navigation?.addEventListener("navigate", (event) => {
-    const { destination, downloadRequest, formData } = event as NavigateEvent;
-    const leaves = !destination.sameDocument && downloadRequest === null && /^https?:/.test(destination.url);
-    // A posted form could not be sent again after the question, and posting is how work gets saved.
-    if (!leaves || formData || window !== top || !event.cancelable || !agent.isActing()) return;
-    if (!objects()) return;
-    event.preventDefault();
-    agent.report({ kind: "unsaved", url: destination.url });
+  listen("submit", ({ target: form, submitter }: SubmitEvent) => {
+    if (form instanceof HTMLFormElement) submitted = { form, submitter };
+  });
+  listen("formdata", ({ target: form }) => {
+    if (form instanceof HTMLFormElement && form !== submitted?.form) submitted = { form, submitter: null };
   });
 
-  return { objects, allow };
+  function repeatSubmission(): void {
+    const { submit, requestSubmit } = HTMLFormElement.prototype;
+    if (submitted?.submitter?.isConnected) requestSubmit.call(submitted.form, submitted.submitter);
+    else if (submitted) submit.call(submitted.form);
+  }
+
+  onNavigate((event) => {
+    const { destination, downloadRequest, formData } = event;
+    const leaves =
+      !destination.sameDocument && downloadRequest === null && LOADS_A_PAGE.test(destination.url);
+    if (!leaves || !event.cancelable || isAllowed() || !agent.isUnattended()) return;
+    const all = withFrames(window);
+    // Another origin's window has no prototype.
+    const frames = all.filter((frame) => Object.getPrototypeOf(frame));
+    const drafts = frames.map((frame) => standingOf(frame).draft);
+    // Sending a form is how work gets saved, unless the person's text is outside it.
+    const saves = drafts.includes("sent") || (formData !== null && drafts[0] === "none");
+    if (saves && drafts[0] !== "open") return allowFor(ANSWER_MS);
+    // A script that moves on has often just saved, so there only the page's own objection counts.
+    const mindsDrafts = Boolean(event.userInitiated || event.sourceElement || formData);
+    // Another origin's frame cannot be asked in time. A form may be what its text is for, as in a payment.
+    const isLink = event.sourceElement?.matches("a, area") ?? (event.userInitiated && !formData);
+    const mayHideDraft = isLink && standingOf().hasDraftBelow && all.length > frames.length;
+    const verdict = mayHideDraft ? LEAVING.persons : judge(frames, mindsDrafts);
+    if (verdict === LEAVING.free || (verdict === LEAVING.unsaved && window !== top))
+      return allowFor(ANSWER_MS);
+    event.preventDefault();
+    held = formData ? repeatSubmission : () => location.assign(destination.url);
+    agent.report({ kind: "unsaved", isPersons: verdict === LEAVING.persons });
+  });
+
+  return {
+    verdict() {
+      if (isAllowed()) return LEAVING.free;
+      const verdict = judge([window], true);
+      if (verdict === LEAVING.free) allowFor(ANSWER_MS);
+      return verdict;
+    },
+    allow: () => allowFor(PERMISSION_MS),
+    resume() {
+      held?.();
+      held = undefined;
+    },
+  };
 }

@@ -33,14 +33,17 @@ export function drawQuestions(questions: Question[], send: Send): Child[] {
     const answer = (label: string, span?: string, className = ""): Child =>
       button(label, className, () => send({ kind: "answer", question: id, span }));
     const covered = [...new Set(concerns.map(({ risk }) => riskInWords(risk).toLowerCase()))].join("; ");
+    const lasting = [
+      element("p", { className: "faint" }, `Or let agents ${covered} on this site:`),
+      element("div", { className: "row" }, answer("For this session", "session"), answer("Always", "always")),
+    ];
     return element(
       "article",
       { className: "card question" },
       element("p", {}, element("strong", {}, origin || "No page"), " ", faint(session)),
       element("ul", {}, ...concerns.map(({ reason }) => element("li", {}, reason))),
       element("div", { className: "row" }, answer("Allow once", "once", "primary"), answer("Deny")),
-      element("p", { className: "faint" }, `Or let agents ${covered} on this site:`),
-      element("div", { className: "row" }, answer("For this session", "session"), answer("Always", "always")),
+      ...(concerns.some(({ risk }) => risk === "discard-persons-text") ? [] : lasting),
     );
   };
   return titled("Waiting for you", questions.map(card));

@@ -35,6 +35,7 @@ const RISKS: Record<string, string> = {
   clipboard: "Use the clipboard",
   "accept-dialog": "Accept dialogs",
   "close-persons-tab": "Close your tabs",
+  "discard-persons-text": "Discard your unsaved text",
   "network-bodies": "Read network requests and responses",
   script: "Run scripts",
 };

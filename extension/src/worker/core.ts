@@ -8,6 +8,8 @@ export interface Link {
   send(chunk: Chunk): void;
   /** Drops the connection, so that its other end learns that calls in flight are lost. */
   close(): void;
+  /** The side panel's commands are the person's own. */
+  isPersons?: boolean;
 }
 
 export interface LinkHandle {
@@ -69,6 +71,7 @@ export function openLink(link: Link): LinkHandle {
   const id = ++lastLink;
   links.set(id, link);
   void withCore((core) => core.linkOpened(id));
+  if (link.isPersons) void withCore((core) => core.event("panel.onOpened", [id]));
   return {
     receive: (chunk) => void withCore((core) => core.linkMessage(id, chunk)),
     closed() {

@@ -17,7 +17,8 @@ declare module "ext-core" {
   export interface Core {
     /** Restores the state of an earlier worker. Nothing else may be called until it resolves. */
     start(): Promise<void>;
-    event(name: string, args: unknown[]): void;
+    /** Two events are questions: whether input was the person's, and whether to cancel a sign-in prompt. */
+    event(name: string, args: unknown[]): boolean;
     linkOpened(link: number): void;
     linkMessage(link: number, chunk: unknown): void;
     linkClosed(link: number): void;

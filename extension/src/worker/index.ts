@@ -1,6 +1,8 @@
 // The service worker. Listeners are registered before the wasm loads, or Chromium would not wake it.
 
+import type { Input } from "../presence/messages";
 import { withCore } from "./core";
+import { tellPresence } from "./frames";
 import { connectNative } from "./native";
 import { servePages } from "./pages";
 import { startBridge } from "./websocket";
@@ -12,12 +14,36 @@ const events: Record<string, { addListener(listener: (...args: unknown[]) => und
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onRemoved": chrome.tabs.onRemoved,
   "tabs.onReplaced": chrome.tabs.onReplaced,
+  "webNavigation.onCommitted": chrome.webNavigation.onCommitted,
+  "webNavigation.onDOMContentLoaded": chrome.webNavigation.onDOMContentLoaded,
   "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
   "windows.onFocusChanged": chrome.windows.onFocusChanged,
 };
 for (const [name, event] of Object.entries(events)) {
   event.addListener((...args) => void withCore((core) => core.event(name, args)));
 }
+chrome.tabs.onUpdated.addListener((tabId, { groupId, discarded }) => {
+  if (groupId !== undefined) void withCore((core) => core.event("tabs.onRegrouped", [{ tabId }]));
+  if (discarded) void withCore((core) => core.event("tabs.onDiscarded", [{ tabId }]));
+});
+chrome.runtime.onMessage.addListener((message: { input?: Input } | null, { tab, frameId }, respond) => {
+  const [input, tabId] = [message?.input, tab?.id];
+  if (!input || tabId === undefined) return;
+  void withCore((core) => core.event("presence.onInput", [{ tabId }, input])).then((isPersons) => {
+    respond(isPersons);
+    if (isPersons && frameId && input.kind === "edit") void tellPresence(tabId, { kind: "draftBelow" }, 0);
+  });
+  return true;
+});
+chrome.webRequest.onAuthRequired.addListener(
+  (details, respond) => {
+    const asked = withCore((core) => core.event("webRequest.onAuthRequired", [details]));
+    void asked.catch(() => false).then((cancel) => respond?.(cancel ? { cancel } : {}));
+    return undefined;
+  },
+  { urls: ["http://*/*", "https://*/*"] },
+  ["asyncBlocking"],
+);
 
 chrome.runtime.onStartup.addListener(connectNative);
 chrome.alarms.onAlarm.addListener(connectNative);

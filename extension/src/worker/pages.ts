@@ -50,6 +50,7 @@ function linkPanel(port: chrome.runtime.Port): void {
       if (isOpen) port.postMessage(chunk);
     },
     close,
+    isPersons: true,
   });
   panels++;
   port.onMessage.addListener(link.receive);

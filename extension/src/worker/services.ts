@@ -2,6 +2,7 @@
 
 import type { ClipboardRequest } from "../offscreen";
 import { toBase64 } from "../ui/base64";
+import { awaitPause, stuckWith, tellPresence } from "./frames";
 
 let offscreen: Promise<void> | undefined;
 
@@ -80,7 +81,7 @@ function about(): { id: string; version: string; brands: string[]; platform: str
   };
 }
 
-const worker = { about, clipboard, fetchText, readFile, resizeImage };
+const worker = { about, awaitPause, clipboard, fetchText, readFile, resizeImage, stuckWith, tellPresence };
 
 export async function callBrowser(method: string, args: unknown[]): Promise<unknown> {
   const path = method.split(".");

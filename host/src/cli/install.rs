@@ -112,11 +112,18 @@ pub fn configure(home: Home, options: ConfigureOptions) -> anyhow::Result<ExitCo
     Ok(write(&mut installer, "configure", None, &targets, &serving)?.print(clients.json))
 }
 
-pub fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<ExitCode> {
+pub async fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<ExitCode> {
     let UninstallOptions { clients, browsers } = options;
     check(&clients, &Serving::default())?;
     let is_everything = clients.client.is_empty() && !browsers.is_given();
+    let ends_sessions = is_everything && !clients.dry_run && home.path().exists();
+    let ended = if ends_sessions { super::stop::everything(home.clone()).await } else { Ok(()) };
     let mut installer = Installer::begin(home, Edit::Remove, clients.dry_run)?;
+    if let Err(error) = ended {
+        installer
+            .warnings
+            .push(format!("Sessions may still run ({error}). Press Stop in the extension's popup."));
+    }
     installer.run(|installer| {
         clients
             .client

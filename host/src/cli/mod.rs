@@ -95,7 +95,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Init(options) => return init::run(home, options).await,
         Command::Install(options) => return install::install(home, options),
         Command::Configure(options) => return install::configure(home, options),
-        Command::Uninstall(options) => return install::uninstall(home, options),
+        Command::Uninstall(options) => return install::uninstall(home, options).await,
         Command::Doctor(options) => return doctor::run(home, options).await,
         Command::Verify(options) => return doctor::verify(home, options).await,
         Command::Version(options) => about::version(&options)?,

@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use clap::Parser;
+
 use super::{
     FAILED,
     caller::Caller,
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{home::Home, managed, util};
 
-#[derive(clap::Args)]
+#[derive(Parser)]
 #[group(id = "stop")]
 pub struct Options {
     #[command(flatten)]
@@ -19,7 +21,7 @@ pub struct Options {
 
 pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
     let Caller { client, settings } = Caller::new(options.shared.settle(home, Surface::ShellCommand)?);
-    let replies = client.stop_sessions().await;
+    let replies = client.stop_sessions(false).await;
     let mut status = 0;
     for reply in &replies {
         match reply {
@@ -41,4 +43,22 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
         print("No browser is connected, so nothing is running.");
     }
     Ok(status.into())
+}
+
+/// For `uninstall`: ends the sessions of running clients too, and prints nothing.
+pub async fn everything(home: Home) -> anyhow::Result<()> {
+    let mut settings = Options::try_parse_from(["stop"])?.shared.settle(home, Surface::ShellCommand)?;
+    settings.session = None;
+    let Caller { client, settings } = Caller::new(settings);
+    let replies = client.stop_sessions(true).await;
+    #[cfg(feature = "semantic")]
+    crate::semantic::worker::stop_all(&settings.home);
+    if settings.home.join("managed").exists() {
+        managed::stop(&settings.home).await?;
+    }
+    replies.into_iter().try_for_each(|reply| {
+        let reply = reply?;
+        anyhow::ensure!(!reply.is_error, "{}", reply.text);
+        Ok(())
+    })
 }

@@ -76,14 +76,15 @@ impl Client {
     }
 
     /// Ends the configured session, or else every named one, in each connected profile. Starts no browser.
-    pub async fn stop_sessions(&self) -> Vec<Result<Reply>> {
+    /// With `ends_all`, the sessions of running clients end too.
+    pub async fn stop_sessions(&self, ends_all: bool) -> Vec<Result<Reply>> {
         let session = &self.settings.session;
+        let tool = if ends_all { "stop_all_sessions" } else { "stop_sessions" };
         let (events, _) = tokio::sync::mpsc::unbounded_channel();
         let mut replies = Vec::new();
         for link in self.links.all().await {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
-            let call =
-                Call { id: 0, tool: "stop_sessions".into(), arguments, default_session: None, notice: None };
+            let call = Call { id: 0, tool: tool.into(), arguments, default_session: None, notice: None };
             replies.push(async { link?.call(call, &events).await }.await);
         }
         match session {

@@ -74,6 +74,7 @@ impl Cx {
         gesture: Gesture,
         mut events: Vec<Event>,
     ) -> Result<Delivery> {
+        self.lend_clipboard(tab, node.document, &events).await?;
         let outer: Vec<u32> = tab.model().owners(node.document).iter().map(|owner| owner.document).collect();
         let early_verdict =
             tab.probe::<Verdict>(node.document, "verdict", json!([])).map(Result::ok).shared();
@@ -126,6 +127,7 @@ impl Cx {
     /// All go out at once: a press makes Chromium deliver the move before it without waiting for a frame.
     pub(super) async fn send_input(&self, tab: &Tab, events: Vec<Event>) -> Result<()> {
         tab.brace_for(if events.iter().any(enters_text) { Gift::Content } else { Gift::Gesture }).await?;
+        self.clear_input(tab, &events).await?;
         tab.obstruction().map_or(Ok(()), Err)?;
         self.will_write();
         let sent: Vec<_> = events.into_iter().map(|(method, event)| tab.send(None, method, event)).collect();

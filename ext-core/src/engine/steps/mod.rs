@@ -2,7 +2,7 @@
 
 mod checks;
 mod choices;
-mod clipboard;
+pub(super) mod clipboard;
 mod drag;
 mod drawn_list;
 mod dropped;

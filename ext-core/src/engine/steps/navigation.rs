@@ -144,9 +144,19 @@ async fn make_way(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
         tab.command(None, "Page.stopLoading", json!({})).await?;
         tab.update(|state| state.frames.cancel_navigations());
     }
-    tab.revive().await;
+    if let Some(theirs) = cx.engine.end_if_stuck(tab).await? {
+        // Another site gets another process.
+        let host = |url: &str| Some(Url::parse(&web_url(url).ok()?).ok()?.host_str()?.to_owned());
+        if step.url.as_deref().is_none_or(|url| host(url) == host(&tab.url())) {
+            return Err(Code::BrowserOperationFailed.error(format!(
+                "The page is stuck in a script, and ending it would also end the person's tab {theirs}, which \
+                 shares its process. Close this tab, and tell them."
+            )));
+        }
+    }
+    tab.revive();
     wait_for_saves(cx, tab).await;
-    ask_to_leave(tab, step).await
+    ask_to_leave(cx, tab, step).await
 }
 
 /// With a dialog open the step fails, and the page keeps its saves.
@@ -157,9 +167,10 @@ async fn wait_for_saves(cx: &Cx, tab: &Rc<Tab>) {
 }
 
 /// Fails, with a dialog held open, if the page says that it has unsaved work.
-pub(super) async fn ask_to_leave(tab: &Rc<Tab>, step: &Step) -> Result<()> {
-    if tab.ask_hooks("mayLeave").await.contains(&-1) {
-        tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone()))));
+pub(super) async fn ask_to_leave(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
+    tab.obstruction().map_or(Ok(()), Err)?;
+    if let Some(unsaved) = cx.engine.unsaved_work(tab).await {
+        tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone())), unsaved));
     }
     tab.obstruction().map_or(Ok(()), Err)
 }

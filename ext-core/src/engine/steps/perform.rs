@@ -29,10 +29,8 @@ impl Cx {
         let mut retries = if operation.effect == Effect::None { step.retry.unwrap_or(0) } else { 0 };
         let timeout_ms = step.timeout_ms.map_or(DEFAULT_TIMEOUT_MS, f64::from);
         let outcome = loop {
-            match self
-                .guarded(operation.name, operation.tier, timeout_ms, self.run_approved(operation, step))
-                .await
-            {
+            let work = self.giving_way(operation, self.run_approved(operation, step));
+            match self.guarded(operation.name, operation.tier, timeout_ms, work).await {
                 Err(error) if retries > 0 && error.may_pass() => retries -= 1,
                 outcome => break outcome,
             }

@@ -4,12 +4,13 @@ use serde_json::json;
 
 use super::navigation::ask_to_leave;
 use super::{Effect, Operation, named, needs_nothing, value};
+use crate::engine::ownership::Parting;
 use crate::engine::reply::Output;
 use crate::engine::tab::Leaving;
 use crate::engine::{Concern, Cx};
 use crate::policy::{Tier, risk::Risk};
 use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
+use crate::protocol::{Code, Error, Result};
 
 pub const HANDLE_DIALOG: Operation = Operation {
     name: "handleDialog",
@@ -61,6 +62,11 @@ async fn handle_dialog(cx: &Cx, step: &Step) -> Result<Output> {
     if accept {
         tab.check_origin()?;
     }
+    if let Some(unsaved) = dialog.unsaved.filter(|_| accept) {
+        // A refusal is an answer too, so the dialog must not go on blocking the tab.
+        let dismiss = |_: &Error| drop(tab.update(|state| state.dialog.take_if(|it| it.leaving.is_some())));
+        cx.allow_leaving(&tab, unsaved).await.inspect_err(dismiss)?;
+    }
     let mark = cx.mark(&tab, None);
     tab.update(|state| state.dialog = None);
     cx.will_write();
@@ -76,44 +82,56 @@ async fn handle_dialog(cx: &Cx, step: &Step) -> Result<Output> {
     if !accept {
         return Ok(Output::default());
     }
-    tab.ask_hooks("allowLeave").await;
     match leaving {
         Leaving::Step(step) => (named(&step.action)?.run)(cx, &step).await,
-        Leaving::To(url) => {
-            cx.rules().origins.check(&url)?;
-            tab.follow(&url, &tab.url());
+        Leaving::Frame(frame) => {
+            tab.inject_where_missing().await?;
+            let document = tab.state.borrow().frames.world_in(&frame).map(|world| world.document);
+            let document =
+                document.ok_or_else(|| Code::NoDialog.error("The frame that asked is gone. Look again."))?;
+            match tab.probe::<f64>(document, "tellHooks", json!([{"kind": "resumeLeaving"}])).await {
+                Err(error) if error.code != Code::UnexpectedNavigation => return Err(error),
+                _ => {}
+            }
             cx.settle(&mark).await.map(|()| Output::default())
         }
     }
 }
 
 async fn show(cx: &Cx) -> Result<Output> {
-    let (tab, browser) = (cx.chosen_tab()?, &cx.engine.browser);
-    let shown = browser.api("tabs.update", json!([tab.id, {"active": true}])).await?;
-    browser.api("windows.update", json!([shown["windowId"], {"focused": true}])).await?;
-    tab.hand_to_person();
-    Ok(Output::default())
+    cx.bring_to_front(&cx.chosen_tab()?).await.map(|()| Output::default())
 }
 
 async fn close(cx: &Cx, step: &Step) -> Result<Output> {
-    let tab = cx.chosen_tab()?;
-    if !tab.holding.created {
-        let reason = format!("tab {} is the person's own, and closing it may lose their work", tab.id);
-        cx.tab().await?;
-        cx.approve(vec![Concern { risk: Risk::ClosePersonsTab, reason }]).await?;
-    }
-    cx.wait_for_saves(&tab).await;
-    // A tab that is stuck, or holds a dialog, must still close.
-    if tab.obstruction().is_none() {
-        ask_to_leave(&tab, step).await?;
+    let (tab, is_persons_wish) = (cx.chosen_tab()?, cx.is_persons_call());
+    let found = cx.engine.browser.api("tabs.get", json!([tab.id])).await.unwrap_or_default();
+    if is_persons_wish || cx.engine.persons_claim(&tab, &found).await.is_none() {
+        if !tab.holding.created {
+            let reason = format!("tab {} is the person's own, and closing it may lose their work", tab.id);
+            cx.tab().await?;
+            cx.approve(vec![Concern { risk: Risk::ClosePersonsTab, reason }]).await?;
+        }
+        cx.wait_for_saves(&tab).await;
+        // A tab that is stuck, or holds a dialog, must still close.
+        if tab.obstruction().is_none() {
+            ask_to_leave(cx, &tab, step).await?;
+        }
     }
     cx.will_write();
     let (engine, session, closing) = (cx.engine.clone(), cx.session.clone(), tab.clone());
-    cx.engine.browser.finish(async move { engine.let_go(&session, &closing, None).await }).await?;
+    let parting = if is_persons_wish { Parting::CloseAnyway } else { Parting::Close };
+    let kept =
+        cx.engine.browser.finish(async move { engine.let_go(&session, &closing, parting).await }).await?;
     cx.leave_tab();
     if let Some(next) = cx.session.current().or(cx.engine.tabs_of(&cx.session).last().map(|tab| tab.id)) {
         cx.switch_to(next)?;
         cx.catch_up().await;
     }
-    Ok(Output::default().with("closedTabId", tab.id))
+    match kept {
+        None => Ok(Output::default().with("closedTabId", tab.id)),
+        Some(_) => Err(Code::TabLeftToPerson.error(format!(
+            "Tab {} stays open, and is no longer in this session. Go on without it.",
+            tab.id
+        ))),
+    }
 }

@@ -55,6 +55,7 @@ async fn upload(cx: &Cx, step: &Step) -> Result<Output> {
     let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
     let (tab, Located { node, .. }) =
         cx.patiently(step, async || cx.locate_to_act(target, want).await).await?;
+    let _picker = cx.awaiting_picker(&tab);
     let words = tab.words_for(node);
     let names = stage(cx, &tab, node.document, files).await?;
     let outcome = hand_over(cx, step, &tab, node, files).await;

@@ -6,12 +6,15 @@ use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::frames::{Navigation, address};
-use super::{Link, Readiness, Tab};
+use super::{Link, Readiness, State, Tab};
 use crate::browser::Task;
+use crate::engine::person::Place;
+use crate::engine::prompts::document_responses;
 use crate::policy::OriginRules;
 use crate::protocol::{Code, Error, Result};
 
 const CHILDREN_MS: f64 = 1000.0;
+const RELOADING_MS: f64 = 10_000.0;
 const CLOSING_MS: f64 = 2000.0;
 
 impl Tab {
@@ -49,7 +52,11 @@ impl Tab {
         if !self.state.borrow().is_focus_put_off {
             steps.push(self.emulate_focus());
         }
-        if found["discarded"] == true {
+        if found["frozen"] == true {
+            drop(self.command(None, "Page.setWebLifecycleState", json!({"state": "active"})));
+        }
+        let is_unloaded = found["discarded"] == true || found["status"] == "unloaded";
+        if is_unloaded {
             self.notices
                 .add("The browser had discarded this tab to save memory, so it was loaded again.".into());
             self.browser.fire("tabs.reload", json!([self.id]));
@@ -74,9 +81,25 @@ impl Tab {
                 state.frames.entry(&top["id"]).navigation.get_or_insert(requested);
             }
         });
+        if is_unloaded {
+            let is_back =
+                |it: &State| it.loading.commits != commits && it.loading.readiness >= Readiness::Parsed;
+            self.wait_until(RELOADING_MS, |state| is_back(state) || state.loading.failure.is_some()).await?;
+        }
+        if found["width"] == 0 {
+            self.take_windows_size(&found["windowId"]).await?;
+        }
         self.wait_until(CHILDREN_MS, |state| state.children.iter().all(|(_, is_set_up)| *is_set_up)).await?;
         self.note_attached();
         Ok(())
+    }
+
+    /// A tab that was discarded, or restored at start-up, has no size until it is shown.
+    async fn take_windows_size(&self, window: &Value) -> Result<()> {
+        let front = self.browser.api("tabs.query", json!([{"active": true, "windowId": window}])).await?;
+        let side = |name: &str, usual: u64| front[0][name].as_u64().filter(|it| *it > 0).unwrap_or(usual);
+        let size = json!({"width": side("width", 1280), "height": side("height", 720)});
+        self.send(None, "Emulation.setVisibleSize", size).await.map(drop)
     }
 
     async fn open_debugger(&self) -> Result<()> {
@@ -142,6 +165,8 @@ impl Tab {
         steps.extend(self.set_up_environment(session));
         if is_guarded {
             steps.extend(self.intercept(session));
+        } else {
+            steps.push(self.command(session, "Fetch.enable", json!({"patterns": [document_responses()]})));
         }
         steps
     }
@@ -159,7 +184,7 @@ impl Tab {
         }
         let steps = self.set_up(Some(&session));
         let tree = self.command(Some(&session), "Page.getFrameTree", json!({}));
-        if self.state.borrow().is_awake {
+        if self.state.borrow().holds_choosers {
             self.hold_back_choosers(Some(&session), true);
         }
         resume();
@@ -194,7 +219,7 @@ impl Tab {
         if !std::mem::replace(&mut self.state.borrow_mut().is_awake, true) {
             let tiny = json!({"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000});
             drop(self.command(None, "Page.startScreencast", tiny));
-            self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), true));
+            self.guard_choosers();
         }
     }
 
@@ -217,10 +242,18 @@ impl Tab {
     pub(in crate::engine) fn rest(&self) {
         if !self.is_tracing() && std::mem::take(&mut self.state.borrow_mut().is_awake) {
             drop(self.command(None, "Page.stopScreencast", json!({})));
-            // The person may want to choose a file in a tab that they can see.
-            if !self.holding.created || self.was_shown.get() {
-                self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), false));
-            }
+            self.guard_choosers();
+        }
+    }
+
+    /// The person may want to choose a file in a tab that they are looking at.
+    pub(in crate::engine) fn guard_choosers(&self) {
+        let (is_awake, link) = (self.state.borrow().is_awake, self.state.borrow().link);
+        let holds = is_awake || self.share.borrow().place != Place::Watched;
+        if link == Link::Attached
+            && std::mem::replace(&mut self.state.borrow_mut().holds_choosers, holds) != holds
+        {
+            self.sessions().iter().for_each(|session| self.hold_back_choosers(session.as_deref(), holds));
         }
     }
 
@@ -256,6 +289,7 @@ impl Tab {
         self.note_detached(self.browser.now());
         self.update(|state| {
             (state.link, state.is_awake, state.has_crashed) = (link, false, false);
+            state.holds_choosers = false;
             (state.dialog, state.chooser, state.early_injection) = (None, None, None);
             state.children.clear();
             state.workers.clear();

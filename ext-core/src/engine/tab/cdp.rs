@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Tab, World};
 use crate::browser::{Task, first};
+use crate::engine::person::Ledger;
 use crate::protocol::{Code, Error, Result};
 
 const CALL_PROBE: &str = "function (name, given) { return tabwright[name](...JSON.parse(given)); }";
@@ -27,7 +28,12 @@ impl Tab {
         if let Some(session) = session {
             target["sessionId"] = session.into();
         }
-        self.browser.api("debugger.sendCommand", json!([target, method, parameters]))
+        let note = || self.slots.get::<Ledger>().borrow_mut().note(&parameters, self.browser.now());
+        let input = method.starts_with("Input.").then(note);
+        let sent = self.browser.api("debugger.sendCommand", json!([target, method, parameters]));
+        let Some(acknowledged_at) = input else { return sent };
+        let browser = self.browser.clone();
+        sent.inspect(move |_| acknowledged_at.set(browser.now())).boxed_local()
     }
 
     /// Goes out at once, and fails as soon as a dialog opens or the tab is lost.

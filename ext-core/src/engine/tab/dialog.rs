@@ -17,13 +17,21 @@ pub struct Dialog {
     pub session: Option<String>,
     /// Set where tabwright holds the page's objection to leaving, in place of Chromium's dialog.
     pub leaving: Option<Leaving>,
+    /// What accepting would discard.
+    pub unsaved: Option<Unsaved>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unsaved {
+    Agents,
+    Persons,
 }
 
 /// What accepting goes on with.
 #[derive(Debug, Clone)]
 pub enum Leaving {
-    /// Where the page itself was going.
-    To(String),
+    /// The navigation that the hooks of this frame held back.
+    Frame(String),
     Step(Box<crate::protocol::step::Step>),
 }
 
@@ -31,17 +39,36 @@ impl Dialog {
     pub(super) fn opened(session: Option<&str>, event: &Value) -> Self {
         let text = |key: &str| clip(event[key].as_str().unwrap_or_default(), MESSAGE_CHARS).into_owned();
         let (kind, message, default_text) = (text("type"), text("message"), text("defaultPrompt"));
-        Self { kind, message, default_text, session: session.map(str::to_owned), leaving: None }
+        Self {
+            kind,
+            message,
+            default_text,
+            session: session.map(str::to_owned),
+            leaving: None,
+            unsaved: None,
+        }
     }
 
-    pub fn before_leaving(leaving: Leaving) -> Self {
-        Self {
+    pub fn before_leaving(leaving: Leaving, unsaved: Unsaved) -> Self {
+        let mut dialog = Self {
             kind: "beforeunload".into(),
             message: "Leave this page? Changes may not be saved.".into(),
             default_text: String::new(),
             session: None,
             leaving: Some(leaving),
+            unsaved: Some(Unsaved::Agents),
+        };
+        if unsaved == Unsaved::Persons {
+            dialog.make_persons();
         }
+        dialog
+    }
+
+    pub fn make_persons(&mut self) {
+        self.unsaved = Some(Unsaved::Persons);
+        self.message =
+            "This page holds the person's unsaved work. Dismiss and use a new tab; accepting asks them."
+                .into();
     }
 
     pub fn to_json(&self) -> Value {

@@ -14,6 +14,13 @@ impl Tab {
         self.watch_egress(session, method, event);
         match method {
             "Target.attachedToTarget" => return self.adopt_child(event),
+            "Fetch.requestPaused"
+                if event["responseStatusCode"].is_number() || event["responseErrorReason"].is_string() =>
+            {
+                return self.judge_response(session, event);
+            }
+            "Page.fileChooserOpened" => self.on_file_picker(),
+            "Page.downloadWillBegin" => self.state.borrow_mut().downloads.note_beginning(),
             "Fetch.requestPaused" => return self.judge_request(session, event),
             "Runtime.exceptionThrown" => return self.note_page_error(&event["exceptionDetails"]),
             _ => {}

@@ -76,7 +76,7 @@ impl Tab {
     pub(super) fn inject(&self, all_frames: bool) -> Task<'static, Result<Value>> {
         let evicts = self.state.borrow().evicts_extension_frames;
         let evict = (evicts && self.is_agents_alone()).then_some("evict.js");
-        let files: Vec<&str> = std::iter::once("probe.js").chain(evict).collect();
+        let files: Vec<&str> = ["presence.js", "probe.js"].into_iter().chain(evict).collect();
         let target = json!({"tabId": self.id, "allFrames": all_frames});
         self.browser.api(
             "scripting.executeScript",

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use crate::browser::Task;
+use crate::engine::prompts::document_responses;
 use crate::policy::OriginRules;
 use crate::protocol::{Error, Result};
 
@@ -14,7 +15,7 @@ const BLOCKED: &str = "BlockedByClient";
 impl Tab {
     pub(super) fn intercept(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
         vec![
-            self.command(session, "Fetch.enable", json!({"patterns": [{"urlPattern": "*"}]})),
+            self.command(session, "Fetch.enable", json!({"patterns": [{"urlPattern": "*"}, document_responses()]})),
             // What a service worker fetches is not the tab's request.
             self.command(session, "Network.setBypassServiceWorker", json!({"bypass": true})),
         ]

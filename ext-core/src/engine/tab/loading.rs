@@ -10,8 +10,6 @@ use super::{State, Tab};
 use crate::policy::{origin_of, redact};
 use crate::protocol::{Code, Error, Result};
 
-const LAST_CHANCE_MS: f64 = 2000.0;
-const CRASH_MS: f64 = 10_000.0;
 const MAX_REQUESTS: usize = 1000;
 const MAX_UNREAD: usize = 50;
 /// Kinds of request whose answers change what a page says.
@@ -232,17 +230,8 @@ impl Tab {
         });
     }
 
-    /// Gets a crashed or hung page out of the way of a navigation.
-    pub(in crate::engine) async fn revive(&self) {
-        if self.update(|state| std::mem::take(&mut state.is_unresponsive)) && self.holding.created {
-            let answer = self.send(None, "Runtime.evaluate", json!({"expression": "0"}));
-            // An extension may not end a script, only its process. Any tab that shares that is hung too.
-            if !self.is_navigating() && self.within(LAST_CHANCE_MS, answer).await.is_none() {
-                drop(self.command(None, "Page.crash", json!({})));
-                let crashed = self.changed.until(|| self.state.borrow().has_crashed.then_some(()));
-                self.within(CRASH_MS, crashed).await;
-            }
-        }
+    /// Gets a crashed page out of the way of a navigation.
+    pub(in crate::engine) fn revive(&self) {
         self.update(|state| {
             if std::mem::take(&mut state.has_crashed) {
                 state.frames.drop_worlds(|_| true);

@@ -4,6 +4,7 @@ mod attachment;
 mod cdp;
 mod dialog;
 mod egress;
+mod download_queue;
 mod events;
 mod frames;
 mod geometry;
@@ -13,6 +14,7 @@ mod interception;
 mod loading;
 mod model;
 mod opened;
+mod stuck;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::{rc::Rc, sync::Arc};
@@ -21,13 +23,14 @@ use futures::lock::{Mutex, OwnedMutexGuard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use dialog::{Dialog, Leaving};
 pub use egress::Gift;
+pub use dialog::{Dialog, Leaving, Unsaved};
 pub use frames::World;
 pub use geometry::{Described, Rect};
 pub use loading::{Readiness, may_stay_unread};
 pub use model::{Look, Model};
 
+use super::person::Share;
 use super::{Engine, Session, profile::Installation, report::Notices, signal::Signal, slots::Slots};
 use crate::browser::Browser;
 use crate::page::{Refs, Tree};
@@ -81,6 +84,7 @@ pub(super) struct State {
     /// The data of a drag that the page began.
     pub drag: Option<Value>,
     opened: opened::Opened,
+    downloads: download_queue::DownloadQueue,
     origins: OriginRules,
     link: Link,
     /// The CDP sessions of frames in other processes, each with whether it is set up.
@@ -88,6 +92,7 @@ pub(super) struct State {
     /// The CDP sessions of dedicated workers.
     workers: Vec<String>,
     is_awake: bool,
+    holds_choosers: bool,
     is_focus_put_off: bool,
     is_gone: bool,
     has_crashed: bool,
@@ -104,7 +109,7 @@ pub struct Tab {
     pub(super) changed: Signal,
     pub(super) notices: Notices,
     pub(super) used_at: Cell<f64>,
-    pub(super) was_shown: Cell<bool>,
+    pub(super) share: RefCell<Share>,
     /// When and how the running call last looked at the page, if it has done nothing to it since.
     pub(super) last_look: Cell<Option<(f64, Look)>>,
     pub(super) browser: Browser,
@@ -116,7 +121,7 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub(super) fn new(engine: &Engine, id: TabId, holding: Holding) -> Rc<Self> {
+    pub(super) fn new(engine: &Engine, id: TabId, holding: Holding, share: Share) -> Rc<Self> {
         let tab = Rc::new(Self {
             id,
             holding,
@@ -125,7 +130,7 @@ impl Tab {
             changed: Signal::default(),
             notices: Notices::default(),
             used_at: Cell::new(engine.browser.now()),
-            was_shown: Cell::default(),
+            share: RefCell::new(share),
             last_look: Cell::default(),
             browser: engine.browser.clone(),
             fence: engine.fence.clone(),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::Tab;
+use crate::engine::person::Place;
 use crate::policy::redact;
 use crate::protocol::Result;
 use crate::view::text::clip;
@@ -20,6 +21,7 @@ pub struct Opened {
     allowance: u8,
     expected: u32,
     in_progress: u32,
+    was_handed_over: bool,
 }
 
 impl Opened {
@@ -30,27 +32,37 @@ impl Opened {
 
 impl Tab {
     pub(in crate::engine) fn note_input(&self) {
+        self.state.borrow_mut().downloads.note_input();
         let opened = &mut self.state.borrow_mut().opened;
         (opened.input_at, opened.allowance, opened.expected) = (self.browser.now(), TABS_PER_INPUT, 0);
     }
 
     /// Whether what the page does is the agent's doing, and not the person's.
     pub(in crate::engine) fn is_being_driven(&self) -> bool {
-        self.is_agents_alone() || self.browser.now() - self.state.borrow().opened.input_at < DRIVEN_MS
+        self.is_agents_alone() || self.had_input_lately()
+    }
+
+    /// Whether a prompt would come unasked for. See `isUnattended` in `extension/src/hooks/messages.ts`.
+    pub(in crate::engine) fn is_unattended(&self) -> bool {
+        self.share.borrow().place != Place::Watched || self.had_input_lately()
+    }
+
+    fn had_input_lately(&self) -> bool {
+        self.browser.now() - self.state.borrow().opened.input_at < DRIVEN_MS
     }
 
     pub(in crate::engine) fn is_agents_alone(&self) -> bool {
-        self.holding.created && !self.was_shown.get()
+        let share = self.share.borrow();
+        self.holding.created && !share.was_shown && !share.was_touched
     }
 
     /// From here on, dialogs and pop-ups behave as the person expects.
-    pub(in crate::engine) fn hand_to_person(self: &Rc<Self>) {
-        self.was_shown.set(true);
+    pub(in crate::engine) fn hand_to_person(&self) {
         self.state.borrow_mut().opened.input_at = 0.0;
         self.rest();
-        self.admit_extension_frames();
-        let top = self.state.borrow().frames.top.clone();
-        self.tell_hooks_later(top, json!({"kind": "rest"}));
+        if !std::mem::replace(&mut self.state.borrow_mut().opened.was_handed_over, true) {
+            self.admit_extension_frames();
+        }
     }
 
     pub(in crate::engine) fn take_leave_to_open(&self) -> bool {

@@ -1,0 +1,76 @@
+// The fields that hold text of the person's.
+
+import type { Standing } from "./messages";
+
+const TEXT_TYPES = /^(text|email|url|tel|number|password)$/;
+const SEARCH = 'search *, [role="search"] *, [role="searchbox"]';
+/** A form's navigation begins in the task after its data is gathered. */
+const SUBMITTING_MS = 1000;
+
+const fields = new Set<HTMLElement>();
+let submitted: { form: EventTarget | undefined; at: number } | undefined;
+
+function isTextControl(node: unknown): node is HTMLInputElement | HTMLTextAreaElement {
+  return (
+    node instanceof HTMLTextAreaElement || (node instanceof HTMLInputElement && TEXT_TYPES.test(node.type))
+  );
+}
+
+function isEditor(node: unknown): node is HTMLElement {
+  return node instanceof HTMLElement && (node.isContentEditable || Boolean(Reflect.get(node, "editContext")));
+}
+
+export function focusedField(): HTMLElement | undefined {
+  let focused = document.activeElement;
+  while (focused instanceof HTMLElement) {
+    const inner = chrome.dom.openOrClosedShadowRoot(focused)?.activeElement;
+    if (!inner) break;
+    focused = inner;
+  }
+  return isTextControl(focused) || isEditor(focused) ? focused : undefined;
+}
+
+export function noteTyping(field: HTMLElement): void {
+  for (const other of fields) if (!other.isConnected) fields.delete(other);
+  fields.add(field);
+}
+
+/** For a document that was used before this script came. Only traces tell typed text from the page's own. */
+export function findEarlierTyping(root: Document | ShadowRoot = document): void {
+  const [canUndo, focused] = [document.queryCommandEnabled("undo"), focusedField()];
+  for (const element of root.querySelectorAll("*")) {
+    if (!(element instanceof HTMLElement)) continue;
+    const mayBeEdited = canUndo || element === focused;
+    const isTyped = isTextControl(element)
+      ? element.matches(":user-valid, :user-invalid") ||
+        (mayBeEdited && element.value !== element.defaultValue)
+      : mayBeEdited && element.hasAttribute("contenteditable") && element.isContentEditable;
+    if (isTyped) fields.add(element);
+    const inner = chrome.dom.openOrClosedShadowRoot(element);
+    if (inner) findEarlierTyping(inner);
+  }
+}
+
+export function noteSubmission(event: Event): void {
+  submitted = { form: event.composedPath()[0], at: performance.now() };
+}
+
+function holdsText(field: HTMLElement): boolean {
+  const text = isTextControl(field) ? field.value : field.textContent;
+  return Boolean(text?.trim()) && field.checkVisibility() && !field.matches(SEARCH);
+}
+
+function isBeingSent(field: HTMLElement): boolean {
+  const form = submitted && performance.now() - submitted.at < SUBMITTING_MS ? submitted.form : undefined;
+  if (!(form instanceof HTMLFormElement)) return false;
+  let outer: Node = field;
+  for (let root = outer.getRootNode(); root instanceof ShadowRoot; root = outer.getRootNode())
+    outer = root.host;
+  return (isTextControl(field) && field.form === form) || Node.prototype.contains.call(form, outer);
+}
+
+export function draft(): Standing["draft"] {
+  const written = [...fields].filter(holdsText);
+  if (written.length === 0) return "none";
+  return written.every(isBeingSent) ? "sent" : "open";
+}
