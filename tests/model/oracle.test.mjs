@@ -27,6 +27,7 @@ const KNOWN = [
   ['link "A quote"', 'link "A “quote”"'],
   ['textbox "Placeholder"', 'textbox ""'],
   ['textbox "Empty label"', 'textbox ""'],
+  ['link "Silent"', undefined],
   [undefined, 'option "Secret"'],
   ['option "Option without a list"', undefined],
   ['treeitem "Item without a tree"', undefined],

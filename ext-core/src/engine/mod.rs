@@ -1,5 +1,6 @@
 //! Sessions, tabs and the operations on them. Every front end works through a [`Cx`].
 
+pub mod announcements;
 mod approval;
 mod attempt;
 mod browser_events;
@@ -24,7 +25,9 @@ mod matches;
 pub mod observe;
 mod ownership;
 mod person;
+mod partial;
 mod popups;
+mod presence;
 mod profile;
 mod prompts;
 pub mod reply;
@@ -32,8 +35,10 @@ pub mod report;
 mod saved;
 mod saves;
 mod scripts;
+mod selection;
 mod session;
 mod settle;
+mod sight;
 mod signal;
 mod slots;
 pub mod steps;

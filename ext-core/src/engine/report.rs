@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use serde_json::Value;
 
+use super::announcements::Standing;
 use super::tab::{Look, Model, Readiness};
 use super::{Cx, Tab};
 use crate::page::NodeId;
@@ -113,11 +114,13 @@ impl Cx {
         report.happenings.page_errors = page_errors;
         report.happenings.notices.extend(tab.state.borrow_mut().loading.failure.take().map(|it| it.message));
         report.dialog = tab.dialog().map(|dialog| dialog.to_json());
-        report.busy = tab.activity().filter(|_| report.dialog.is_none());
+        let marked_busy = tab.is_unfinished().then_some("still loading");
+        report.busy = tab.activity().or(marked_busy).filter(|_| report.dialog.is_none());
 
         let url = tab.url();
         let is_current = tab.model().top.is_none_or(|top| tab.world(top).is_ok());
         if !is_current {
+            report.happenings.notices.extend(tab.take_announcements(Standing::Waits));
             return report;
         }
         let mut model = tab.model();
@@ -146,6 +149,16 @@ impl Cx {
                 .notices
                 .push("The page is too large or too deep, and part of it is left out.".into());
         }
+        drop(model);
+        let standing = match &report.view {
+            Some(View::Changes(lines))
+                if !diff.is_empty() && lines.iter().all(|it| it.text.starts_with('-')) =>
+            {
+                Standing::IsRepeated
+            }
+            _ => Standing::IsShown,
+        };
+        report.happenings.notices.extend(tab.take_announcements(standing));
         report
     }
 

@@ -1,11 +1,10 @@
 //! Finds the one element that a target means, or says why it cannot.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
-use serde_json::json;
 
 use super::finding::Ran;
 use super::matches::{Matches, given, words_of};
+use super::selection::Selection;
 use super::tab::Look;
 use super::{Cx, Tab};
 use crate::page::refs::Lookup;
@@ -50,6 +49,8 @@ pub(super) struct Earlier {
     pub by_id: FxHashMap<String, Found>,
     /// By the running step.
     pub latest: Option<Found>,
+    /// All that the last target matched, if it could match several.
+    pub matches: Vec<NodeId>,
     /// How the call's queries were searched for. The reply tells it.
     pub search: Option<Ran>,
 }
@@ -61,16 +62,11 @@ pub(super) struct Found {
     pub doubt: Option<Error>,
 }
 
-#[derive(Deserialize)]
-struct Match {
-    local: u32,
-    shown: bool,
-}
-
 impl Cx {
     /// Reads the page afresh.
     pub async fn locate(&self, target: &Target, want: Want) -> Result<Located> {
         let tab = self.page(Look::Quick).await?;
+        self.slots.get::<Earlier>().borrow_mut().matches.clear();
         let located = match self.locate_in(&tab, target, want).await {
             // What is clickable only through a listener takes a closer look.
             Err(error) if error.code == Code::TargetNotFound && tab.model().top.is_some() => {
@@ -138,7 +134,10 @@ impl Cx {
                 self.by_query(tab, &query, index).await?
             }
             // All that is left lies at the point, one inside the other.
-            (None, Some(nodes)) => tab.choose(nodes, &words, index.or(point.map(|_| 0)), want)?,
+            (None, Some(nodes)) => {
+                self.slots.get::<Earlier>().borrow_mut().matches.clone_from(&nodes);
+                tab.choose(nodes, &words, index.or(point.map(|_| 0)), want)?
+            }
             (None, None) => {
                 return Err(Code::InvalidRequest.error(
                     "A target needs nodeId, name, selector, query, path, fromStep, or both x and y.",
@@ -165,6 +164,9 @@ impl Cx {
         };
         if let Pick::Winner(node, Grounds::Meaning) = pick {
             self.note(format!("{} was taken to mean {}.", quote(query.text, 80), tab.words_for(node)));
+        }
+        if let Pick::Tied(nodes) = &pick {
+            earlier.borrow_mut().matches.clone_from(nodes);
         }
         tab.winner(pick, query.text)
     }
@@ -281,25 +283,11 @@ impl Tab {
         role: Option<&str>,
         may_be_hidden: bool,
     ) -> Result<Vec<NodeId>> {
-        self.top_document()?;
-        let documents = self.model().documents();
-        let asked: Vec<_> = documents
-            .iter()
-            .map(|it| self.probe::<Option<Vec<Match>>>(*it, "query", json!([selector])))
-            .collect();
-        let (mut shown, mut unseen) = (Vec::new(), Vec::new());
-        for (document, answer) in documents.into_iter().zip(asked) {
-            let is_top = self.model().top == Some(document);
-            let answer = if is_top { Some(answer.await?) } else { self.within_frame_time(answer).await };
-            let Some(answer) = answer else { continue };
-            let matches = answer.ok_or_else(|| {
-                Code::InvalidRequest
-                    .error(format!("{} is not a CSS selector. To match text, use name.", quote(selector, 80)))
-            })?;
-            for Match { local, shown: is_shown } in matches {
-                (if is_shown { &mut shown } else { &mut unseen }).push(NodeId { document, local });
-            }
+        let selection = self.select(selector).await?;
+        if let Some(cap) = selection.cap(selector) {
+            self.notices.add(format!("The {cap}."));
         }
+        let Selection { mut shown, hidden: unseen, .. } = selection;
         if let Some(role) = role {
             self.read(|tree, _| shown.retain(|id| tree.get(*id).is_some_and(|node| has_role(node, role))));
         }

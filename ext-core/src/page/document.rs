@@ -6,15 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::capture::{self, CaptureError, Touched};
 use super::dom::{Dom, DomNode, Facts, Flags, Key, ROOT};
 use super::html_roles::role_of;
-use super::{Node, NodeId, Role, names, states, values};
+use super::{Node, NodeId, Role, States, icons, muted, names, states, values, windows};
 use crate::protocol::redact;
 
 /// The attributes that readers of the tree get.
 #[rustfmt::skip]
 const KEPT: &[&str] = &[
-    "accept", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live", "aria-multiselectable",
-    "aria-owns", "aria-rowspan", "autocomplete", "class", "colspan", "data-testid", "href", "id", "lang", "name",
-    "placeholder", "rowspan", "src", "start", "type", "url",
+    "accept", "aria-busy", "aria-colindex", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live",
+    "aria-multiselectable", "aria-owns", "aria-rowindex", "aria-rowspan", "autocomplete", "class", "colspan",
+    "data-testid", "href", "id", "lang", "name", "placeholder", "rowspan", "src", "start", "type", "url",
 ];
 /// The attributes on which the roles, states or presence of descendants depend.
 const INHERITED: &[&str] = &["role", ":role", "aria-hidden", "aria-disabled", "inert", "open", "href", "for"];
@@ -99,6 +99,13 @@ impl Document {
                     stale.nodes.insert(node.id);
                 }
                 next = dom.parent(node);
+                // Whether a part that is hidden from screen readers is shown depends on what it says.
+                stale
+                    .child_lists
+                    .extend(next.filter(|_| node.is_muted()).map(|parent| self.shown_from(parent)));
+                if muted::compares_children(dom, node) {
+                    stale.child_lists.insert(self.shown_from(node));
+                }
             }
         }
         stale.nodes.extend(keys.iter().filter_map(|key| self.watchers.get(key)).flatten());
@@ -116,7 +123,7 @@ impl Document {
         std::iter::from_fn(move || {
             loop {
                 let node = stack.pop()?;
-                if node.hides_subtree() {
+                if muted::is_left_out(&self.dom, node) {
                     continue;
                 }
                 if !node.is(Flags::INVISIBLE) {
@@ -154,7 +161,9 @@ impl Document {
         let role = role_of(dom, source);
         let mut node = Node { id, role, states: states::states_of(dom, source, role), ..Node::default() };
         if role == Role::Text {
-            node.name = source.facts.text.to_string();
+            let text = &source.facts.text;
+            node.name =
+                if source.is(Flags::PREFORMATTED) { text.to_string() } else { icons::without_glyphs(text) };
             return Some(node);
         }
         let mut naming = names::name(dom, source, role);
@@ -166,6 +175,15 @@ impl Document {
         node.tag = source.tag().to_owned();
         let kept = source.facts.attributes.iter().filter(|(key, _)| KEPT.contains(&&**key));
         node.attributes = kept.map(|(key, value)| (key.to_string(), shown(key, value))).collect();
+        let is_unnamed = node.is_interactive() && !node.name.contains(char::is_alphanumeric);
+        let wants_icon = is_unnamed && node.value.is_none() && !node.states.contains(States::EDITABLE);
+        let derived = [
+            ("icon", wants_icon.then(|| icons::icon_in(dom, source)).flatten()),
+            ("editor", source.attribute(":editor").map(str::to_owned)),
+            ("part", windows::window_of(dom, source, role)),
+        ];
+        node.attributes
+            .extend(derived.into_iter().filter_map(|(key, value)| value.map(|it| (key.to_owned(), it))));
         node.attributes.shrink_to_fit();
         self.watch(id.local, naming.keys);
         Some(node)
@@ -206,8 +224,12 @@ fn alters_descendants(before: &Facts, now: &Facts) -> bool {
 fn depends_on_content(dom: &Dom, node: &DomNode) -> bool {
     let role = role_of(dom, node);
     names::is_named_by_content(role)
+        || role.is_control()
         || names::naming_child(node).is_some()
         || values::is_valued_by_content(role)
         || states::may_be_clickable(node)
+        || windows::may_be_window(node, role)
+        || node.is(Flags::EDITING_HOST)
+        || node.has(":skeleton")
         || node.tag() == "select"
 }

@@ -8,7 +8,7 @@ use super::order::DocumentOrder;
 pub(super) const ROOT: u32 = 1;
 
 bitflags::bitflags! {
-    /// Mirrors `Flag` in the probe's `flags.ts`.
+    /// Mirrors `Flag` in the probe's `flags.ts`, and then `Look` in its `looks.ts`.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
     pub(super) struct Flags: u32 {
         /// Neither it nor anything below it is drawn.
@@ -31,6 +31,11 @@ bitflags::bitflags! {
         const UPPERCASE = 1 << 14;
         const LOWERCASE = 1 << 15;
         const CAPITALIZED = 1 << 16;
+        const UNSEEN = 1 << 17;
+        const STRUCK = 1 << 18;
+        const INSERTED = 1 << 19;
+        const RAISED = 1 << 20;
+        const LOWERED = 1 << 21;
     }
 }
 
@@ -113,11 +118,18 @@ impl DomNode {
         self.attribute("type").filter(|_| self.tag() == "input")
     }
 
-    /// Whether it takes itself and everything below it out of the tree.
+    /// Whether it takes itself and everything below it out of names and values.
     pub fn hides_subtree(&self) -> bool {
-        self.is(Flags::UNRENDERED)
-            || self.has("inert")
-            || (self.says("aria-hidden", "true") && !matches!(self.tag(), "html" | "body"))
+        self.is_absent() || self.is_muted()
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.is(Flags::UNRENDERED) || self.has("inert")
+    }
+
+    /// Hidden from screen readers, though it may be drawn.
+    pub fn is_muted(&self) -> bool {
+        self.says("aria-hidden", "true") && !matches!(self.tag(), "html" | "body")
     }
 }
 

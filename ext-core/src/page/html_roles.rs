@@ -18,9 +18,14 @@ pub(super) fn role_of(dom: &Dom, node: &DomNode) -> Role {
         return Role::Iframe;
     }
     match explicit(node) {
+        _ if node.has(":plain") => Role::Generic,
+        // Block editors give their editable blocks `document`, and others `application`.
+        Some(Explicit::Role(Role::Group | Role::Application)) if node.is(Flags::EDITING_HOST) => {
+            Role::Textbox
+        }
         Some(Explicit::Role(role)) => role,
         Some(Explicit::Presentation) => Role::Generic,
-        None if node.is(Flags::EDITING_HOST) => Role::Textbox,
+        None if node.is(Flags::EDITING_HOST) || node.has(":editor") => Role::Textbox,
         None => implicit(dom, node),
     }
 }

@@ -5,23 +5,30 @@ mod counters;
 mod diff;
 mod document;
 mod dom;
+mod gaps;
 mod html_roles;
+mod icons;
 mod identity;
 mod model;
+mod muted;
 mod names;
 mod order;
 pub mod refs;
 pub mod role;
+mod sayings;
 mod states;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 pub mod tree;
 mod values;
+mod windows;
 
 pub use capture::CaptureError;
 pub use diff::Diff;
+pub use gaps::Gap;
 pub use model::Page;
 pub use refs::{Ref, Refs};
 pub use role::Role;
 pub use tree::{Node, NodeId, States, Tree};
+pub use windows::grouped;

@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::diff::Journal;
 use super::document::{Document, Stale};
 use super::dom::ROOT;
+use super::gaps::Unfinished;
+use super::sayings::{Saying, sayings};
 use super::{CaptureError, Diff, Node, NodeId, Role, Tree};
 
 #[derive(Debug, Default)]
@@ -21,6 +23,7 @@ pub struct Page {
     frames: FxHashMap<NodeId, u32>,
     /// The frame owners in the tree.
     owners: BTreeSet<NodeId>,
+    unfinished: Unfinished,
 }
 
 /// One pass over the tree.
@@ -110,6 +113,15 @@ impl Page {
     /// Whether part of the page was left out for its size or depth.
     pub fn is_cut(&self) -> bool {
         self.documents.iter().any(|(id, document)| document.dom.cut && self.tree.get(root_of(*id)).is_some())
+    }
+
+    pub fn unfinished(&self) -> &Unfinished {
+        &self.unfinished
+    }
+
+    /// Where the page draws just these words, whether the tree holds that place or not.
+    pub fn sayings(&self, words: &str) -> Vec<Saying> {
+        self.documents.iter().flat_map(|(id, document)| sayings(&document.dom, *id, words)).collect()
     }
 
     /// What changed since this was last called.
@@ -217,19 +229,24 @@ impl Page {
         if node.role == Role::Iframe {
             self.owners.insert(id);
         }
+        self.unfinished.note(&node);
         let before = self.tree.insert(node);
         self.marked.iter_mut().for_each(|marked| marked.note(id, before.clone()));
         self.journal.note(id, before);
     }
 
     /// Removes the subtrees that no other parent took in.
-    fn sweep(&mut self, mut released: Vec<(NodeId, Option<NodeId>)>) {
-        while let Some((id, parent)) = released.pop() {
+    fn sweep(&mut self, released: Vec<(NodeId, Option<NodeId>)>) {
+        let in_window = |parent| self.unfinished.is_in_window(&self.tree, parent);
+        let mut released: Vec<_> =
+            released.into_iter().map(|(id, parent)| (id, parent, in_window(parent))).collect();
+        while let Some((id, parent, was_in_window)) = released.pop() {
             if self.tree.get(id).is_some_and(|node| node.parent == parent)
                 && let Some(node) = self.tree.remove(id)
             {
-                released.extend(node.children.iter().map(|child| (*child, Some(id))));
+                released.extend(node.children.iter().map(|child| (*child, Some(id), was_in_window)));
                 self.owners.remove(&id);
+                self.unfinished.note_removal(&node, was_in_window);
                 self.marked.iter_mut().for_each(|marked| marked.note_removal(node.clone()));
                 self.journal.note_removal(node);
             }

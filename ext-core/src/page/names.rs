@@ -3,6 +3,7 @@
 use super::Role;
 use super::dom::{Dom, DomNode, Flags, Key};
 use super::html_roles::{is_focusable, is_presentational, role_of};
+use super::icons::without_glyphs;
 use super::values::value_of;
 
 /// A name is drawn from at most this many nodes, which also bounds the recursion.
@@ -101,7 +102,7 @@ fn as_drawn(node: &DomNode) -> String {
 }
 
 fn tidy(text: &str) -> String {
-    let mut tidy = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let mut tidy = without_glyphs(text).split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = tidy.char_indices().nth(MAX_CHARS) {
         tidy.truncate(end);
     }
@@ -197,10 +198,14 @@ impl<'d> Namer<'d> {
         found
     }
 
+    /// Inside a part that is hidden from screen readers and shown all the same, labels still name fields.
     fn is_hidden(&self, node: &DomNode) -> bool {
-        node.is(Flags::INVISIBLE)
-            || node.hides_subtree()
-            || self.dom.ancestors(node).any(DomNode::hides_subtree)
+        let holds_subject = |outer: &DomNode| {
+            let mut around = self.dom.get(self.subject).into_iter().flat_map(|it| self.dom.ancestors(it));
+            around.any(|it| it.id == outer.id)
+        };
+        let hides = |outer: &DomNode| outer.is_absent() || (outer.is_muted() && !holds_subject(outer));
+        node.is(Flags::INVISIBLE) || hides(node) || self.dom.ancestors(node).any(hides)
     }
 
     /// A field inside another's label stands for its value.

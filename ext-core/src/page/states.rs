@@ -10,7 +10,16 @@ const MAX_CLICKABLE_NODES: usize = 200;
 
 pub(super) fn states_of(dom: &Dom, node: &DomNode, role: Role) -> States {
     let mut states = States::empty();
-    states.set(States::PREFORMATTED, node.is(Flags::PREFORMATTED));
+    for (state, flag) in [
+        (States::PREFORMATTED, Flags::PREFORMATTED),
+        (States::UNSEEN, Flags::UNSEEN),
+        (States::STRUCK, Flags::STRUCK),
+        (States::INSERTED, Flags::INSERTED),
+        (States::RAISED, Flags::RAISED),
+        (States::LOWERED, Flags::LOWERED),
+    ] {
+        states.set(state, node.is(flag));
+    }
     if node.is_text() {
         return states;
     }
@@ -32,7 +41,7 @@ pub(super) fn states_of(dom: &Dom, node: &DomNode, role: Role) -> States {
         (States::REQUIRED, (field && node.has("required")) || yes("aria-required")),
         (States::READONLY, readonly),
         (States::INVALID, node.is(Flags::INVALID) || stated("aria-invalid")),
-        (States::BUSY, yes("aria-busy")),
+        (States::BUSY, yes("aria-busy") || is_skeleton(node)),
         (States::CURRENT, stated("aria-current")),
         (States::EDITABLE, takes_text(node)),
         (States::CLICKABLE, clickable),
@@ -52,6 +61,11 @@ pub(super) fn level_of(dom: &Dom, node: &DomNode, role: Role) -> Option<u8> {
         }),
         _ => None,
     }
+}
+
+/// An empty shape that stands in for content.
+fn is_skeleton(node: &DomNode) -> bool {
+    node.has(":skeleton") && node.children.is_empty() && !node.is(Flags::INVISIBLE)
 }
 
 fn checked(node: &DomNode) -> States {
@@ -86,7 +100,7 @@ fn takes_text(node: &DomNode) -> bool {
     match node.input_type() {
         Some("button" | "checkbox" | "file" | "image" | "radio" | "range" | "reset" | "submit") => false,
         Some(_) => true,
-        None => node.tag() == "textarea" || node.is(Flags::EDITING_HOST),
+        None => node.tag() == "textarea" || node.is(Flags::EDITING_HOST) || node.has(":editor"),
     }
 }
 

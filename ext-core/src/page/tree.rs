@@ -43,7 +43,18 @@ bitflags::bitflags! {
         const BLOCK = 1 << 18;
         /// Keeps its white space.
         const PREFORMATTED = 1 << 19;
+        /// Rendered, but transparent, in a box without room, or fixed off the screen.
+        const UNSEEN = 1 << 20;
+        const STRUCK = 1 << 21;
+        const INSERTED = 1 << 22;
+        const RAISED = 1 << 23;
+        const LOWERED = 1 << 24;
     }
+}
+
+impl States {
+    /// The ways of setting text that change what it means.
+    pub const SETTING: Self = Self::STRUCK.union(Self::INSERTED).union(Self::RAISED).union(Self::LOWERED);
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -63,13 +74,19 @@ pub struct Node {
     /// Lower case; empty for text.
     pub tag: String,
     /// Those that readers need, such as `id`, `type`, `placeholder`, `colspan`, and an absolute `href`
-    /// or `src`. A document has `url`, and its title as its name.
+    /// or `src`. A document has `url`, and its title as its name. An unnamed control may have `icon`, and
+    /// the input of a code editor or a terminal has `editor`.
     pub attributes: Vec<(String, String)>,
 }
 
 impl Node {
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Such as `rows 1-24 of 10,000`, of a list or an editor that holds only a part.
+    pub fn part(&self) -> Option<&str> {
+        self.attribute("part")
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -146,20 +163,35 @@ impl Tree {
         self.root().into_iter().flat_map(|root| self.subtree(root))
     }
 
+    /// Each node from `node` down, with whether a block begins or has ended just before it.
+    pub fn runs<'t>(&'t self, node: &'t Node) -> impl Iterator<Item = (&'t Node, bool)> {
+        let mut gap = false;
+        self.visits(node).filter_map(move |visit| {
+            let (Visit::Enter(next) | Visit::Exit(next)) = visit;
+            gap |= next.states.contains(States::BLOCK);
+            matches!(visit, Visit::Enter(_)).then(|| (next, std::mem::take(&mut gap)))
+        })
+    }
+
+    /// Whether `next` would make one number of two, as raised cents would of `$4` and `99`.
+    pub fn would_join(text: &str, next: char) -> bool {
+        next.is_numeric() && text.ends_with(char::is_numeric)
+    }
+
     /// The visible text below `node` on one line, cut at `max_chars`.
     pub fn text(&self, node: &Node, max_chars: usize) -> String {
         let mut text = String::new();
         let mut count = 0;
-        let mut gap = false;
-        for visit in self.visits(node) {
-            let (Visit::Enter(next) | Visit::Exit(next)) = visit;
-            gap |= next.states.contains(States::BLOCK);
-            let Visit::Enter(next) = visit else { continue };
+        let (mut gap, mut setting) = (false, States::empty());
+        for (next, starts_block) in self.runs(node) {
+            gap |= starts_block;
             for letter in next.name.chars().take_while(|_| next.role == Role::Text) {
                 if letter.is_whitespace() {
                     gap = true;
                     continue;
                 }
+                let before = std::mem::replace(&mut setting, next.states & States::SETTING);
+                gap |= before != setting && Self::would_join(&text, letter);
                 let spaced = std::mem::take(&mut gap) && count > 0;
                 count += 1 + usize::from(spaced);
                 if count > max_chars {

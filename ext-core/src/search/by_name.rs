@@ -7,6 +7,7 @@ use super::words::{fold, unmarked};
 use crate::page::{Node, NodeId, Role, Tree};
 use crate::view::entries::classify;
 use crate::view::text::one_line;
+use crate::view::wording::without_marks;
 
 /// How near a name is to the wanted one, from the nearest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +50,13 @@ impl Wanted {
 /// All the equally good matches, in document order. A control beats its label and its container, and plain
 /// text is matched only if nothing has the name.
 pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
+    let found = by_whole_name(tree, name, role);
+    // An outline marks what is struck out or raised, and a name does not.
+    let plain = Some(without_marks(name)).filter(|plain| found.is_empty() && plain != name);
+    plain.map_or(found, |plain| by_whole_name(tree, &plain, role))
+}
+
+fn by_whole_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
     let wanted = Wanted::new(name);
     let passes = |node: &Node| role.is_none_or(|role| has_role(node, role));
     let elements =

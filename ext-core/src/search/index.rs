@@ -150,7 +150,7 @@ fn hints(node: &Node) -> impl Iterator<Item = &str> {
     let clues = ["class", "href"].map(|key| attribute(key).filter(|_| is_wordless)?.rsplit('/').next());
     let value = node.value.as_deref().filter(|_| !node.states.contains(States::SECRET));
     let purpose = matches!(node.role, Role::Searchbox | Role::Search).then_some("search");
-    (["placeholder", "name", "id"].map(attribute).into_iter().chain(clues))
+    (["placeholder", "name", "id", "icon"].map(attribute).into_iter().chain(clues))
         .chain([input_type, value, purpose, Some(node.description.as_str())])
         .flatten()
 }

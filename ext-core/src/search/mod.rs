@@ -57,6 +57,8 @@ pub struct Hit {
     pub kind: String,
     /// The exact name or, for a long passage, the part that matched.
     pub label: String,
+    /// The part of a field's value that matched.
+    pub excerpt: Option<String>,
     pub role: Role,
     pub interactive: bool,
     pub heading_path: Vec<String>,
@@ -137,12 +139,22 @@ fn hit(units: &Units, tree: &Tree, scored: &Scored, query: &Query) -> Option<Hit
         } else {
             clip(&unit.label, NAME_CHARS).into_owned()
         },
+        excerpt: node
+            .value
+            .as_deref()
+            .filter(|value| !is_passage && mentions(value, query.text))
+            .map(|value| snippet(value, query.text)),
         role: node.role,
         interactive: node.is_interactive(),
         heading_path,
         landmark: landmark
             .map(|outer| format!("{} {}", outer.role, clip(&outer.name, 80)).trim_end().to_owned()),
     })
+}
+
+fn mentions(value: &str, query: &str) -> bool {
+    let value = value.to_lowercase();
+    query.to_lowercase().split_whitespace().any(|word| value.contains(word))
 }
 
 /// A passage, or as much of it as fits from shortly before the query's longest word.

@@ -18,6 +18,7 @@ mod secrecy;
 mod setback;
 mod stored;
 mod syntax;
+mod unread;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;

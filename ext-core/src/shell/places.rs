@@ -261,13 +261,15 @@ impl Shell<'_> {
         read: impl for<'t> FnOnce(&mut Files<'t>, At<'t>) -> Result<T>,
     ) -> Result<T> {
         let (home, is_read_by_command) = (self.cwd_in(path.tab), self.is_read_by_command);
-        self.with_files(path.tab, |files| {
+        let reading = self.with_files(path.tab, |files| {
             let cwd = home.enter(files);
             let start = path.start(files)?;
             let node = files.follow(start, &path.steps, cwd)?;
-            read(files, At { node, cwd, is_read_by_command })
-        })
-        .await
+            Ok((node.id, read(files, At { node, cwd, is_read_by_command })?))
+        });
+        let (scope, result) = reading.await?;
+        self.note_unread(path.tab, scope);
+        Ok(result)
     }
 
     fn cwd_in(&self, tab: TabId) -> Viewpoint {

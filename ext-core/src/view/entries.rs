@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::prune;
-use super::text::one_line;
+use super::text::{one_line, same_words};
 use super::walk::{Step, Walk, breaks_line};
+use super::wording::Wording;
 use crate::page::{Node, Role, States, Tree};
 
 /// The longest text that stands on the line of a row, a list item or an alert.
@@ -45,6 +46,13 @@ pub struct Entry<'t> {
     pub group: Range<usize>,
 }
 
+impl Entry<'_> {
+    /// Controls are often transparent until they are pointed at, so it is not said of them.
+    pub fn is_unseen(&self) -> bool {
+        self.node.states.contains(States::UNSEEN) && !matches!(self.shape, Shape::Control | Shape::Figure)
+    }
+}
+
 pub fn entries<'t>(tree: &'t Tree, roots: &[&'t Node]) -> Vec<Entry<'t>> {
     let mut builder = Builder { tree, entries: Vec::new(), open: Vec::new(), run: None };
     let mut walk = Walk::new(tree, roots);
@@ -72,11 +80,19 @@ struct Open<'t> {
     /// A label already says what the text here says.
     muted: bool,
     in_link: bool,
+    /// The lines of a block of code are one passage.
+    in_code: bool,
+    /// An editor's value says all that its paragraphs, lists and headings do.
+    in_editor: bool,
 }
 
 /// The passage that is being read.
+#[derive(Default)]
 struct Run {
     entry: usize,
+    wording: Wording,
+    /// Of its words so far.
+    is_unseen: Option<bool>,
     /// The fewest elements that were open at any time since its first word.
     shallowest: Option<usize>,
     has_link: bool,
@@ -112,7 +128,7 @@ impl<'t> Builder<'t> {
         }
         let container = self.open.last().and_then(|open| open.container);
         let entry = self.push(node, Shape::Passage, String::new(), container);
-        self.run = Some(Run { entry, shallowest: None, has_link: false, has_own_words: false });
+        self.run = Some(Run { entry, ..Run::default() });
         entry
     }
 
@@ -120,22 +136,29 @@ impl<'t> Builder<'t> {
         let Some(run) = self.run.take() else { return };
         if let Some(entry) = self.entries.get_mut(run.entry) {
             let only_links = run.has_link && !run.has_own_words;
-            entry.label = if only_links { String::new() } else { one_line(&entry.label) };
+            entry.label = if only_links { String::new() } else { run.wording.finish() };
         }
     }
 
     fn text(&mut self, node: &'t Node) {
         let around = self.open.last().copied();
         let blank = node.name.trim().is_empty();
-        if around.is_some_and(|open| open.muted) || (blank && self.run.is_none()) {
+        let in_code = around.is_some_and(|open| open.in_code);
+        let may_indent = in_code || node.states.contains(States::PREFORMATTED);
+        if around.is_some_and(|open| open.muted) || (blank && self.run.is_none() && !may_indent) {
             return;
+        }
+        let is_unseen = node.states.contains(States::UNSEEN);
+        if !blank && self.run.as_ref().is_some_and(|run| run.is_unseen == Some(!is_unseen)) {
+            self.end_run();
         }
         let index = self.start_run(node);
         let (Some(run), Some(entry)) = (&mut self.run, self.entries.get_mut(index)) else { return };
-        entry.label.push_str(&node.name);
+        run.wording.add(node, in_code);
         if blank {
             return;
         }
+        run.is_unseen = Some(is_unseen);
         if around.is_some_and(|open| open.in_link) {
             run.has_link = true;
         } else {
@@ -150,12 +173,20 @@ impl<'t> Builder<'t> {
         let around = self.open.last().copied();
         let (muted, in_link) = around.map_or((false, false), |open| (open.muted, open.in_link));
         let mut container = around.and_then(|open| open.container);
-        let shown = classify(self.tree, node);
+        let (in_code, in_editor) = around.map_or((false, false), |open| (open.in_code, open.in_editor));
+        let shown = classify(self.tree, node).filter(|_| !in_editor || node.is_interactive());
         let shape = shown.as_ref().map(|(shape, _)| *shape);
         let is_link = shape == Some(Shape::Control)
             && (node.role == Role::Link
                 || !(node.role.is_control() || node.states.contains(States::EDITABLE)));
-        let flows = !breaks_line(node) && (is_link || matches!(shape, None | Some(Shape::Figure)));
+        let is_code_line = in_code && shape.is_none() && breaks_line(node);
+        let flows =
+            is_code_line || (!breaks_line(node) && (is_link || matches!(shape, None | Some(Shape::Figure))));
+        match self.run.as_mut().filter(|_| is_code_line) {
+            Some(run) if node.tag == "br" => run.wording.break_line(),
+            Some(run) => run.wording.end_line(),
+            None => {}
+        }
         if !flows {
             self.end_run();
         } else if shape.is_some() && !muted && !in_link {
@@ -173,6 +204,8 @@ impl<'t> Builder<'t> {
             ends_run: !flows,
             muted: muted || says_its_text,
             in_link: in_link || is_link,
+            in_code: in_code || node.role == Role::Code || node.tag == "pre",
+            in_editor: in_editor || node.states.contains(States::EDITABLE),
         });
     }
 
@@ -182,6 +215,8 @@ impl<'t> Builder<'t> {
             closed.in_link && self.run.as_ref().is_some_and(|run| run.entry > closed.first_entry);
         if closed.ends_run || began_inside_link {
             self.end_run();
+        } else if let Some(run) = self.run.as_mut().filter(|_| breaks_line(closed.node)) {
+            run.wording.end_line();
         }
         if let Some(shallowest) = self.run.as_mut().and_then(|run| run.shallowest.as_mut()) {
             *shallowest = self.open.len().min(*shallowest);
@@ -210,13 +245,14 @@ impl<'t> Builder<'t> {
 /// The shape and label of an element that gets an entry.
 pub fn classify(tree: &Tree, node: &Node) -> Option<(Shape, String)> {
     use Role::*;
-    let name = || one_line(&node.name);
+    let name = || drawn_name(tree, node);
     let named = !node.name.trim().is_empty();
     let scrolls = node.states.contains(States::SCROLLABLE);
     let clickable = node.states.contains(States::CLICKABLE);
     Some(match node.role {
         Text | Document => return None,
         role if role.is_control() || node.states.contains(States::EDITABLE) => (Shape::Control, name()),
+        _ if node.part().is_some() => (Shape::Container, name()),
         Heading => (Shape::Heading, if named { name() } else { tree.text(node, RECORD_CHARS) }),
         Row | ListItem | Alert | Status | Log | Tooltip | Timer => match record_text(tree, node) {
             Some(text) if !named || matches!(node.role, Row | Tooltip) => (Shape::Record, text),
@@ -240,41 +276,83 @@ pub fn classify(tree: &Tree, node: &Node) -> Option<(Shape, String)> {
             }
             _ => (Shape::Container, name()),
         },
-        _ if scrolls => (Shape::Container, name()),
+        _ if scrolls || is_marked_busy(node) => (Shape::Container, name()),
         Generic if named && node.children.is_empty() => (Shape::Figure, name()),
         _ => return None,
     })
 }
 
+pub fn is_marked_busy(node: &Node) -> bool {
+    node.states.contains(States::BUSY) && node.attribute("aria-busy").is_some()
+}
+
+/// The name, with marks if it is text that is struck out or the like. The drawn text if it has no other.
+fn drawn_name(tree: &Tree, node: &Node) -> String {
+    let name = one_line(&node.name);
+    let is_labelled_by_text = node.role == Role::Heading || (node.role.is_control() && node.value.is_none());
+    let is_set = |inner: &Node| inner.role == Role::Text && inner.states.intersects(States::SETTING);
+    if !is_labelled_by_text || !(name.is_empty() || tree.subtree(node).take(RECORD_NODES).any(is_set)) {
+        return name;
+    }
+    record_text(tree, node).filter(|text| name.is_empty() || same_words(text, &name)).unwrap_or(name)
+}
+
 /// All the text of an element that is small and flat enough for one line, with `|` between cells.
 pub fn record_text(tree: &Tree, node: &Node) -> Option<String> {
     use Role::*;
-    let mut text = String::new();
+    let mut wording = Wording::default();
     let mut cells = 0;
     let children: Vec<&Node> = tree.children(node).take(RECORD_NODES).collect();
     let mut walk = Walk::new(tree, &children);
     let mut steps = 0;
+    let is_faded = |inner: &Node| {
+        (inner.states - node.states).contains(States::UNSEEN)
+            && !tree.subtree(inner).take(12).any(Node::is_interactive)
+    };
+    let mut controls = Vec::new();
     while let Some(step) = walk.next() {
         steps += 1;
-        if steps >= RECORD_NODES || text.len() > 8 * RECORD_CHARS {
+        if steps >= RECORD_NODES || wording.len() > 8 * RECORD_CHARS {
             return None;
         }
-        match step {
+        let inner = match step {
             Step::Enter(inner) => match inner.role {
                 Row | ListItem | Heading | Iframe | Dialog | AlertDialog => return None,
-                Text => text.push_str(&inner.name),
-                // Their own lines give their values and options.
-                Combobox | Listbox | Textbox => walk.pass_over(),
                 Cell | GridCell | ColumnHeader | RowHeader => {
-                    text.push_str(if cells > 0 { " | " } else { "" });
+                    if cells > 0 {
+                        wording.bar();
+                    }
                     cells += 1;
+                    continue;
                 }
-                role => text.extend((breaks_line(inner) || role == Button).then_some(' ')),
+                _ if controls.is_empty() && is_faded(inner) => {
+                    walk.pass_over();
+                    continue;
+                }
+                // Their own lines give their values and options.
+                Combobox | Listbox | Textbox => {
+                    walk.pass_over();
+                    continue;
+                }
+                Text => {
+                    wording.add(inner, false);
+                    continue;
+                }
+                _ => {
+                    controls.extend(inner.is_interactive().then_some(inner.id));
+                    inner
+                }
             },
-            Step::Exit(inner) => text.extend((breaks_line(inner) || inner.role == Button).then_some(' ')),
+            Step::Exit(inner) => {
+                controls.pop_if(|control| *control == inner.id);
+                inner
+            }
+        };
+        if breaks_line(inner) || inner.role == Button {
+            wording.gap();
         }
     }
-    let text = one_line(&text);
+    let text = wording.finish();
     let text = if cells > 1 { text.trim_matches([' ', '|']) } else { &text };
     (text.chars().count() <= RECORD_CHARS).then(|| text.to_owned())
 }

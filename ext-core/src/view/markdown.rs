@@ -1,9 +1,11 @@
 //! A page's content as Markdown, without refs.
 
+use super::code::{code_in, fenced};
 use super::links::{address, destination, is_permalink};
 use super::table::Table;
 use super::text::one_line;
 use super::walk::{Step, Walk, breaks_line, heading_level};
+use super::wording::switch_marks;
 use crate::page::{Node, NodeId, Role, States, Tree};
 
 /// With more text than this before it, a page's main content is moved to the front.
@@ -74,6 +76,10 @@ struct Writer<'t> {
     /// What is owed before the next word. Nothing is written for an element without words.
     breaks: usize,
     space: bool,
+    /// White space that the page keeps, in place of `space`.
+    kept: String,
+    /// How the last word was set, and how the next is.
+    setting: (States, States),
     line_marks: String,
     word_marks: String,
     /// What each line inside the open list items and quotations starts with.
@@ -97,6 +103,8 @@ impl<'t> Writer<'t> {
             text: String::new(),
             breaks: 0,
             space: false,
+            kept: String::new(),
+            setting: Default::default(),
             line_marks: String::new(),
             word_marks: String::new(),
             prefixes: Vec::new(),
@@ -117,6 +125,11 @@ impl<'t> Writer<'t> {
                 Step::Exit(node) => self.exit(node),
             }
         }
+        self.end_marks();
+    }
+
+    fn end_marks(&mut self) {
+        self.text += &switch_marks(std::mem::take(&mut self.setting.0), States::empty()).0;
     }
 
     fn in_blocks(&self) -> bool {
@@ -125,6 +138,7 @@ impl<'t> Writer<'t> {
 
     fn line_break(&mut self, count: usize) {
         if self.in_blocks() {
+            self.kept.clear();
             self.breaks = self.breaks.max(if self.lists.is_empty() { count } else { 1 });
         } else {
             self.space = true;
@@ -132,18 +146,51 @@ impl<'t> Writer<'t> {
     }
 
     fn put(&mut self, word: &str) {
+        if self.breaks > 0 || !self.word_marks.is_empty() {
+            self.end_marks();
+        }
+        let (end, start) = switch_marks(self.setting.0, self.setting.1);
+        self.text += &end;
         if self.breaks > 0 || self.text.is_empty() {
             let breaks = if self.text.is_empty() { 0 } else { self.breaks };
+            self.kept.drain(..self.kept.rfind('\n').map_or(0, |at| at + 1));
             self.text.extend(std::iter::repeat_n('\n', breaks));
             let standing = self.prefixes.len().saturating_sub(self.new_prefixes).min(MAX_PREFIXES);
             self.text.extend(self.prefixes.iter().take(standing).map(String::as_str));
-        } else if self.space {
+        } else if self.space && self.kept.is_empty() {
             self.text.push(' ');
         }
-        (self.breaks, self.space, self.new_prefixes) = (0, false, 0);
-        self.text += &std::mem::take(&mut self.line_marks);
-        self.text += &std::mem::take(&mut self.word_marks);
-        self.text += word;
+        (self.breaks, self.space, self.new_prefixes, self.setting.0) = (0, false, 0, self.setting.1);
+        for owed in [&mut self.line_marks, &mut self.kept, &mut self.word_marks] {
+            self.text += &std::mem::take(owed);
+        }
+        self.text.extend([&start, word]);
+    }
+
+    fn write_text(&mut self, node: &Node) {
+        self.setting.1 = node.states & States::SETTING;
+        if node.states.contains(States::PREFORMATTED) {
+            for piece in node.name.split_inclusive(char::is_whitespace) {
+                let word = piece.trim_end();
+                self.words(word);
+                piece[word.len()..].chars().for_each(|space| self.keep(space));
+            }
+        } else {
+            self.words(&node.name);
+        }
+        self.setting.1 = States::empty();
+    }
+
+    fn keep(&mut self, space: char) {
+        match space {
+            '\n' if self.in_blocks() => {
+                self.kept.clear();
+                self.breaks = (self.breaks + 1).min(2);
+            }
+            '\n' if self.style == Style::Blocks => self.space = true,
+            '\n' | '\t' => self.kept.push(space),
+            _ => self.kept.push(' '),
+        }
     }
 
     fn words(&mut self, text: &str) {
@@ -176,17 +223,22 @@ impl<'t> Writer<'t> {
     /// Writes a node whose children are not walked, and tells whether it is one.
     fn write_whole(&mut self, node: &'t Node) -> bool {
         if node.role == Role::Text {
-            self.words(&node.name);
+            self.write_text(node);
+        } else if node.tag == "br" && node.states.contains(States::PREFORMATTED) {
+            self.keep('\n');
+        } else if let Some(code) = self.in_blocks().then(|| code_in(self.tree, node)).flatten() {
+            if node.value.is_some() && !node.name.is_empty() && !self.ends_with_label(node) {
+                self.block(&format!("{}:", one_line(&node.name)));
+            }
+            self.write_part(node);
+            if !code.trim().is_empty() {
+                self.block(&fenced(&code));
+            }
         } else if let Some(value) = field_value(node) {
             self.space = true;
             self.words(&match self.style {
                 Style::Plain => value,
-                _ if is_toggle(node) || node.name.is_empty() => format!("[{value}]"),
-                _ if self
-                    .text
-                    .trim_end_matches([' ', ':', '*'])
-                    .ends_with(node.name.trim_end_matches([' ', ':', '*'])) =>
-                {
+                _ if is_toggle(node) || node.name.is_empty() || self.ends_with_label(node) => {
                     format!("[{value}]")
                 }
                 _ => format!("[{}: {value}]", node.name),
@@ -202,13 +254,6 @@ impl<'t> Writer<'t> {
                     format!("![{}]", one_line(&node.name))
                 });
             }
-        } else if self.in_blocks() && is_code_block(self.tree, node) {
-            let code = preformatted_text(self.tree, node);
-            let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest_run.max(2) + 1);
-            if !code.trim().is_empty() {
-                self.block(&format!("{fence}\n{}\n{fence}", code.trim_start_matches('\n').trim_end()));
-            }
         } else if self.in_blocks() && Table::is_table(node) && !is_layout(self.tree, node) {
             let table = Table::read(self.tree, node);
             if table.column_count() < 2 {
@@ -217,6 +262,7 @@ impl<'t> Writer<'t> {
             for caption in self.tree.children(node).filter(|child| child.role == Role::Caption) {
                 self.block(&inline_markdown(self.tree, caption));
             }
+            self.write_part(node);
             self.block(&if self.marks_links { table.markdown() } else { table.markdown_without_links() });
         } else {
             return false;
@@ -224,7 +270,20 @@ impl<'t> Writer<'t> {
         true
     }
 
+    fn ends_with_label(&self, field: &Node) -> bool {
+        self.text.trim_end_matches([' ', ':', '*']).ends_with(field.name.trim_end_matches([' ', ':', '*']))
+    }
+
+    fn write_part(&mut self, node: &Node) {
+        let groups = self.tree.children(node).filter(|_| Table::is_table(node));
+        let part = node.part().or_else(|| groups.into_iter().find_map(Node::part));
+        if let Some(part) = part.filter(|_| self.in_blocks()) {
+            self.block(&format!("({part})"));
+        }
+    }
+
     fn enter(&mut self, node: &'t Node) {
+        self.write_part(node);
         self.separate(node);
         match node.role {
             Role::List if self.in_blocks() => {
@@ -288,6 +347,7 @@ impl<'t> Writer<'t> {
             let mark = self.opening_mark(node).unwrap_or_default();
             self.word_marks.truncate(self.word_marks.len().saturating_sub(mark.len()));
         } else if self.spans.pop_if(|(span, _)| *span == node.id).is_some() {
+            self.end_marks();
             if let Some(url) = address(node) {
                 let fragment = url.strip_prefix(self.page_url).filter(|rest| rest.starts_with('#'));
                 self.text += &format!("]({})", destination(fragment.unwrap_or(url)));
@@ -311,6 +371,12 @@ impl<'t> Writer<'t> {
             Paragraph | Heading | List | Blockquote | Table | Separator => self.line_break(2),
             ListItem | Row => self.line_break(1),
             Cell | GridCell | ColumnHeader | RowHeader => self.space = true,
+            _ if breaks_line(node)
+                && self.style != Style::Blocks
+                && node.states.contains(States::PREFORMATTED) =>
+            {
+                self.kept.extend((!self.kept.ends_with('\n')).then_some('\n'));
+            }
             _ if breaks_line(node) => self.line_break(1),
             Button | Tab => self.space = true,
             _ => {}
@@ -331,30 +397,6 @@ fn field_value(node: &Node) -> Option<String> {
     let shows_value =
         (is_native && node.role != Role::Button) || (node.value.is_some() && node.children.is_empty());
     shows_value.then(|| node.value.clone().unwrap_or_default())
-}
-
-/// Chat messages and headings often keep their white space too, so that alone does not make code.
-fn is_code_block(tree: &Tree, node: &Node) -> bool {
-    let keeps_lines =
-        node.states.contains(States::PREFORMATTED | States::BLOCK) && node.role != Role::Heading;
-    node.tag == "pre"
-        || (keeps_lines
-            && (node.role == Role::Code
-                || matches!(tree.children(node).collect::<Vec<_>>()[..], [only] if only.role == Role::Text && only.name.trim().contains('\n'))))
-}
-
-fn preformatted_text(tree: &Tree, node: &Node) -> String {
-    let mut text = String::new();
-    for step in Walk::new(tree, &[node]) {
-        match step {
-            Step::Enter(inner) if inner.role == Role::Text => text += &inner.name,
-            Step::Enter(inner) if inner.tag == "br" => text.push('\n'),
-            Step::Enter(inner) | Step::Exit(inner) => {
-                text.extend((inner.states.contains(States::BLOCK) && !text.ends_with('\n')).then_some('\n'));
-            }
-        }
-    }
-    text
 }
 
 /// A table that arranges a page and holds no data.

@@ -2,6 +2,7 @@
 
 pub mod budget;
 mod changes;
+mod code;
 mod describe;
 pub mod entries;
 mod inspect;
@@ -18,7 +19,9 @@ mod table;
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
 pub mod text;
+pub mod value;
 mod walk;
+pub mod wording;
 
 pub use changes::changes;
 pub use describe::{context, describe};

@@ -127,7 +127,7 @@ pub fn ranks(entries: &[Entry], in_viewport: &dyn Fn(NodeId) -> bool) -> Vec<Ran
     let (mut fields, mut alerts) = (0..FIELDS_AHEAD, 0..ALERT_LINES_AHEAD);
     let rank = |entry: &Entry| {
         use Role::*;
-        let role = if entry.shape == Shape::Passage { Text } else { entry.node.role };
+        let role = if entry.shape == Shape::Passage || entry.is_unseen() { Text } else { entry.node.role };
         let outer = entry.parent.and_then(|parent| places.get(parent)).copied().unwrap_or_default();
         let place = Place {
             in_dialog: outer.in_dialog || role.is_dialog(),
@@ -147,6 +147,7 @@ pub fn ranks(entries: &[Entry], in_viewport: &dyn Fn(NodeId) -> bool) -> Vec<Ran
         if is_urgent {
             Rank::Urgent
         } else if role == Main
+            || (entry.shape == Shape::Container && entry.node.part().is_some())
             || ((role.is_landmark() || role == Iframe) && !place.folded && landmarks.next().is_some())
             || (is_main_heading && headings.next().is_some())
         {

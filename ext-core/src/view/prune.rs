@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entries::{Entry, Shape};
+use super::entries::{Entry, Shape, is_marked_busy};
 use super::links::is_permalink;
 use super::text::same_words;
 use super::walk::heading_level;
@@ -28,9 +28,9 @@ pub fn prune<'t>(tree: &Tree, mut entries: Vec<Entry<'t>>) -> Vec<Entry<'t>> {
         let children: Vec<&Entry> = held.iter().rev().filter_map(|child| entries.get(*child)).collect();
         let Some(entry) = entries.get(index) else { continue };
         let says_nothing_more = entry.shape == Shape::Record
-            && same_words(
-                &entry.label,
+            && says_as_much(
                 &children.iter().map(|child| child.label.as_str()).collect::<String>(),
+                &entry.label,
             );
         let remainder = beyond_leading_link(entry, &children);
         *keep = !is_plain_wrapper(tree, entry, &children, says_nothing_more);
@@ -54,6 +54,11 @@ fn beyond_leading_link(entry: &Entry, children: &[&Entry]) -> Option<String> {
     Some(format!("…{}", entry.label.strip_prefix(&title.label)?))
 }
 
+/// A field's name does not say that its label is struck out.
+fn says_as_much(label: &str, other: &str) -> bool {
+    same_words(label, other) && (label.contains("~~") || !other.contains("~~"))
+}
+
 fn is_blank_passage(entry: &Entry) -> bool {
     entry.shape == Shape::Passage && entry.label.is_empty()
 }
@@ -62,7 +67,7 @@ fn is_blank_passage(entry: &Entry) -> bool {
 fn repeats_a_neighbour(entries: &[Entry], index: usize) -> bool {
     let Some(entry) = entries.get(index) else { return false };
     let container = entry.container.and_then(|container| entries.get(container));
-    let same = |other: &Entry| same_words(&entry.label, &other.label);
+    let same = |other: &Entry| says_as_much(&other.label, &entry.label);
     let is_label =
         entry.shape == Shape::Passage || (entry.shape == Shape::Control && entry.node.tag == "label");
     if is_label {
@@ -94,7 +99,11 @@ fn is_plain_wrapper(tree: &Tree, entry: &Entry, children: &[&Entry], says_nothin
         return is_only_clickable(entry)
             && matches!(children, [only] if only.node.role.is_control() && same_words(&only.label, &entry.label));
     }
-    if entry.shape == Shape::Passage || node.states.intersects(States::CLICKABLE | States::SCROLLABLE) {
+    let has_news = node.part().is_some() || is_marked_busy(node);
+    if entry.shape == Shape::Passage
+        || has_news
+        || node.states.intersects(States::CLICKABLE | States::SCROLLABLE)
+    {
         return false;
     }
     let holds_table = || children.iter().any(|child| child.node.role == Role::Table);

@@ -22,7 +22,7 @@ impl<'t> Table<'t> {
     /// The leading rows of column headers are the header. Without any, the first row is.
     pub fn read(tree: &'t Tree, table: &'t Node) -> Self {
         let rows = outermost(tree, table, |node| node.role == Role::Row);
-        let mut header = lay_out(tree, &rows);
+        let mut header = lay_out(&in_order(tree, rows));
         let is_header = |row: &&Vec<Option<&Node>>| {
             let heads = |cell: &&Node| cell.role == Role::ColumnHeader;
             row.iter().flatten().any(heads)
@@ -56,7 +56,7 @@ impl<'t> Table<'t> {
     }
 
     fn piped(&self, inline: fn(&Tree, &Node) -> String) -> String {
-        let write = |cell: &Node| inline(self.tree, cell).replace('|', "\\|");
+        let write = |cell: &Node| inline(self.tree, cell).replace('|', "\\|").replace('\n', "<br>");
         let mut rows = self.texts(write, false);
         if !rows.is_empty() {
             rows.insert(1, vec!["---".to_owned(); self.column_count()]);
@@ -113,9 +113,35 @@ fn outermost<'t>(tree: &'t Tree, root: &'t Node, wanted: impl Fn(&Node) -> bool)
     found
 }
 
-fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> {
+/// A row, with its cells.
+type Row<'t> = (&'t Node, Vec<&'t Node>);
+
+/// A virtual grid keeps its rows and cells in any order, and a row in pieces if some columns are pinned.
+fn in_order<'t>(tree: &'t Tree, rows: Vec<&'t Node>) -> Vec<Row<'t>> {
     let is_cell =
         |node: &Node| matches!(node.role, Role::Cell | Role::GridCell | Role::ColumnHeader | Role::RowHeader);
+    let index = |node: &Node, name: &str| node.attribute(name)?.trim().parse::<u32>().ok();
+    let mut rows: Vec<Row> = rows.into_iter().map(|row| (row, outermost(tree, row, is_cell))).collect();
+    rows.retain(|(row, cells)| !cells.is_empty() || row.tag == "tr");
+    if rows.iter().all(|(row, _)| index(row, "aria-rowindex").is_some()) {
+        let heads = |cells: &[&Node]| cells.iter().any(|cell| cell.role == Role::ColumnHeader);
+        let place = |(row, cells): &Row| (index(row, "aria-rowindex"), !heads(cells));
+        rows.sort_by_cached_key(place);
+        rows.dedup_by(|piece, row| {
+            let is_same = place(piece) == place(row) && piece.0.parent != row.0.parent;
+            row.1.extend(piece.1.iter().filter(|_| is_same));
+            is_same
+        });
+    }
+    for (_, cells) in &mut rows {
+        if cells.iter().all(|cell| index(cell, "aria-colindex").is_some()) {
+            cells.sort_by_cached_key(|cell| index(cell, "aria-colindex"));
+        }
+    }
+    rows
+}
+
+fn lay_out<'t>(rows: &[Row<'t>]) -> Vec<Vec<Option<&'t Node>>> {
     let span = |cell: &Node, native: &str, aria: &str| {
         cell.attribute(native)
             .or(cell.attribute(aria))
@@ -126,13 +152,13 @@ fn lay_out<'t>(tree: &'t Tree, rows: &[&'t Node]) -> Vec<Vec<Option<&'t Node>>> 
     let mut reaching: Vec<Option<(&Node, usize)>> = Vec::new();
     let mut group = None;
     let mut grid = Vec::new();
-    for row in rows {
+    for (row, cells) in rows {
         // A span ends with its row group.
         if std::mem::replace(&mut group, row.parent) != row.parent && row.tag == "tr" {
             reaching.clear();
         }
         let mut column = 0;
-        for cell in outermost(tree, row, is_cell) {
+        for &cell in cells {
             while reaching.get(column).is_some_and(Option::is_some) {
                 column += 1;
             }

@@ -27,6 +27,7 @@ pub fn quote(text: &str, max_chars: usize) -> String {
         match letter {
             '"' | '\\' => quoted.extend(['\\', letter]),
             '\n' | '\u{2028}' | '\u{2029}' => quoted.push_str("\\n"),
+            '\t' => quoted.push_str("\\t"),
             _ if letter.is_control() => quoted.push(' '),
             _ => quoted.push(letter),
         }

@@ -3,6 +3,7 @@
 
 import { watchClipboard } from "./clipboard";
 import { watchDownloads } from "./downloads";
+import { answerForEditors } from "./editor-lines";
 import { watchLeaving } from "./leaving";
 import { listen, outlastRewrites } from "./listening";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
@@ -50,6 +51,7 @@ function install(send: (text: string) => void): void {
   listen("pointerdown", ({ isTrusted }) => {
     if (isTrusted && !agent.isActing()) pressedAt = performance.now();
   });
+  answerForEditors();
 
   window.print = new Proxy(window.print, {
     // The print dialog blocks the tab, so only the person may cause it.

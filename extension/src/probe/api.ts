@@ -27,5 +27,6 @@ export {
 } from "./act/scroll";
 export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
 export { begin, nextFrame, settle } from "./act/settle";
+export { seen } from "./act/sight";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";

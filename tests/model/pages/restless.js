@@ -31,6 +31,10 @@ const PIECES = [
   '<x-early>Light <b slot="named">named</b></x-early>',
   "<x-late>Light</x-late>",
   "<slot>Fallback</slot>",
+  '<p><span aria-hidden="true">word</span><span>word</span> <s>was</s> 4<sup>99</sup></p>',
+  '<div aria-hidden="true"><button><i class="fa fa-trash"></i></button>Drawn</div>',
+  '<div role="grid" aria-rowcount="3"><div role="row" aria-rowindex="2"><b role="gridcell">Second</b></div></div>',
+  '<ul><li aria-setsize="2" aria-posinset="2">Last</li></ul>',
 ];
 const IDS = ["a", "b", "c", "a b", ""];
 const ATTRIBUTES = {
@@ -50,6 +54,8 @@ const ATTRIBUTES = {
     "visibility:hidden",
     "--shown:none",
     "color:red",
+    "opacity:0",
+    "vertical-align:super",
   ],
   type: ["text", "password", "checkbox", "submit", "hidden"],
   title: ["Title"],
@@ -64,7 +70,7 @@ const ATTRIBUTES = {
 };
 const CLASSES =
   `gone closed part first gone-next ghost solid hand row keep skip pane tag note tight ghost-rest
-  themed nest dark quiet loud late unstyled`.split(/\s+/);
+  themed nest dark quiet loud late unstyled faded folded away sold`.split(/\s+/);
 const RULES = [".late { display: none }", "em { cursor: pointer }", 'h2::after { content: "!" }', ""];
 const SHADOW = `<style>:host(.closed) p, .gone, .gone-next + *, ::slotted(.late) { display: none }</style>
   <p id="a">Shadow <slot name="named">none</slot></p><button aria-labelledby="a"></button><slot></slot>`;
@@ -127,7 +133,8 @@ const CHANGES = {
     element.removeAttribute(pick(element.getAttributeNames()));
   },
   class: () => any().classList.toggle(pick(CLASSES)),
-  classAgain: () => main.classList.toggle(pick(["closed", "dark", "first", "keep", "loud", "nest", "quiet"])),
+  classAgain: () =>
+    main.classList.toggle(pick(["closed", "dark", "first", "keep", "loud", "nest", "quiet", "sold"])),
   removeClass: () => any("[class]").removeAttribute("class"),
   value() {
     any("input, textarea").value = pick(["", "typed", "true false"]);

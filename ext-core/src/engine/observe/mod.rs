@@ -10,7 +10,7 @@ use super::steps::screenshot::screenshot;
 use super::tab::Look;
 use super::target::Want;
 use super::{Cx, Tab, finding};
-use crate::page::{Node, NodeId};
+use crate::page::{Gap, Node, NodeId};
 use crate::policy::{Tier, redact};
 use crate::protocol::requests::{Mode, View};
 use crate::protocol::step::{Step, Target};
@@ -84,7 +84,10 @@ impl Cx {
         if view.target.is_none() {
             tab.model().page.take_diff();
         }
-        Ok(about(&tab).with_content("outline", Content::Lines(lines)))
+        // A window's own line says which part it holds.
+        let mut gaps = if view.target.is_none() { tab.model().gaps() } else { Vec::new() };
+        gaps.retain(|gap| !matches!(gap, Gap::Window(_)));
+        Ok(tab.with_gaps(about(&tab), &gaps).with_content("outline", Content::Lines(lines)))
     }
 
     async fn extract(&self, view: &View) -> Result<Output> {
@@ -113,7 +116,7 @@ impl Cx {
                 _ => nodes.iter().map(|node| markdown(tree, &[node])).collect::<Vec<_>>().join("\n"),
             }
         });
-        Ok(Output::default().with_content("text", Content::Text(text)))
+        Ok(tab.with_gaps(Output::default(), &tab.gaps_in(&scopes)).with_content("text", Content::Text(text)))
     }
 }
 

@@ -51,7 +51,8 @@ pub async fn search(
         ..it.clone()
     });
     let within = within.filter(|within| *within != Target::default());
-    let scope = Some(cx.scope(within.as_ref(), Look::Thorough).await?).filter(|_| within.is_some());
+    let searched = cx.scope(within.as_ref(), Look::Thorough).await?;
+    let scope = Some(searched).filter(|_| within.is_some());
     let tab = cx.chosen_tab()?;
     let (found, ran) =
         cx.find(&tab, &Query { text, role, scope, ..Query::default() }, strategy, limit).await?;
@@ -62,6 +63,9 @@ pub async fn search(
             tab.read(|tree, refs| tree.get(hit.node).map(|it| (refs.of(tree, it), tree.text(it, 160))))?;
         let Hit { kind, label, role, interactive, .. } = hit;
         let mut result = json!({"node_id": id.to_string(), "kind": kind, "label": label, "role": role.to_string(), "interactive": interactive});
+        if let Some(excerpt) = &hit.excerpt {
+            result["value"] = excerpt.as_str().into();
+        }
         // Rows that differ only in their surroundings could not be told apart.
         if found.hits.iter().filter(|other| (&other.label, other.role) == (label, *role)).count() > 1 {
             let context =
@@ -83,7 +87,7 @@ pub async fn search(
     };
     let results: Vec<Value> = found.hits.iter().enumerate().filter_map(result).collect();
     let mut output = ran
-        .add_to(Output::default())
+        .add_to(tab.with_gaps(Output::default(), &tab.gaps_in(&[searched])))
         .with("match", found.verdict())
         .with("totalCandidates", found.order.len());
     if detail >= Detail::Compact {

@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 
 use super::{Effect, Operation, required, target};
+use crate::engine::presence::Presence;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
-use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, States};
 use crate::policy::Tier;
 use crate::protocol::step::{Arg, Condition, Settle, SettleCondition, Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::{one_line, quote};
+use crate::protocol::{Code, Error, Result};
+use crate::view::text::{one_line, quote, same_words};
 
 const SETTLE_MS: u32 = 2500;
 const QUIET_MS: f64 = 120.0;
@@ -38,75 +38,82 @@ pub const ASSERT: Operation = Operation {
 };
 
 /// Fails with `AssertionFailed`, saying what is so instead. With no target, it is about the whole page.
-pub async fn check(
-    cx: &Cx,
-    target: Option<&Target>,
-    condition: Condition,
-    value: Option<&str>,
-) -> Result<()> {
-    use Code::*;
+async fn check(cx: &Cx, target: Option<&Target>, condition: Condition, value: Option<&str>) -> Result<()> {
     let tab = cx.page(Look::Quick).await?;
-    let found = match target {
-        Some(target) => cx.locate(target, Want::READ).await.map(|located| located.node),
-        None => tab
-            .read(|tree, _| tree.root().map(|root| root.id))
-            .ok_or_else(|| TargetNotFound.error("The tab is blank.")),
-    };
-    let node = match (found, condition) {
-        (Err(error), _)
-            if !matches!(
-                error.code,
-                TargetNotFound | TargetHidden | TargetCovered | StaleTarget | AmbiguousTarget
-            ) =>
-        {
-            return Err(error);
-        }
-        (Err(error), Condition::Exists) if error.code == AmbiguousTarget => return Ok(()),
-        (Err(error), Condition::NotExists) if !matches!(error.code, AmbiguousTarget | TargetCovered) => {
-            return Ok(());
-        }
-        (Err(error), _) => return Err(crate::protocol::Error { code: AssertionFailed, ..error }),
-        (Ok(node), _) => node,
+    let failed = |message: String| Code::AssertionFailed.error(message);
+    let presence = match (target, tab.read(|tree, _| tree.root().map(|root| root.id))) {
+        (Some(target), _) => cx.presence(target).await?,
+        (None, Some(root)) => Presence::Seen(root),
+        (None, None) => return Err(failed("The tab is blank.".to_owned())),
     };
     let wanted = one_line(value.unwrap_or_default());
-    let texts = || texts_of(&tab, node);
-    let problem = match condition {
-        Condition::Exists => return Ok(()),
-        Condition::NotExists => "is there".to_owned(),
-        // An answer for each guess would give a secret away.
-        _ if tab.has_state(node, States::SECRET) => {
-            return Err(
-                PermissionDenied.error("The value of a secret field cannot be checked. fill reads it back.")
-            );
+    let node = match (presence, condition, target) {
+        (Presence::Absent(_) | Presence::Unseen(_), Condition::NotExists, Some(target)) => {
+            let doubt = tab.doubt_of_absence(target).await?;
+            return doubt.map_or(Ok(()), |doubt| Err(failed(format!("It may still be there: {doubt}."))));
         }
-        Condition::Contains if texts().iter().any(|text| text.contains(&wanted)) => return Ok(()),
-        Condition::Equals if texts().contains(&wanted) => return Ok(()),
-        _ => format!(
-            "says {}, not {}",
-            quote(&texts().into_iter().next().unwrap_or_default(), 160),
-            quote(&wanted, 80)
-        ),
+        (Presence::Absent(error) | Presence::Unknown(error), ..) => {
+            return Err(Error { code: Code::AssertionFailed, ..error });
+        }
+        // An empty element has no box to be seen by.
+        (Presence::Unseen(node), Condition::Equals, _) if wanted.is_empty() => node,
+        (Presence::Unseen(node), ..) => {
+            let cause = "is transparent, clipped away or off the screen, so nobody can see it";
+            return Err(failed(format!("{} {cause}.", tab.words_for(node))));
+        }
+        (Presence::Seen(_), Condition::Exists, _) => return Ok(()),
+        (Presence::Seen(node), Condition::NotExists, _) => {
+            return Err(failed(format!("{} is there.", tab.words_for(node))));
+        }
+        (Presence::Seen(node), ..) => node,
     };
-    Err(AssertionFailed.error(format!("{} {problem}.", tab.words_for(node))))
+    // An answer for each guess would give a secret away.
+    if tab.has_state(node, States::SECRET) {
+        return Err(Code::PermissionDenied
+            .error("The value of a secret field cannot be checked. fill reads it back."));
+    }
+    let texts = texts_of(&tab, node, &wanted).await?;
+    let is_whole = || tab.gaps_in(&[node]).is_empty();
+    let fits = |text: &String| {
+        if condition == Condition::Equals { *text == wanted && is_whole() } else { text.contains(&wanted) }
+    };
+    if texts.iter().any(fits) {
+        return Ok(());
+    }
+    let unread =
+        tab.words_for_gaps(&tab.gaps_in(&[node])).first().map(|gap| format!(" Not all was read: {gap}."));
+    let said = match texts.iter().find(|text| !text.is_empty()) {
+        Some(text) => format!("says {}, not {}", quote(text, 160), quote(&wanted, 80)),
+        None => format!("does not show {}", quote(&wanted, 80)),
+    };
+    Err(failed(format!("{} {said}.{}", tab.words_for(node), unread.unwrap_or_default())))
 }
 
-/// A field's value, a toggle's state, or else the element's text and its name.
-fn texts_of(tab: &Tab, node: NodeId) -> Vec<String> {
+/// A field's value, a toggle's state, or else the text that shows, the name, and the text with its marks.
+async fn texts_of(tab: &Tab, id: NodeId, wanted: &str) -> Result<Vec<String>> {
     use crate::page::Role::{Checkbox, Radio, Switch};
-    tab.read(|tree, _| match tree.get(node) {
-        Some(node) if node.value.is_some() || node.states.contains(States::EDITABLE) => {
-            vec![one_line(node.value.as_deref().unwrap_or_default())]
+    let held = tab.read(|tree, _| match tree.get(id)? {
+        node if node.value.is_some() || node.states.contains(States::EDITABLE) => {
+            Some(vec![one_line(node.value.as_deref().unwrap_or_default())])
         }
-        Some(node) if matches!(node.role, Checkbox | Radio | Switch) => {
-            vec![node.states.contains(States::CHECKED).to_string(), one_line(&node.name)]
+        node if matches!(node.role, Checkbox | Radio | Switch) => {
+            Some(vec![node.states.contains(States::CHECKED).to_string(), one_line(&node.name)])
         }
-        Some(node) => {
-            let texts = [tree.text(node, usize::MAX), one_line(&node.name)];
-            let said: Vec<String> = texts.into_iter().filter(|text| !text.is_empty()).collect();
-            if said.is_empty() { vec![String::new()] } else { said }
-        }
-        None => Vec::new(),
-    })
+        _ => None,
+    });
+    if let Some(held) = held {
+        return Ok(held);
+    }
+    let texts = tab.seen_texts(id, wanted).await?;
+    let name = tab.read(|tree, _| {
+        let node = tree.get(id)?;
+        // A name that is made of the text would bring back what does not show. An icon's is all there is.
+        let is_own = !same_words(&node.name, &tree.text(node, 2 * node.name.len()));
+        let is_icon = node.role.is_control() && texts.iter().all(String::is_empty);
+        (is_own || is_icon).then(|| one_line(&node.name))
+    });
+    let said: Vec<String> = texts.into_iter().chain(name).filter(|text| !text.is_empty()).collect();
+    Ok(if said.is_empty() { vec![String::new()] } else { said })
 }
 
 impl Cx {

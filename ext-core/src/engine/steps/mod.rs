@@ -33,7 +33,6 @@ use crate::policy::Tier;
 use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
 
-pub use checks::check;
 pub use navigation::web_url;
 pub use perform::Performed;
 

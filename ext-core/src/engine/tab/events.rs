@@ -65,6 +65,9 @@ impl Tab {
             _ if method.starts_with("Network.") => state.on_network_event(method, event, now),
             _ => state.on_navigation_event(method, event, now),
         });
+        if method == "Runtime.bindingCalled" {
+            self.hear_announcement(session, event);
+        }
         if method == "Page.frameNavigated" && !event["frame"]["parentId"].is_string() {
             if self.url().starts_with("http") {
                 self.catch_up_on_focus();

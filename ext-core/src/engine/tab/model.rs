@@ -9,7 +9,7 @@ use serde_json::json;
 use super::cdp::{probe_call, returned};
 use super::{Tab, World};
 use crate::browser::first;
-use crate::page::{NodeId, Page, Refs};
+use crate::page::{Gap, NodeId, Page, Refs};
 use crate::protocol::{Code, Result};
 use crate::search::Index;
 
@@ -46,6 +46,8 @@ pub struct Model {
 #[derive(Default)]
 pub(super) struct Captured {
     pub owner: Option<NodeId>,
+    /// It did not answer at the last look.
+    pub is_stuck: bool,
     /// The backend nodes whose listeners the probe knows of.
     pub listening: FxHashSet<i64>,
     /// The tree's version and size at the last search for them.
@@ -74,6 +76,17 @@ impl Model {
 
     pub fn document_in(&self, owner: NodeId) -> Option<u32> {
         self.page.frame_owners().into_iter().find(|(other, _)| *other == owner)?.1
+    }
+
+    /// Where the tree holds less than the page.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let is_read =
+            |document: u32| self.documents.get(&document).is_some_and(|captured| !captured.is_stuck);
+        let frames = self.page.frame_owners().into_iter().filter(|(_, inner)| !inner.is_some_and(is_read));
+        (self.page.is_cut().then_some(Gap::Cut).into_iter())
+            .chain(self.page.unfinished().windows().map(Gap::Window))
+            .chain(frames.map(|(owner, _)| Gap::Frame(owner)))
+            .collect()
     }
 
     /// Has the next capture of each document be a whole one.
@@ -183,6 +196,10 @@ impl Tab {
         for _ in 0..MAX_FRAME_DEPTH {
             let below = self.frames_in(&parents).into_iter().map(|(parent, world)| async move {
                 let captured = self.browser.within(FRAME_MS, self.capture_frame(&parent, &world, look)).await;
+                self.model()
+                    .documents
+                    .entry(world.document)
+                    .and_modify(|it| it.is_stuck = captured.is_none());
                 if captured.is_none() {
                     self.notices.add("A frame is not responding, so what is shown of it may be old.".into());
                 }

@@ -4,12 +4,14 @@ use serde_json::{Value, json};
 
 use super::list::TYPE;
 use super::prelude::*;
-use crate::page::{Diff, Node, Role, Tree};
+use crate::page::{Diff, Node, Role, States, Tree};
 use crate::shell::driver::{HasActed, files_of};
 use crate::shell::files::listing::{Extras, Filter};
 use crate::shell::files::{Files, base_name, is_listed};
 use crate::view::line::{kind, state_words};
 use crate::view::text::{clip, one_line, quote};
+use crate::view::value;
+use crate::view::wording::Wording;
 
 const MAX_WAIT_SECONDS: f64 = 30.0;
 /// A look at a page that has not changed costs one round trip.
@@ -81,7 +83,10 @@ fn compared<'t>(files: &mut Files<'t>, diff: Option<Diff>) -> [Vec<Value>; 3] {
     let removed = gone.map(|node| json!({"name": base_name(former, node), "role": kind(node)})).collect();
     let update = |(before, id): &(Node, _)| {
         let now = tree.get(*id).filter(|node| is_listed(tree, node) && node.role != Role::Document)?;
-        let [from, to] = [before, now].map(|node| state(node, before.name != now.name));
+        let [from, to] = match value::edits(before, now).and_then(|(edits, _)| edits.into_iter().next()) {
+            Some(edit) => [edit.old, edit.new].map(|text| clip(&text, VALUE_CHARS).into_owned()),
+            None => [before, now].map(|node| state(node, before.name != now.name)),
+        };
         let mut entry = (from != to).then(|| present(now))?;
         (entry["from"], entry["to"]) = (from.into(), to.into());
         Some(entry)
@@ -90,10 +95,12 @@ fn compared<'t>(files: &mut Files<'t>, diff: Option<Diff>) -> [Vec<Value>; 3] {
 }
 
 fn state(node: &Node, with_name: bool) -> String {
-    let words = state_words(node);
-    let parts: Vec<&str> =
-        with_name.then_some(&*node.name).into_iter().chain(node.value.as_deref()).chain(words).collect();
-    clip(&one_line(&parts.join(" ")), VALUE_CHARS).into_owned()
+    let is_text = node.role == Role::Text;
+    let name = (with_name || is_text).then(|| if is_text { Wording::of(node) } else { one_line(&node.name) });
+    let unseen = (is_text && node.states.contains(States::UNSEEN)).then_some("unseen");
+    let parts =
+        name.as_deref().into_iter().chain(node.value.as_deref()).chain(state_words(node)).chain(unseen);
+    clip(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "), VALUE_CHARS).into_owned()
 }
 
 async fn wait(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
@@ -109,14 +116,18 @@ async fn wait(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let until = shell.now() + 1000.0 * seconds;
     cx.switch_to(tab)?;
     let waiting = async {
-        let mut searched = None;
+        let (mut searched, mut matches) = (None, Vec::new());
         loop {
-            let found = cx.page(crate::engine::tab::Look::Quick).await?.read(|tree, _| {
-                searched.replace(tree.version()) != Some(tree.version())
-                    && tree.iter().any(|node| is_match(tree, node))
+            let page = cx.page(crate::engine::tab::Look::Quick).await?;
+            page.read(|tree, _| {
+                if searched.replace(tree.version()) != Some(tree.version()) {
+                    matches = tree.iter().filter(|node| is_match(tree, node)).map(|node| node.id).collect();
+                }
             });
-            if found {
-                return Ok(());
+            match page.first_seen(&matches).await {
+                Ok(Some(found)) => return Ok(found),
+                Err(error) if error.code != Code::UnexpectedNavigation => return Err(error),
+                _ => {}
             }
             if cx.clock() >= until {
                 return Err(Code::Timeout
@@ -125,9 +136,9 @@ async fn wait(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
             cx.engine.browser.sleep(LOOK_EVERY_MS).await;
         }
     };
-    cx.guarded("wait", Tier::Write, 1000.0 * (seconds + 5.0), waiting).await?;
+    let found = cx.guarded("wait", Tier::Write, 1000.0 * (seconds + 5.0), waiting).await?;
     let line = shell.look(None, |files, at| {
-        let found = files.tree.iter().find(|node| is_match(files.tree, node));
+        let found = files.tree.get(found);
         Ok(found.map(|node| files.match_line(at.cwd, node, Extras { meta: false, text: Some(80) })))
     });
     let line = line.await?;

@@ -85,7 +85,9 @@ async fn cat(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         return Ok(());
     }
     for (title, _, value) in fields {
-        shell.print(format!("{title}: {}", value.as_str().map_or_else(|| value.to_string(), one_line)));
+        // A value of several lines is quoted, to keep them and their indentation.
+        let plain = value.as_str().filter(|text| title != "Value" || !text.contains('\n'));
+        shell.print(format!("{title}: {}", plain.map_or_else(|| value.to_string(), one_line)));
     }
     Ok(())
 }

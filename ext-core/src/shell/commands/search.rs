@@ -52,7 +52,8 @@ async fn search(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
         let hits: Vec<_> = hits.map(|(hit, node)| (hit, files.nearest_listed(node))).collect();
         if !arguments.has("json") {
             let lines = hits.into_iter().map(|(hit, node)| {
-                format!("{} {}", files.match_line(at.cwd, node, extras), quote(&hit.label, LABEL_CHARS))
+                let said = hit.excerpt.as_ref().unwrap_or(&hit.label);
+                format!("{} {}", files.match_line(at.cwd, node, extras), quote(said, LABEL_CHARS))
             });
             return Ok(lines.collect());
         }

@@ -8,8 +8,10 @@ use super::{Files, base_name};
 use crate::page::{Node, Role, States, Tree};
 use crate::protocol::{Code, Result};
 use crate::search::{has_role, is_role_filter};
+use crate::view::entries::record_text;
 use crate::view::line::{details, kind};
 use crate::view::text::{one_line, quote};
+use crate::view::wording::Wording;
 
 const ATTRIBUTE_CHARS: usize = 500;
 /// `--content` reads no further into one element.
@@ -49,6 +51,7 @@ impl Filter {
                 || holds(&one_line(&tree.label(node)))
                 || (node.role != Role::Text && holds(kind(node)))
                 || holds(&node.description)
+                || node.attribute("icon").is_some_and(holds)
                 || node.value.as_deref().is_some_and(holds)
                 || is_name()
                 || (self.content && self.is_in_content(tree, node)))
@@ -63,7 +66,13 @@ impl Filter {
 }
 
 pub fn text_of(tree: &Tree, node: &Node, max_chars: usize) -> String {
-    Some(tree.text(node, max_chars.saturating_add(1)))
+    let is_set = tree.subtree(node).take(max_chars).any(|inner| inner.states.intersects(States::SETTING));
+    let marked = if node.role == Role::Text {
+        Some(Wording::of(node))
+    } else {
+        is_set.then(|| record_text(tree, node)).flatten()
+    };
+    Some(marked.unwrap_or_else(|| tree.text(node, max_chars.saturating_add(1))))
         .filter(|text| !text.is_empty())
         .unwrap_or_else(|| one_line(&node.name))
 }

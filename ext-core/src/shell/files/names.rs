@@ -12,8 +12,8 @@ const LABEL_CHARS: usize = 200;
 
 pub fn base_name(tree: &Tree, node: &Node) -> String {
     let stem = Some(stem(&tree.label(node))).filter(|stem| !stem.is_empty());
-    let Some(stem) = stem.or_else(|| Some(self::stem(&node.description)).filter(|stem| !stem.is_empty()))
-    else {
+    let mut hints = [&*node.description].into_iter().chain(node.attribute("icon")).map(self::stem);
+    let Some(stem) = stem.or_else(|| hints.find(|stem| !stem.is_empty())) else {
         return kind(node).to_owned();
     };
     match suffix(node) {

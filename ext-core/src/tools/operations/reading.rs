@@ -130,8 +130,10 @@ pub const ALL: &[Granular] = &[
 
 async fn count(cx: &Cx, input: Value) -> Result<Output> {
     let tab = cx.page(Look::Quick).await?;
-    let matches = tab.by_selector(input["selector"].as_str().unwrap_or_default(), None, true).await?;
-    Ok(Output::default().with("count", matches.len()))
+    let found = tab.select(input["selector"].as_str().unwrap_or_default()).await?;
+    let read = if found.shown.is_empty() { found.hidden } else { found.shown };
+    let gaps = tab.model().gaps();
+    Ok(tab.with_gaps(Output::default().with("count", read.len() + found.unread), &gaps))
 }
 
 async fn attach(cx: &Cx, _: Value) -> Result<Output> {

@@ -73,5 +73,6 @@ impl<'t> Versions<'t> {
 fn is_read_whole(node: &Node) -> bool {
     use Role::*;
     node.is_interactive()
-        || matches!(node.role, Heading | Row | ListItem | Alert | Status | Log | Tooltip | Timer)
+        || node.tag == "pre"
+        || matches!(node.role, Heading | Row | ListItem | Alert | Status | Log | Tooltip | Timer | Code)
 }

@@ -9,10 +9,11 @@ use self::excerpt::Versions;
 use self::pairing::{Side, out_of_order, pair};
 use super::budget::Line;
 use super::describe::context;
-use super::entries::{Entry, Shape};
-use super::line::{PASSAGE_CHARS, STATE_WORDS, body, with_ref};
+use super::entries::{Entry, Shape, is_marked_busy};
+use super::line::{PASSAGE_CHARS, STATE_WORDS, body, edited, with_ref};
 use super::outline::{Rank, indentation, ranks};
 use super::text::{counted, quote};
+use super::value;
 use crate::page::{Diff, Refs, Role, Tree};
 
 /// Removed things beyond these are only counted, since nothing can be done with them.
@@ -44,6 +45,8 @@ impl Report<'_> {
         entry.shape == Shape::Container
             && !entry.node.role.is_dialog()
             && self.versions.in_both(entry.node.id)
+            && !(is_marked_busy(entry.node)
+                && self.versions.was(entry.node.id).is_some_and(|was| !is_marked_busy(was)))
     }
 
     fn present(&self, refs: &mut Refs) -> Vec<Line> {
@@ -128,6 +131,13 @@ impl Report<'_> {
     ) -> Option<String> {
         let (old, new) = (before.node, entry.node);
         let relabelled = before.label != entry.label;
+        if before.is_unseen() != entry.is_unseen() {
+            let is_told = !entry.label.is_empty() || new.role.is_dialog();
+            return is_told.then(|| match entry.is_unseen() {
+                true => format!("- {}", body(before)),
+                false => format!("+ {}", self.line(entry, refs)),
+            });
+        }
         if entry.shape == Shape::Passage {
             let (was, is) = differing_parts(&before.label, &entry.label);
             let former = if relabelled && !was.is_empty() {
@@ -150,7 +160,10 @@ impl Report<'_> {
         {
             return None;
         }
-        let mut line = format!("~ {}", self.line(entry, refs));
+        let mut line = match value::changed(old, new) {
+            Some(edits) => format!("~ {} {}", refs.of(self.versions.tree, new), edited(entry, &edits)),
+            None => format!("~ {}", self.line(entry, refs)),
+        };
         let is_blank = |value: &Option<String>| value.as_deref().is_none_or(str::is_empty);
         if is_blank(&new.value) && !is_blank(&old.value) {
             line += " value=\"\"";

@@ -33,7 +33,7 @@ export interface Intent {
   toggle: string | null;
 }
 
-const MAX_MATCHES = 1000;
+const MAX_MATCHES = 10_000;
 const MAX_HTML = 1500;
 const STYLES = [
   "display",
@@ -52,17 +52,14 @@ function isVisible(element: Element): boolean {
   return element.matches("[type=checkbox],[type=radio]") && labelsOf(element).some(isShown);
 }
 
-/** Null for a selector that is not valid. */
-export function query(selector: string): { local: number; shown: boolean }[] | null {
+/** Null for a selector that is not valid. `unread` counts the matches beyond the limit. */
+export function query(selector: string): { shown: number[]; hidden: number[]; unread: number } | null {
   try {
     const blinded = blind(selector);
-    return knownRoots()
-      .flatMap((root) => [...root.querySelectorAll(blinded)])
-      .slice(0, MAX_MATCHES)
-      .map((element) => ({
-        local: idOf(element),
-        shown: isVisible(element),
-      }));
+    const all = knownRoots().flatMap((root) => [...root.querySelectorAll(blinded)]);
+    const read = Map.groupBy(all.slice(0, MAX_MATCHES), isVisible);
+    const [shown = [], hidden = []] = [true, false].map((key) => read.get(key)?.map(idOf));
+    return { shown, hidden, unread: Math.max(0, all.length - MAX_MATCHES) };
   } catch {
     return null;
   }

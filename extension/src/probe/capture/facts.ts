@@ -1,15 +1,21 @@
 // Reads one node into the line that the core decodes. The format is described in the core's `capture.rs`.
 
+import { meaningOf } from "./classes";
+import { editorText, isEditorInput, isFurniture, isTerminal } from "./editors";
 import { Flag, SENT_FLAGS, TEXT_FLAGS } from "./flags";
 import { attributeOf, shadowRootOf } from "./flat-tree";
+import { iconOf } from "./icons";
+import { LOOK_OF_ROLE, Look, SENT_LOOKS, UNSEEN_LOOKS } from "./looks";
 import { type Entry, entryOf, idOf, mark, type Polled, Stale, tracked } from "./mirror";
 import { isSecret, withoutPasswords } from "./secrets";
 import { mayGenerateText } from "./sheets";
-import { generatedText, styleFlags } from "./style";
+import { generatedText, readStyle } from "./style";
+import { maySize } from "./virtual-lists";
 
 const MAX_TEXT_CHARS = 1_000_000;
-const MAX_VALUE_CHARS = 100_000;
+const MAX_VALUE_CHARS = 1_000_000;
 const MAX_ATTRIBUTE_CHARS = 8192;
+const MAX_ICON_CHARS = 60;
 
 /** Sent as they stand, like every `aria-` attribute. */
 const PLAIN = new Set(
@@ -60,6 +66,18 @@ function pair(key: string, value: string | undefined, limit?: number): string {
   return value === undefined ? "" : `\t${key}\t${field(value, limit)}`;
 }
 
+/** A value, and which part of the whole it is. */
+function valuePairs(text: string, part?: string): string {
+  const [kept, all] = [MAX_VALUE_CHARS, text.length];
+  const cut =
+    all > kept ? `characters 1-${kept.toLocaleString("en")} of ${all.toLocaleString("en")}` : undefined;
+  return pair(":value", text, MAX_VALUE_CHARS) + pair(":part", part ?? cut);
+}
+
+function sentFlags({ flags, looks }: Entry): number {
+  return (flags & SENT_FLAGS) + (looks & SENT_LOOKS) * (SENT_FLAGS + 1);
+}
+
 /** Sets the entry's flags and returns its line. */
 export function readFacts(entry: Entry): string {
   const { parent } = entry;
@@ -78,16 +96,24 @@ function isBehindSummary(entry: Entry, parent: Entry): boolean {
 function readText(entry: Entry, parent: Entry, hidden: boolean): string {
   const { data } = entry.node as Text;
   entry.flags = hidden ? Flag.Unrendered : parent.flags & TEXT_FLAGS;
-  const text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
+  entry.looks = hidden ? 0 : parent.looks;
+  let text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
+  if (entry.looks & Look.KeepsOnlyBreaks) text = text.replace(/[ \t]+/g, " ").replace(/ ?\n ?/g, "\n");
   if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
   else if (entry.facts) tracked.cut.delete(entry);
-  return `t\t${entry.id}\t${entry.flags}\t${field(withoutPasswords(text), MAX_TEXT_CHARS)}`;
+  return `t\t${entry.id}\t${sentFlags(entry)}\t${field(withoutPasswords(text), MAX_TEXT_CHARS)}`;
 }
 
 function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
   const { tag } = entry;
   const element = entry.node as HTMLElement;
-  entry.flags = hidden || UNDRAWN.has(tag) ? Flag.Unrendered : styleFlags(element, tag, parent);
+  const isInEditor = Boolean(parent.looks & Look.InEditor);
+  const isInput = isInEditor && isEditorInput(element);
+  entry.flags = Flag.Unrendered;
+  entry.looks = 0;
+  if (!(hidden || UNDRAWN.has(tag) || (isInEditor && !isInput && isFurniture(element))))
+    readStyle(entry, parent);
+  const isDrawn = !(entry.flags & Flag.Unrendered);
   entry.shadow = shadowRootOf(element);
   if (parent.shadow || parent.flags & Flag.InShadow) entry.flags |= Flag.InShadow;
   if (listeners.has(element)) entry.flags |= Flag.Listener;
@@ -95,9 +121,15 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
   entry.flags |= parent.flags & Flag.Editable;
   if (tag === "body" && document.designMode === "on") entry.flags |= Flag.Editable | Flag.EditingHost;
 
-  let pairs = readAttributes(entry, parent);
+  const classes = attributeOf(element, "class");
+  const meaning = classes && isDrawn ? meaningOf(classes) : undefined;
+  if (entry.facts)
+    for (const register of [tracked.dialogs, tracked.editors, tracked.sizers]) register.delete(entry);
+  let pairs = readAttributes(entry, parent, classes);
+  if (meaning?.isEditor) entry.looks |= Look.InEditor;
+  if (entry.looks & Look.InEditor) pairs += readEditorPart(entry, isInput, meaning?.isEditor === true);
   if (element instanceof HTMLOptionElement && isChosen(element)) entry.flags |= Flag.Checked;
-  if (FIELDS.has(tag)) pairs += readField(entry);
+  if (FIELDS.has(tag) && !tracked.editors.has(entry)) pairs += readField(entry);
   if (tag.includes("-")) {
     tracked.customs.set(entry, customState(entry));
     const { role, name } = internals.get(element) ?? {};
@@ -106,13 +138,47 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
     if (element.matches(":disabled")) entry.flags |= Flag.Disabled;
   }
   if (tag === "dialog" || tracked.overlays.has(entry)) tracked.overlays.set(entry, overlayState(entry));
-  if (entry.flags & Flag.Fixed) tracked.fixed.add(entry);
-  else if (entry.facts) tracked.fixed.delete(entry);
-  if (!(entry.flags & Flag.Unrendered) && mayGenerateText(entry, attributeOf(element, "class"))) {
-    pairs += pair(":before", generatedText(element, "::before") || undefined);
-    pairs += pair(":after", generatedText(element, "::after") || undefined);
+  enrol(tracked.fixed, entry, Boolean(entry.flags & Flag.Fixed));
+  // The root of an app is often an inline custom element.
+  const isBlock = entry.flags & Flag.Block || entry.depth <= 3 || tag.includes("-");
+  enrol(tracked.muted, entry, isDrawn && pairs.includes("\taria-hidden\ttrue") && tag !== "svg" && !!isBlock);
+  if (isDrawn) {
+    const generates = mayGenerateText(entry, classes);
+    const [before, after] = generates
+      ? [generatedText(element, "::before"), generatedText(element, "::after")]
+      : ["", ""];
+    pairs += pair(":before", before || undefined) + pair(":after", after || undefined);
+    pairs += pair(":icon", iconOf(element, tag, meaning, before + after), MAX_ICON_CHARS);
+    if (meaning?.isLigature) pairs += pair(":ligature", "");
+    if (meaning?.isSkeleton) pairs += pair(":skeleton", "");
+    if (tracked.muted.get(entry)) pairs += pair(":veiled", "");
+    pairs += pair(":part", tracked.windows.get(entry));
   }
-  return `e\t${entry.id}\t${entry.flags & SENT_FLAGS}\t${field(tag)}${pairs}`;
+  return `e\t${entry.id}\t${sentFlags(entry)}\t${field(tag)}${pairs}`;
+}
+
+/** An entry that stays in the register keeps what was last found of it. */
+function enrol(register: Map<Entry, boolean>, entry: Entry, belongs: boolean): void {
+  if (belongs) register.set(entry, register.get(entry) ?? false);
+  else if (entry.facts) register.delete(entry);
+}
+
+/** The input stands for the whole editor, whose layers listen and scroll on its behalf. */
+function readEditorPart(entry: Entry, isInput: boolean, isRoot: boolean): string {
+  const element = entry.node as Element;
+  if (!isInput || isSecret(element)) {
+    const isOwn = !isRoot && (element.hasAttribute("role") || element.hasAttribute("title"));
+    if (!isOwn) entry.flags &= ~(Flag.Listener | Flag.Pointer | Flag.Scrollable | Flag.MayScroll);
+    return isRoot ? pair(":plain", "") : "";
+  }
+  let root = entry;
+  while (root.parent && root.parent.looks & Look.InEditor) root = root.parent;
+  entry.looks = (entry.looks & ~UNSEEN_LOOKS) | (root.looks & UNSEEN_LOOKS);
+  entry.flags =
+    (entry.flags | Flag.Collapsed | Flag.Block) & ~(Flag.Scrollable | Flag.MayScroll | Flag.Fixed);
+  tracked.editors.add(entry);
+  const { text, part } = editorText(element);
+  return pair(":editor", isTerminal(element) ? "terminal" : "code") + valuePairs(text, part);
 }
 
 /** Which option is chosen would give away the value of a secret list, such as a card's expiry month. */
@@ -121,12 +187,12 @@ function isChosen(option: HTMLOptionElement): boolean {
   return list !== null && list.options[option.index] === option && !isSecret(list);
 }
 
-function readAttributes(entry: Entry, parent: Entry): string {
+function readAttributes(entry: Entry, parent: Entry, classes: string): string {
   const { tag } = entry;
   const element = entry.node as HTMLElement;
   let pairs = "";
   let usesIds = false;
-  let classes: string | undefined;
+  const isDrawn = !(entry.flags & Flag.Unrendered);
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     const read = (): string => attributeOf(element, name);
     if (name === "aria-labelledby" || name === "aria-describedby") {
@@ -137,8 +203,12 @@ function readAttributes(entry: Entry, parent: Entry): string {
     } else if (PLAIN.has(name) || name.startsWith("aria-")) {
       pairs += pair(name, read());
       usesIds ||= name === "id" || name === "for";
-    } else if (name === "class") {
-      classes = read();
+      if (name === "role" && isDrawn) {
+        entry.looks |= LOOK_OF_ROLE.get(read()) ?? 0;
+        if (read().endsWith("dialog")) tracked.dialogs.add(entry);
+      }
+    } else if (name === "style") {
+      if (isDrawn && maySize(read())) tracked.sizers.add(entry);
     } else if (name === "href" || name === "xlink:href" || name === "src") {
       pairs += pair(name === "src" ? name : "href", absolute(element, name, read()));
     } else if (name === "contenteditable") {
@@ -155,10 +225,10 @@ function readAttributes(entry: Entry, parent: Entry): string {
     }
   }
   if (usesIds && entry.flags & Flag.InShadow) pairs += pair(":scope", `${idOf(element.getRootNode())}`);
-  if (tag === "pre" || tag === "code") pairs += pair("lang", classes?.match(/\blang(?:uage)?-(\S+)/)?.[1]);
+  if (tag === "pre" || tag === "code") pairs += pair("lang", classes.match(/\blang(?:uage)?-(\S+)/)?.[1]);
   // A class is the only hint at what an unlabelled icon button does.
   const acts = entry.flags & (Flag.Pointer | Flag.Listener) || tag === "button" || pairs.includes("\trole\t");
-  return acts && tag !== "a" ? pairs + pair("class", classes, 200) : pairs;
+  return acts && tag !== "a" ? pairs + pair("class", classes || undefined, 200) : pairs;
 }
 
 /** Targets that script set, as in `ariaLabelledByElements`, leave the attribute empty. */
@@ -199,7 +269,7 @@ function readField(entry: Entry): string {
     entry.flags |= Flag.Secret;
     return type + pair(":value", element.value && "*");
   }
-  if (!isInput) return pair(":value", element.value, MAX_VALUE_CHARS);
+  if (!isInput) return valuePairs(element.value);
   switch (element.type) {
     case "checkbox":
     case "radio":
@@ -218,7 +288,7 @@ function readField(entry: Entry): string {
     case "hidden":
       return type;
     default:
-      return type + pair(":value", withoutPasswords(element.value), MAX_VALUE_CHARS);
+      return type + valuePairs(withoutPasswords(element.value));
   }
 }
 

@@ -1,4 +1,4 @@
-/** The first seventeen mirror `Flags` in the core's `dom.rs`. The rest stay in the probe. */
+/** The first seventeen mirror `Flags` in the core's `dom.rs`, where `Look`s follow them. The rest stay in the probe. */
 export const Flag = {
   Unrendered: 1,
   Invisible: 1 << 1,

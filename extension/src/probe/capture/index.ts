@@ -1,20 +1,26 @@
 // Reports the document's facts to the core: everything at first, then only what changed.
 
+import { closeAnnouncements, watchAnnouncements } from "./announcements";
 import { Flag } from "./flags";
 import { deepFocus } from "./flat-tree";
+import { Look } from "./looks";
 import { addEntry, dropAll, type Entry, entryOf, mark, pending, Stale, tracked } from "./mirror";
 import { markNeighbours } from "./neighbours";
 import { pauseCount, startSlice } from "./pause";
+import { markDisplaced } from "./placement";
 import { readPending } from "./reader";
 import { markRestyled, noteSheetChange } from "./sheets";
 import { overflows } from "./style";
 import { findInViewport } from "./viewport";
+import { markWindows } from "./virtual-lists";
 import { collectChanges, watch } from "./watch";
 
 export { listensForClicks, markClickable, setInternals, unresolvedCustomElements } from "./facts";
+export { editorAround } from "./editors";
 export { flatParent, shadowRootOf } from "./flat-tree";
 export { idOf, knownRoots, nodeOf } from "./mirror";
 export { isSecret } from "./secrets";
+export { isBoxSeen, isSeen } from "./sight";
 export { onMutation } from "./watch";
 
 const FORMAT = 1;
@@ -27,6 +33,7 @@ let inViewport = new Set<Entry>();
 let queue: Promise<unknown> = Promise.resolve();
 
 watch(document);
+watchAnnouncements();
 
 /** Gives the empty string when nothing changed. The core must be given every other result, in order. */
 export function capture(options: { full?: boolean } = {}): Promise<string> {
@@ -46,7 +53,8 @@ export function recheck(near?: Element): void {
     mark(entry, Stale.Facts);
     if (entry.children.length > 200) continue;
     for (const child of entry.children) {
-      if (child.tag && child.flags & (Flag.Unrendered | Flag.Invisible)) mark(child, Stale.Facts);
+      if (child.tag && (child.flags & (Flag.Unrendered | Flag.Invisible) || child.looks & Look.Unseen))
+        mark(child, Stale.Facts);
     }
   }
 }
@@ -65,6 +73,7 @@ async function captureNow(full: boolean): Promise<string> {
   const lines: string[] = [];
   // The title and the address change without a mutation in the body.
   mark(root, Stale.Facts);
+  for (const input of tracked.editors) mark(input, Stale.Facts);
   for (let round = 0, pauses = -1; round < MAX_ROUNDS && pauses !== pauseCount(); round++) {
     pauses = pauseCount();
     collectChanges();
@@ -74,7 +83,10 @@ async function captureNow(full: boolean): Promise<string> {
   }
   inViewport = findInViewport(root);
   for (const entry of inViewport) markIfOverflowChanged(entry);
+  markDisplaced();
+  markWindows();
   await readPending(lines);
+  closeAnnouncements();
 
   const state = `s\t${entryOf(deepFocus())?.id ?? 0}\t${topModal()?.id ?? 0}\t${Number(tracked.cut.size > 0)}`;
   const viewport = ["v", ...[...inViewport].map((entry) => entry.id)].join("\t");

@@ -11,6 +11,8 @@ export interface Entry {
   /** The line last sent. */
   facts: string;
   flags: number;
+  /** Bits of `Look`. */
+  looks: number;
   shadow: ShadowRoot | null;
   /** What has to be read again: bits of `Stale`. */
   stale: number;
@@ -43,8 +45,18 @@ export const tracked = {
   /** Custom elements, each with whether it was defined and had a shadow root. */
   customs: new Map<Entry, string>(),
   hosts: new Set<Entry>(),
-  /** Positioned without regard to their parents' boxes. */
-  fixed: new Set<Entry>(),
+  /** Positioned without regard to their parents' boxes, each with whether it is off the screen. */
+  fixed: new Map<Entry, boolean>(),
+  /** Blocks marked `aria-hidden`, each with whether it is out of sight or behind a modal dialog. */
+  muted: new Map<Entry, boolean>(),
+  /** Have the role of a dialog. */
+  dialogs: new Set<Entry>(),
+  /** The inputs of code editors and terminals. */
+  editors: new Set<Entry>(),
+  /** May keep the room of a virtual list's rows. */
+  sizers: new Set<Entry>(),
+  /** Hold the drawn rows of a virtual list, each with which those are. */
+  windows: new Map<Entry, string>(),
   /** Have children that a limit left out. */
   cut: new Set<Entry>(),
 };
@@ -102,6 +114,7 @@ export function addEntry(node: Node, tag: string, parent?: Entry): Entry {
     children: NO_CHILDREN,
     facts: "",
     flags: 0,
+    looks: 0,
     shadow: null,
     stale: Stale.Subtree,
   };

@@ -1,5 +1,6 @@
 // Reads the pending entries again, and writes the lines that bring the core up to date.
 
+import { noteRoot } from "./announcements";
 import { readFacts } from "./facts";
 import { Flag, INHERITED_FLAGS } from "./flags";
 import { flatChildren, isElement, nodeType, tagOf } from "./flat-tree";
@@ -59,16 +60,17 @@ function readOwn(entry: Entry, lines: string[]): void {
 }
 
 async function read(entry: Entry, stack: Entry[], lines: string[]): Promise<void> {
-  const { flags, shadow } = entry;
+  const { flags, looks, shadow } = entry;
   let { stale } = entry;
   readOwn(entry, lines);
   if (entry.shadow && entry.shadow !== shadow) {
     tracked.hosts.add(entry);
     watch(entry.shadow);
+    noteRoot(entry.shadow);
     await syncSheets(entry.shadow);
     stale |= Stale.Subtree;
   }
-  if ((flags ^ entry.flags) & INHERITED_FLAGS) stale |= Stale.Subtree;
+  if ((flags ^ entry.flags) & INHERITED_FLAGS || looks !== entry.looks) stale |= Stale.Subtree;
   // Which of its children is the summary, or the legend, changes with the list.
   if (stale & Stale.Children && (entry.tag === "details" || entry.tag === "fieldset")) stale |= Stale.Subtree;
   if (!(stale & (Stale.Children | Stale.Subtree))) return;

@@ -20,6 +20,9 @@ export interface Sheet {
 
 const RELEVANT =
   /(^|; )(display|visibility|content(-visibility)?|cursor|white-space(-collapse)?|overflow(-[xy])?|text-transform|float|position|all|--[^:]*):/;
+/** Values that hide or reveal, strike out or raise. Most rules with these properties do none of that. */
+const RELEVANT_VALUE =
+  /(^|; )(opacity: [01]|(max-)?(height|width): 0(px)?|vertical-align: (sub|super))( !important)?;|line-through/;
 const GENERATING = /(^|; )content: (?!none|normal|"";)/;
 
 const parsed = new WeakMap<CSSRule, Sheet>();
@@ -63,7 +66,8 @@ function readTopRule(top: CSSRule): Sheet {
         : rule.selectorText;
     }
     const declarations = selector && "style" in rule ? (rule.style as CSSStyleDeclaration).cssText : "";
-    for (const member of RELEVANT.test(declarations) ? splitList(selector) : []) {
+    const isRelevant = RELEVANT.test(declarations) || RELEVANT_VALUE.test(declarations);
+    for (const member of isRelevant ? splitList(selector) : []) {
       part.rules.push(describe(member, declarations));
     }
     if (rule instanceof CSSMediaRule) part.media.push(rule.media.mediaText);

@@ -1,7 +1,9 @@
 // What an element's computed style says about it.
 
 import { Flag } from "./flags";
-import type { Entry } from "./mirror";
+import { hasNoRoom, Look, settingOf, UNSEEN_LOOKS } from "./looks";
+import { type Entry, tracked } from "./mirror";
+import { isBoxSeen, isInTopLayer } from "./sight";
 
 const CASES: Record<string, number> = {
   uppercase: Flag.Uppercase,
@@ -22,27 +24,43 @@ function flagsOfDisplay(display: string): number {
   return flags;
 }
 
-export function styleFlags(element: Element, tag: string, parent: Entry): number {
+/** Sets the flags and looks of an entry, unless it is not displayed. */
+export function readStyle(entry: Entry, parent: Entry): void {
+  const { tag } = entry;
+  const element = entry.node as Element;
   const style = getComputedStyle(element);
   const display = style.display;
   // An area is never displayed, yet it is a link on its image.
-  if (display === "none" && tag !== "area") return Flag.Unrendered;
+  if (display === "none" && tag !== "area") return;
   let flags = tag === "br" ? Flag.Block : flagsOfDisplay(display);
+  let looks = (parent.looks & ~Look.KeepsOnlyBreaks) | settingOf(entry, style, !(flags & Flag.Block));
   if (style.visibility !== "visible") flags |= Flag.Invisible;
-  if (style.whiteSpaceCollapse !== "collapse") flags |= Flag.Preformatted;
+  const whiteSpace = style.whiteSpaceCollapse;
+  if (whiteSpace !== "collapse") flags |= Flag.Preformatted;
+  if (whiteSpace === "preserve-breaks") looks |= Look.KeepsOnlyBreaks;
   flags |= CASES[style.textTransform] ?? 0;
   if (style.cursor === "pointer") {
     flags |= parent.flags & Flag.AnyPointer ? Flag.AnyPointer : Flag.AnyPointer | Flag.Pointer;
   }
-  if (display === "inline" || display === "contents") return flags;
-  if (style.position === "fixed") flags |= Flag.Fixed;
-  if (style.contentVisibility === "hidden") flags |= Flag.Collapsed;
-  const overflow = style.overflow;
-  if (overflow !== "visible" && !scrollsTheViewport(tag)) {
-    flags |= Flag.Clips;
-    if (/auto|scroll/.test(overflow)) flags |= Flag.MayScroll | (overflows(element) ? Flag.Scrollable : 0);
+  if (display !== "inline" && display !== "contents") {
+    const position = style.position;
+    if (position === "fixed") flags |= Flag.Fixed;
+    if (looks & Look.Unseen && (position === "fixed" || position === "absolute")) {
+      if (isInTopLayer(element)) looks &= ~UNSEEN_LOOKS;
+      else if (isBoxSeen(element)) looks &= ~Look.Away;
+    }
+    if (style.contentVisibility === "hidden") flags |= Flag.Collapsed;
+    const overflow = style.overflow;
+    if (overflow !== "visible" && !scrollsTheViewport(tag)) {
+      flags |= Flag.Clips;
+      if (/auto|scroll/.test(overflow)) flags |= Flag.MayScroll | (overflows(element) ? Flag.Scrollable : 0);
+      if (!overflow.includes("visible") && hasNoRoom(element)) looks |= Look.Away;
+    }
+    if (flags & Flag.Fixed && tracked.fixed.get(entry)) looks |= Look.Away;
   }
-  return flags;
+  if (display !== "contents" && style.opacity === "0") looks |= Look.Transparent;
+  entry.flags = flags;
+  entry.looks = looks & (Look.Transparent | Look.Away) ? looks | Look.Unseen : looks & ~Look.Unseen;
 }
 
 function scrollsTheViewport(tag: string): boolean {

@@ -1,7 +1,8 @@
 // Finds the elements in the viewport, at a cost that follows their number and not the page's size.
 
+import { editorAround } from "./editors";
 import { Flag } from "./flags";
-import { type Entry, tracked } from "./mirror";
+import { type Entry, entryOf, tracked } from "./mirror";
 
 /** Children beyond this many are taken to run down the page, and are searched by halving. */
 const LONG_LIST = 200;
@@ -27,7 +28,7 @@ function boxOf(entry: Entry): DOMRect {
 export function findInViewport(root: Entry): Set<Entry> {
   const screen: Box = { top: 0, left: 0, right: innerWidth, bottom: innerHeight };
   const found = new Set<Entry>();
-  const stack = [...tracked.fixed, ...root.children].map((entry): [Entry, Box] => [entry, screen]);
+  const stack = [...tracked.fixed.keys(), ...root.children].map((entry): [Entry, Box] => [entry, screen]);
   for (let count = 0, next = stack.pop(); next && count < MAX_MEASURED; count++, next = stack.pop()) {
     const [entry, clip] = next;
     if (!isDrawn(entry) || found.has(entry)) continue;
@@ -39,6 +40,11 @@ export function findInViewport(root: Entry): Set<Entry> {
     else if (!hollow && (clips || !spillsInto(entry, box, clip))) continue;
     const inner = clips ? intersection(box, clip) : clip;
     for (const child of candidates(entry, inner)) if (!(child.flags & Flag.Fixed)) stack.push([child, inner]);
+  }
+  // An editor's input stands for the editor, wherever it is kept.
+  for (const input of tracked.editors) {
+    const editor = entryOf(editorAround(input.node as Element));
+    if (editor && found.has(editor)) found.add(input);
   }
   // Ancestors count too, so that a reader can prune from the top.
   for (const entry of found) if (entry.parent) found.add(entry.parent);
