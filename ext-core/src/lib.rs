@@ -8,6 +8,7 @@ pub mod browser;
 pub mod engine;
 #[cfg(target_arch = "wasm32")]
 pub mod exports;
+pub mod notation;
 pub mod page;
 pub mod policy;
 pub mod protocol;

@@ -46,6 +46,7 @@ mod stored;
 pub mod tab;
 pub mod target;
 mod typed;
+pub mod widgets;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

@@ -76,6 +76,8 @@ pub struct View {
     pub target: Option<Target>,
     /// search: what to look for, such as "email field".
     pub query: Option<String>,
+    /// extract: only these, such as 180-200.
+    pub lines: Option<String>,
     /// lean by default; compact adds selectors and scores, full adds boxes.
     pub detail: Option<Detail>,
     #[schemars(range(min = 1, max = 200))]

@@ -18,6 +18,10 @@ pub struct Step {
     /// drag: the target to drop on.
     pub to: Option<Target>,
     pub value: Option<String>,
+    /// A passage of the target's text.
+    pub find: Option<String>,
+    /// fill: format a rich editor from Markdown.
+    pub markdown: Option<bool>,
     pub url: Option<String>,
     pub wait_until: Option<WaitUntil>,
     pub bypass_cache: Option<bool>,

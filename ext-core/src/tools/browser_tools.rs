@@ -11,7 +11,7 @@ const RUN: &str = "Runs steps in order, in a background tab of the person's brow
     [{\"action\":\"fill\",\"target\":{\"name\":\"Email\"},\"value\":\"a@b.c\"},\
     {\"action\":\"click\",\"target\":{\"nodeId\":\"n12\"}}]. Actions:";
 const OBSERVE: &str = "Reads the current tab. outline: headings, text and controls with refs. search: elements \
-    matching query by words or meaning, anywhere on the page. extract: Markdown. inspect: an element's \
+    matching query by words or meaning, anywhere on the page. extract: Markdown, or a target editor's exact text. inspect: an element's \
     surroundings. visual: controls with their boxes. events: console and network. diagnostic: performance. \
     A truncated reply has a cursor to its next part.";
 const SESSION: &str = "Optional: browser_run opens a tab by itself. open lists tabs. claim-tab takes one of \

@@ -6,6 +6,7 @@ use super::operations::{CAPABILITY, finalizing, prepare_for, resolve};
 use super::{open, operations, parse};
 use crate::engine::reply::Draft;
 use crate::engine::steps::{Operation, Performed};
+use crate::engine::widgets::focus::{Sequel, leave_at_end};
 use crate::engine::{Cx, DEFAULT_TIMEOUT_MS, Request};
 use crate::policy::Tier;
 use crate::protocol::requests::{Addressed, Mode, ReturnMode, Run, TabChoice, TabMode};
@@ -98,6 +99,7 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
         if index > 0 {
             cx.responder().progress(index, chain.len(), step.action.clone());
         }
+        Sequel::of(chain.get(index + 1).map(|(_, next)| *next)).announce(cx);
         let outcome = async {
             prepare_for(cx, step)?;
             cx.perform(operation, step).await
@@ -114,6 +116,7 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
             break;
         }
     }
+    leave_at_end(cx).await;
     if outcomes.last().is_some_and(|last| last.as_ref().is_err_and(|error| error.code != Code::Timeout)) {
         cx.catch_up().await;
     }

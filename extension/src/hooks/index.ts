@@ -4,6 +4,7 @@
 import { watchClipboard } from "./clipboard";
 import { watchDownloads } from "./downloads";
 import { answerForEditors } from "./editor-lines";
+import { serveCodeEditors } from "./code-editors";
 import { watchLeaving } from "./leaving";
 import { listen, outlastRewrites } from "./listening";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
@@ -53,6 +54,8 @@ function install(send: (text: string) => void): void {
   });
   answerForEditors();
 
+  serveCodeEditors();
+
   window.print = new Proxy(window.print, {
     // The print dialog blocks the tab, so only the person may cause it.
     apply: (print, self, args) =>
@@ -85,7 +88,8 @@ function install(send: (text: string) => void): void {
     if (command.kind === "message") windows.deliver(command.handle, command.data, command.origin);
     if (command.kind === "closed") windows.closed(command.handle);
     if (command.kind === "hasInternals") return mayHaveInternals ? 1 : -1;
-    if (command.kind === "timers") return timers.leftMs();
+    if (command.kind === "timers" || command.kind === "timersSoFar") return timers.leftMs(command.kind === "timers");
+    if (command.kind === "reactions") return timers.reactionMs();
     return command.kind === "mayLeave" ? leaving.verdict() : 0;
   }
 

@@ -12,7 +12,8 @@ export type Command =
   | { kind: "debounces" | "goOn" }
   | { kind: "follow"; ms: number }
   | { kind: "earlierRequests"; exist: boolean }
-  | { kind: "closed"; handle: number };
+  | { kind: "closed"; handle: number }
+  | { kind: "timersSoFar" | "reactions" };
 
 /** A `handle` numbers the windows that a frame opened. 0 is the frame's own opener. */
 export type Report =

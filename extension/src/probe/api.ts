@@ -2,7 +2,6 @@
 
 export { aim, holderOf, through } from "./act/aim";
 export { cover, uncover } from "./act/covers";
-export { fieldOf, focusOn, pasteLines, readField, setValue } from "./act/fields";
 export { arm, disarm, verdict } from "./act/guard";
 export { handleOf, motionEnd, takeDrop } from "./act/drags";
 export { optionFacts } from "./act/options";
@@ -26,7 +25,12 @@ export {
   scrollPosition,
 } from "./act/scroll";
 export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
-export { begin, nextFrame, settle } from "./act/settle";
 export { seen } from "./act/sight";
+export { afterKey, begin, nextFrame, settle } from "./act/settle";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";
+export { paste, replaceInModel, selectSpan, setValue, tryValue } from "./fields/editing";
+export { fieldOf, isWholeEditor, readAsText, readField, readRuns, readSelection } from "./fields/field";
+export { focusOn, leaveField, returnToField, traceField } from "./fields/focus";
+export { hintsOf } from "./fields/hints";
+export { oldMarkup, textsGained } from "./fields/trace";

@@ -1,8 +1,12 @@
 //! The ways to read a page.
 
+pub mod editors;
 mod elements;
 mod raw;
 pub mod search;
+
+use futures::future::try_join_all;
+use rustc_hash::FxHashMap;
 
 use super::diagnostics::{events, network};
 use super::reply::Output;
@@ -18,6 +22,9 @@ use crate::protocol::{Code, Result};
 use crate::view::budget::Content;
 use crate::view::text::clip;
 use crate::view::{markdown, section};
+
+/// Each match of a selector costs a question to the page.
+const MAX_EDITORS: usize = 200;
 
 impl Cx {
     pub async fn observe(&self, view: &View) -> Result<Output> {
@@ -106,17 +113,29 @@ impl Cx {
         if let Some((selector, role)) = all {
             scopes = tab.by_selector(selector, role, false).await?;
         }
+        let lines = view.lines.as_deref().filter(|it| !it.is_empty()).map(editors::parse_lines).transpose()?;
+        let exact = match view.target.is_some() && scopes.len() <= MAX_EDITORS {
+            true => try_join_all(scopes.iter().map(|id| editors::text_of(&tab, *id))).await?,
+            false => Vec::new(),
+        };
+        let exact: FxHashMap<_, _> = scopes.iter().zip(exact).filter_map(|(id, text)| Some((*id, text?))).collect();
         let text = tab.read(|tree, _| {
             let chosen: rustc_hash::FxHashSet<_> = scopes.iter().collect();
             let is_outermost = |node: &&Node| !tree.ancestors(node).any(|outer| chosen.contains(&outer.id));
             let nodes: Vec<&Node> =
                 scopes.iter().filter_map(|id| tree.get(*id)).filter(is_outermost).collect();
-            match nodes.as_slice() {
-                [only] if all.is_none() => markdown(tree, &section(tree, only)),
-                _ => nodes.iter().map(|node| markdown(tree, &[node])).collect::<Vec<_>>().join("\n"),
+            let text_of = |node: &&Node| exact.get(&node.id).cloned().unwrap_or_else(|| markdown(tree, &[node]));
+            match (nodes.as_slice(), exact.get(&scope)) {
+                ([] | [_], Some(text)) => text.clone(),
+                ([only], _) if all.is_none() => markdown(tree, &section(tree, only)),
+                _ => nodes.iter().map(text_of).collect::<Vec<_>>().join("\n"),
             }
         });
-        Ok(tab.with_gaps(Output::default(), &tab.gaps_in(&scopes)).with_content("text", Content::Text(text)))
+        let (text, output) = match lines {
+            Some(range) => editors::excerpt(&text, &range).map(|(part, which)| (part, Output::default().with("lines", which)))?,
+            None => (text, Output::default()),
+        };
+        Ok(tab.with_gaps(output, &tab.gaps_in(&scopes)).with_content("text", Content::Text(text)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::choices::{Marking, Offer, by_index, choosable, pick};
-use super::field::Field;
+use crate::engine::widgets::field::Field;
 use super::popup::Popup;
 use super::select::{Parts, native_offers, several};
 use super::shown_choice::{Known, Shown};

@@ -3,12 +3,14 @@
 use futures::future::try_join_all;
 use serde_json::Value;
 
-use super::field::{Field, is_field, mismatch};
-use super::fill::{FILL, fill};
+use super::fill::{FILL, enter};
 use super::{Operation, required};
 use crate::engine::Cx;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
+use crate::engine::widgets::field::{Field, is_field, mismatch, unread};
+use crate::engine::widgets::focus::Sequel;
+use crate::notation::{Notation, Wanted};
 use crate::page::{NodeId, Ref};
 use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
@@ -52,31 +54,38 @@ async fn target_of(cx: &Cx, key: &str) -> Result<Target> {
 }
 
 async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
-    let mut filled: Vec<(&str, Field)> = Vec::new();
+    let (sequel, mut filled) = (Sequel::expected(cx), Vec::<Filled>::new());
     let mut fields = form_fields(step)?.into_iter().enumerate().peekable();
     while let Some((done, (key, value))) = fields.next() {
-        let node = fill(cx, step, &target_of(cx, key).await?, &value).await;
+        if fields.peek().is_some() { Sequel::Field } else { sequel }.announce(cx);
+        let node = enter(cx, step, &target_of(cx, key).await?, &value).await;
         let node = node.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
-        filled.retain(|(_, earlier)| earlier.node != node);
+        filled.retain(|earlier| earlier.node != node);
         if fields.peek().is_some() {
-            filled.extend(Field::read(&*cx.chosen_tab()?, node).await?.map(|field| (key, field)));
+            let tab = cx.chosen_tab()?;
+            let read = Field::read(&tab, node).await?;
+            filled.extend(read.map(|field| Filled { key, node, words: tab.words_for(node), value: field.value }));
         }
     }
     let tab = cx.chosen_tab()?;
     // The last field may have sent the form.
-    let reading = try_join_all(filled.iter().map(|(_, field)| Field::read(&tab, field.node)));
+    let reading = try_join_all(filled.iter().map(|it| Field::read(&tab, it.node)));
     let held = tab.unless_navigating(reading).await.unwrap_or_default();
-    let undone = filled.iter().zip(held).find_map(|((key, earlier), now)| {
-        now.filter(|now| !now.holds(&earlier.value) && !now.holds_formatted(&earlier.value))
-            .map(|now| (key, now))
-    });
-    match undone {
-        Some((key, now)) => {
-            let mut error = mismatch(&tab, now.node, Some(&now)).with("field", *key);
-            error.message +=
-                " That was after the focus had left it. If it depends on another field, fill it last.";
-            Err(error)
-        }
-        None => Ok(Output::default()),
+    for (earlier, now) in filled.iter().zip(held) {
+        let mut error = match now {
+            Some(now) if Wanted::new(&earlier.value).is_held(&now.value, &Notation::default()) => continue,
+            Some(now) => mismatch(&tab, now.node, Some(&now)),
+            None => unread(&earlier.words),
+        };
+        error.message += " That was after the focus had left it. If it depends on another field, fill it last.";
+        return Err(error.with("field", earlier.key));
     }
+    Ok(Output::default())
+}
+
+struct Filled<'s> {
+    key: &'s str,
+    node: NodeId,
+    words: String,
+    value: String,
 }

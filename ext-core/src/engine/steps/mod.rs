@@ -6,13 +6,13 @@ pub(super) mod clipboard;
 mod drag;
 mod drawn_list;
 mod dropped;
-mod field;
 mod fill;
 mod find;
 mod form;
 mod keyboard;
 mod navigation;
 mod options;
+mod passages;
 mod perform;
 mod pointer;
 mod popup;
@@ -20,10 +20,11 @@ pub mod screenshot;
 mod scroll;
 mod select;
 mod shown_choice;
-mod stepwise;
 mod successor;
 mod tabs;
 mod toggled;
+mod toggle;
+mod typing;
 mod upload;
 
 use super::reply::Output;
@@ -47,9 +48,10 @@ pub const ALL: &[Operation] = &[
     pointer::HOVER,
     keyboard::FOCUS,
     fill::FILL,
-    fill::REPLACE_TEXT,
+    passages::REPLACE_TEXT,
+    passages::SELECT_TEXT,
     form::FILL_FORM,
-    keyboard::TYPE,
+    typing::TYPE,
     keyboard::PRESS,
     select::SELECT,
     scroll::SCROLL,

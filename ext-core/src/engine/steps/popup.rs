@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::choices::{Offer, choosable, label_in, no_option, pick};
-use super::field::{Field, Kind};
+use crate::engine::widgets::field::{Field, Kind};
 use super::keyboard::press_key;
 use super::options::{Labelled, is_option, options, with_facts};
 use super::pointer::click_on;

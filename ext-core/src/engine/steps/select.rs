@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::choices::{Facts, Marking, Offer, choosable, disabled, loosely, no_option, split};
-use super::field::{Field, Kind, is_field};
+use crate::engine::widgets::field::{Field, Kind, is_field};
 use super::fill::fill;
 use super::options::with_facts;
 use super::pointer::click_on;

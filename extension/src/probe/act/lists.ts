@@ -2,7 +2,8 @@
 
 import { idOf } from "../capture";
 import { closest, elementOf, holds, lineage } from "./elements";
-import { announceEdit, takeFocus } from "./fields";
+import { announceEdit } from "../fields/editing";
+import { takeFocus } from "../fields/focus";
 import type { OptionFacts } from "./options";
 import { isShown } from "./surfaces";
 

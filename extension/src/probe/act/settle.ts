@@ -8,6 +8,7 @@ import { tellHooks } from "./hooks";
 const FRAME_TIMEOUT_MS = 100;
 const MAX_MUTATING_MS = 250;
 const MAX_EFFECT_MS = 500;
+const MAX_AFTER_KEY_MS = 200;
 const NOISE_MEMORY_MS = 2000;
 const MOVING_MEMORY_MS = 100;
 const REVEALING =
@@ -78,6 +79,16 @@ function transitionsLeftMs(): number {
 export function begin(local: number | null): void {
   step = { target: local === null ? undefined : elementOf(local), startedAt: performance.now(), open: true };
   tellHooks({ kind: "begin" });
+}
+
+/** Whether the step's input has changed nothing but the field, and set no timer going. */
+export function isCalm(field: Element): boolean {
+  return caused.every((node) => node === field) && tellHooks({ kind: "timersSoFar" }) === 0;
+}
+
+/** A mask moves its caret, and a code box the focus, a moment after a key. */
+export async function afterKey(): Promise<void> {
+  await sleep(Math.min(tellHooks({ kind: "timersSoFar" }), MAX_AFTER_KEY_MS));
 }
 
 /** Resolves to whether the frame is still changing. */

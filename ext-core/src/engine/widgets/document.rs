@@ -1,0 +1,169 @@
+//! Text areas and editors: text enters as a paste does, and is compared letter for letter.
+
+use serde_json::json;
+
+use super::edit::{Edit, Outcome};
+use super::field::Kind;
+use super::passage::{self, Passage};
+use crate::engine::input::keys;
+use crate::protocol::Result;
+use crate::view::text::quote;
+
+/// Chromium lays the field out again for each line that is inserted.
+const MAX_INSERTED_LINES: usize = 40;
+const MAX_UNDOS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way<'m> {
+    /// By real input.
+    Inserted,
+    Pasted,
+    /// With a block for each line, for an editor that takes pasted plain text to be something else.
+    AsLines,
+    AsMarkup(&'m str),
+    /// For an editor that indents or closes brackets in whatever is entered.
+    InModel,
+}
+
+fn ways(edit: &Edit<'_>, text: &str) -> &'static [Way<'static>] {
+    use Way::*;
+    match (edit.before.kind, text.split('\n').count()) {
+        (Kind::Code, _) => &[Pasted, InModel],
+        (Kind::Drawn, _) => &[Pasted, Inserted],
+        _ if text.is_empty() => &[Inserted, Inserted],
+        (Kind::Rich, 1) => &[Inserted, AsLines],
+        (Kind::Rich, ..=MAX_INSERTED_LINES) => &[Pasted, AsLines, Inserted],
+        (Kind::Rich, _) => &[Pasted, AsLines],
+        (_, ..=MAX_INSERTED_LINES) => &[Inserted, Pasted],
+        _ => &[Pasted],
+    }
+}
+
+/// Puts `text` in place of a passage, or of everything.
+pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) -> Result<()> {
+    let old = edit.before.value.clone();
+    let expected = passage.as_ref().map_or(text.to_owned(), |it| passage::spliced(&old, it, text));
+    let mut outcome = Outcome::Refused;
+    for (turn, way) in ways(edit, text).iter().enumerate() {
+        edit.refocus().await?;
+        match &passage {
+            _ if *way == Way::InModel => mend(edit, &expected).await?,
+            Some(passage) if edit.before.kind != Kind::Drawn => {
+                edit.select(Some(passage::span(&old, passage))).await?;
+                put(edit, text, *way).await?;
+            }
+            _ => overwrite(edit, &expected, *way).await?,
+        }
+        outcome = edit.conclude("", |field| field.has_text(&expected)).await?;
+        let goes_on = match outcome {
+            Outcome::Held => return Ok(()),
+            Outcome::Lost => return Err(edit.lost()),
+            // A timer that the focus started may have reset the field, and does not run twice.
+            Outcome::Undone => turn == 0 && edit.now.has_focus && !edit.mark.caused_requests(),
+            // An editor that takes no paste at all has its reasons, which its model would pass by.
+            Outcome::Refused => edit.before.kind != Kind::Code || !edit.has_old_value(),
+        };
+        let must_go_back = edit.before.kind != Kind::Code && (passage.is_some() || edit.before.is_block);
+        let cause = cause(edit, outcome, &expected);
+        if !goes_on || turn + 1 == ways(edit, text).len() || (must_go_back && !go_back(edit).await?) {
+            return Err(fail(edit, &cause).await);
+        }
+    }
+    Err(fail(edit, &edit.cause(outcome)).await)
+}
+
+pub async fn fail(edit: &mut Edit<'_>, cause: &str) -> crate::protocol::Error {
+    let restoring = async {
+        go_back(edit).await?;
+        edit.is_restored().await
+    };
+    let restoring = restoring.await;
+    edit.failure(cause, restoring)
+}
+
+/// Names the first line that differs, as the start of a long text would show nothing.
+pub fn cause(edit: &Edit<'_>, outcome: Outcome, expected: &str) -> String {
+    let held = &edit.now.value;
+    if edit.now.secret || edit.has_old_value() || !(expected.contains('\n') || held.contains('\n')) {
+        return edit.cause(outcome);
+    }
+    let line = held[..passage::difference(held, expected).0.start].matches('\n').count();
+    let shown = |text: &str| text.split('\n').nth(line).map_or("nothing".to_owned(), |it| quote(it, 80));
+    format!("held {} in line {} instead of {}: the page changed what was entered", shown(held), line + 1, shown(expected))
+}
+
+pub async fn overwrite(edit: &mut Edit<'_>, text: &str, way: Way<'_>) -> Result<()> {
+    let is_empty = if edit.now.kind == Kind::Rich { edit.now.is_bare } else { edit.now.value.is_empty() };
+    match edit.now.kind {
+        // In an empty editor, Backspace would remove the block before it.
+        _ if is_empty && text.is_empty() => return Ok(()),
+        _ if is_empty && edit.now.selection.is_some() => {}
+        // Only the real key selects pictures and the like too.
+        Kind::Rich | Kind::Drawn if !edit.now.is_block => {
+            for _ in 0..if edit.now.is_canvas { 2 } else { 1 } {
+                edit.press("Mod+A").await?;
+                edit.tab.probe::<()>(edit.node.document, "nextFrame", json!([])).await?;
+            }
+        }
+        _ => edit.select(None).await?,
+    }
+    put(edit, text, way).await
+}
+
+/// In place of the selection.
+pub async fn put(edit: &mut Edit<'_>, text: &str, way: Way<'_>) -> Result<()> {
+    let flavour = match way {
+        _ if text.is_empty() => return edit.press("Backspace").await,
+        Way::Inserted | Way::InModel => return edit.send(keys::pasting(text)).await,
+        Way::Pasted => json!("plain"),
+        Way::AsLines => json!("lines"),
+        Way::AsMarkup(markup) => json!({ "markup": markup }),
+    };
+    match edit.edit_by("paste", json!([text, flavour])).await? {
+        Some(false) if text.split('\n').count() <= MAX_INSERTED_LINES || edit.now.kind != Kind::Rich => {
+            edit.send(keys::pasting(text)).await
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Changes only what differs from `expected`, in a text area or a code editor.
+pub async fn mend(edit: &mut Edit<'_>, expected: &str) -> Result<()> {
+    let (passage, text) = passage::difference(&edit.now.value, expected);
+    let span = passage::span(&edit.now.value, &passage);
+    if edit.now.kind == Kind::Code {
+        return edit.edit_by::<()>("replaceInModel", json!([span, text])).await.map(drop);
+    }
+    edit.select(Some(span)).await?;
+    edit.edit_by::<bool>("paste", json!([text, "plain"])).await.map(drop)
+}
+
+/// Says whether the editor has its old text again.
+pub async fn go_back(edit: &mut Edit<'_>) -> Result<bool> {
+    if edit.has_old_value() && edit.now.formats == edit.before.formats {
+        return Ok(true);
+    }
+    edit.refocus().await?;
+    let old = edit.before.value.clone();
+    match edit.before.kind {
+        // Only undoing brings back every format and picture.
+        Kind::Rich => {
+            for _ in 0..MAX_UNDOS {
+                let last = edit.now.value.clone();
+                edit.press("Mod+Z").await?;
+                if !edit.settle_and_look().await? || (edit.has_old_value() && edit.now.formats == edit.before.formats) {
+                    return Ok(edit.has_old_value());
+                }
+                edit.refocus().await?;
+                if edit.now.value == last {
+                    break;
+                }
+            }
+            let markup: String = edit.ask("oldMarkup", json!([])).await?;
+            overwrite(edit, &old, Way::AsMarkup(&markup)).await?;
+        }
+        Kind::Drawn => overwrite(edit, &old, Way::Pasted).await?,
+        _ => mend(edit, &old).await?,
+    }
+    Ok(edit.settle_and_look().await? && edit.has_old_value())
+}

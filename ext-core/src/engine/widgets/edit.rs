@@ -1,0 +1,272 @@
+//! One edit of a field: its input, and the looks that tell what the page made of it.
+
+use std::rc::Rc;
+
+use serde_json::json;
+
+use super::field::{Field, Kind, Span, unread};
+use super::focus::{self, Caret, Sequel, TYPING};
+use crate::engine::attempt::Reach;
+use crate::engine::input::keys::{self, Chord};
+use crate::engine::input::{Event, Gesture};
+use crate::engine::settle::Mark;
+use crate::engine::target::Located;
+use crate::engine::{Cx, Tab};
+use crate::notation::Wanted;
+use crate::page::NodeId;
+use crate::protocol::{Code, Error, Result};
+use crate::view::text::quote;
+
+pub struct Edit<'c> {
+    pub cx: &'c Cx,
+    pub tab: Rc<Tab>,
+    /// As it was once it had the focus.
+    pub before: Field,
+    /// As it was last seen.
+    pub now: Field,
+    /// The probe follows the field from this element, however often it is rendered again.
+    pub node: NodeId,
+    pub mark: Mark,
+    /// From before the edit, as the field may leave the page.
+    pub words: String,
+    pub sequel: Sequel,
+}
+
+/// What came of some input.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Held,
+    /// The field never had the value.
+    Refused,
+    /// It had the value, and lost it.
+    Undone,
+    /// The field cannot be read any more.
+    Lost,
+}
+
+#[derive(PartialEq)]
+enum Seen {
+    Field,
+    Gone,
+    /// The document has gone, or a dialog blocks it.
+    Superseded,
+}
+
+impl<'c> Edit<'c> {
+    /// Gives the field the focus. `text` is what will be entered.
+    pub async fn begin(cx: &'c Cx, tab: &Rc<Tab>, located: Located, field: &Field, text: &str) -> Result<Self> {
+        let node = field.node;
+        if field.secret {
+            cx.remember_secret(text);
+            tab.aim(located, Reach::TYPE).await?;
+            cx.ask_about(tab, node, tab.intent(node).await?.as_ref(), TYPING).await?;
+        }
+        let mark = cx.mark(tab, Some(node.document));
+        // Sign-in forms keep a field read-only until it has the focus, to fend off autofill.
+        let focused = focus::give_focus(cx, tab, located, field, Caret::Kept).await?;
+        focused.refuse_if_readonly(tab)?;
+        Ok(Self::in_focused(cx, mark, node, focused))
+    }
+
+    pub fn in_focused(cx: &'c Cx, mark: Mark, node: NodeId, field: Field) -> Self {
+        let (tab, sequel) = (mark.tab.clone(), Sequel::expected(cx));
+        Self { cx, words: tab.words_for(node), tab, before: field.clone(), now: field, node, mark, sequel }
+    }
+
+    pub async fn ask<T: serde::de::DeserializeOwned + 'static>(&self, function: &str, more: serde_json::Value) -> Result<T> {
+        let arguments = std::iter::once(json!(self.node.local)).chain(more.as_array().into_iter().flatten().cloned());
+        self.tab.unless_navigating(self.tab.probe(self.node.document, function, arguments.collect())).await
+    }
+
+    /// For a function of the probe that edits the field. A dialog or another page may come of that.
+    pub async fn edit_by<T: serde::de::DeserializeOwned + 'static>(&self, function: &str, more: serde_json::Value) -> Result<Option<T>> {
+        self.tab.obstruction().map_or(Ok(()), Err)?;
+        self.cx.will_write();
+        focus::note_input(self.cx, &self.tab, &self.now);
+        match self.ask(function, more).await {
+            Err(_) if self.mark.is_superseded() => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    pub async fn send(&self, events: Vec<Event>) -> Result<()> {
+        focus::note_input(self.cx, &self.tab, &self.now);
+        self.cx.deliver(&self.tab, self.now.node, Gesture::Keys, events).await.map(drop)
+    }
+
+    pub async fn press(&self, key: &str) -> Result<()> {
+        self.send(Chord::parse(key, self.tab.is_mac())?.events()).await
+    }
+
+    /// One at a time, as a mask moves its caret between two keys.
+    pub async fn type_keys(&mut self, text: &str) -> Result<()> {
+        for letter in text.chars() {
+            self.send(keys::typing(letter)).await?;
+            self.rest().await?;
+        }
+        Ok(())
+    }
+
+    /// Lets the field's own short timers run, and comes back to it.
+    pub async fn rest(&mut self) -> Result<()> {
+        self.ask::<()>("afterKey", json!([])).await?;
+        self.look().await?;
+        self.refocus().await
+    }
+
+    pub async fn refocus(&mut self) -> Result<()> {
+        if !self.now.has_focus {
+            self.now = focus::focus(self.cx, &self.tab, self.node, Caret::Kept, false).await?;
+        }
+        Ok(())
+    }
+
+    /// All of it, with no `span`.
+    pub async fn select(&self, span: Option<Span>) -> Result<()> {
+        self.ask("selectSpan", json!([span])).await
+    }
+
+    /// Says whether the field could be read.
+    pub async fn look(&mut self) -> Result<bool> {
+        Ok(self.see().await? == Seen::Field)
+    }
+
+    async fn see(&mut self) -> Result<Seen> {
+        if self.mark.is_superseded() {
+            return Ok(Seen::Superseded);
+        }
+        let read = match self.tab.unless_navigating(Field::read(&self.tab, self.node)).await {
+            Err(_) if self.mark.is_superseded() => return Ok(Seen::Superseded),
+            read => read?,
+        };
+        let Some(mut field) = read else { return Ok(Seen::Gone) };
+        if field.kind == Kind::Drawn && self.now.kind == Kind::Drawn && self.before.selection.is_some() {
+            field.value = self.copy_all(&field).await?.unwrap_or(field.value);
+        }
+        self.now = field;
+        Ok(Seen::Field)
+    }
+
+    /// Reads the whole text of an editor that draws only part of it, now and at each later look.
+    pub async fn read_by_copying(&mut self) -> Result<()> {
+        self.before.selection = Some((0, 0));
+        self.look().await?;
+        self.before.value = self.now.value.clone();
+        Ok(())
+    }
+
+    async fn copy_all(&self, field: &Field) -> Result<Option<String>> {
+        if !field.has_focus {
+            // It is judged by the last copy, while it draws nothing that the copy lacks.
+            let is_window = field.value.lines().all(|line| self.now.value.contains(line.trim()));
+            return Ok(Some(self.now.value.clone()).filter(|_| is_window && !field.value.trim().is_empty()));
+        }
+        self.press("Mod+A").await?;
+        let copied: Option<String> = self.ask("readSelection", json!([])).await?;
+        self.press("ArrowRight").await?;
+        Ok(copied)
+    }
+
+    /// Waits for the page's answer to the input, leaves the field if it has the value, and judges it again.
+    /// `text` is the value, in case the page shows it beside the field instead.
+    pub async fn conclude(&mut self, text: &str, fits: impl Fn(&Field) -> bool) -> Result<Outcome> {
+        let mut seen = self.see().await?;
+        let mut had_it = seen == Seen::Field && fits(&self.now);
+        let leaves = self.sequel.leaves(&self.now);
+        let mut is_settled = !(had_it && leaves && self.now.is_calm && !self.mark.caused_requests());
+        if is_settled {
+            seen = self.settle().await?;
+            had_it |= seen == Seen::Field && fits(&self.now);
+        }
+        if leaves && seen == Seen::Field && fits(&self.now) && focus::leave(&self.tab, self.node, false).await? {
+            is_settled = false;
+        }
+        if !is_settled {
+            seen = self.settle().await?;
+        }
+        // A check that the page has put off may still take the value away.
+        if seen == Seen::Field && self.now.reacts_in_ms > 0.0 && !matches!(self.sequel, Sequel::Field | Sequel::Keys) {
+            self.cx.engine.browser.sleep(self.now.reacts_in_ms.min(self.cx.time_left() / 2.0)).await;
+            seen = self.settle().await?;
+        }
+        Ok(match seen {
+            Seen::Superseded if had_it && fits(&self.now) => Outcome::Held,
+            Seen::Superseded => Outcome::Lost,
+            Seen::Field if fits(&self.now) => Outcome::Held,
+            _ if self.is_shown_beside(text, seen == Seen::Gone).await? => Outcome::Held,
+            Seen::Gone => Outcome::Lost,
+            Seen::Field if had_it => Outcome::Undone,
+            Seen::Field => Outcome::Refused,
+        })
+    }
+
+    pub async fn settle_and_look(&mut self) -> Result<bool> {
+        Ok(self.settle().await? == Seen::Field)
+    }
+
+    async fn settle(&mut self) -> Result<Seen> {
+        self.cx.settle(&self.mark).await?;
+        self.see().await
+    }
+
+    /// A tag field empties itself into tags, and a field for editing in place turns back into text.
+    async fn is_shown_beside(&mut self, text: &str, is_gone: bool) -> Result<bool> {
+        let rest = if is_gone { "" } else { self.now.value.trim() };
+        let Some(taken) = text.trim_end().strip_suffix(rest).filter(|it| !it.trim().is_empty()) else {
+            return Ok(false);
+        };
+        let gained: Vec<String> = self.ask("textsGained", json!([])).await?;
+        let shows = |piece: &str| gained.iter().any(|it| Wanted::new(piece).is_held(it, &Default::default()));
+        let is_shown = [&[][..], &[',', ';', '\n'], &[',', ';', '\n', ' ']].into_iter().any(|separators| {
+            let mut pieces = taken.split(separators).map(str::trim).filter(|it| !it.is_empty()).peekable();
+            pieces.peek().is_some() && pieces.all(shows)
+        });
+        if is_shown && !self.before.secret {
+            let place = if is_gone { "in place of" } else { "as a tag of" };
+            self.cx.note(format!("The page shows {} {place} {}.", quote(taken.trim(), 80), self.words));
+            // There is no other value to tell of.
+            self.now.value = text.to_owned();
+        }
+        Ok(is_shown)
+    }
+
+    /// After the old value was entered again: has the page take it, and says whether it did.
+    pub async fn is_restored(&mut self) -> Result<bool> {
+        self.settle().await?;
+        if focus::leave(&self.tab, self.node, true).await? {
+            self.settle().await?;
+        }
+        Ok(self.has_old_value())
+    }
+
+    pub fn has_old_value(&self) -> bool {
+        let is_empty = |field: &Field| Wanted::new("").is_held(&field.value, &Default::default());
+        self.now.has_text(&self.before.value) || (is_empty(&self.now) && is_empty(&self.before))
+    }
+
+    pub fn lost(&self) -> Error {
+        unread(&self.words)
+    }
+
+    /// `cause` goes on from the field's name. `restoring` says whether the old value is back.
+    pub fn failure(&self, cause: &str, restoring: Result<bool>) -> Error {
+        let error = |end: &str| Code::ValueMismatch.error(format!("{} {cause}. {end}.", self.words));
+        match restoring {
+            Ok(true) => error("It has its old value"),
+            Ok(false) if self.now.secret => error("Its old value could not be put back").uncertain(),
+            Ok(false) => error(&format!("Its old value could not be put back, and it holds {}", self.now.quoted())).uncertain(),
+            Err(_) => error("Putting its old value back failed, so look at it").uncertain(),
+        }
+    }
+
+    /// What became of the input, for `failure`.
+    pub fn cause(&self, outcome: Outcome) -> String {
+        match outcome {
+            Outcome::Undone if self.now.value.is_empty() && !self.now.has_focus && !self.mark.caused_requests() => {
+                "was emptied once it was left. If it takes its value on Enter, make that press the next step".to_owned()
+            }
+            Outcome::Undone => format!("took the value, and then the page changed it to {}", self.now.quoted()),
+            _ => format!("held {} instead: the page refused or changed what was entered", self.now.quoted()),
+        }
+    }
+}

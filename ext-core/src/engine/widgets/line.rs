@@ -1,0 +1,208 @@
+//! A field of one line, with or without a mask.
+
+use serde_json::json;
+
+use super::edit::{Edit, Outcome};
+use super::field::Field;
+use super::lesson;
+use crate::engine::input::keys;
+use crate::notation::{Meaning, Misfit, Notation, Wanted, number};
+use crate::protocol::{Code, Result};
+use crate::view::text::quote;
+
+/// A field that mangles inserted text gets up to this many keys instead.
+const MAX_KEYS: usize = 200;
+const MAX_ATTEMPTS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Inserted,
+    Typed,
+}
+
+struct Line<'e, 'c> {
+    edit: &'e mut Edit<'c>,
+    wanted: Wanted,
+    notation: Notation,
+    /// It changes text as that is entered.
+    is_masked: bool,
+    has_learnt: bool,
+    tried: Vec<(String, Way)>,
+}
+
+/// A line break inserted in a one-line field can send its form.
+pub fn one_line<'v>(words: &str, value: &'v str) -> Result<&'v str> {
+    Some(value.trim_matches('\n')).filter(|it| !it.contains('\n')).ok_or_else(|| {
+        Code::ValueMismatch.error(format!("{words} holds one line, and the value has several. Nothing was entered."))
+    })
+}
+
+pub async fn notation_of(edit: &Edit<'_>, wanted: &Wanted) -> Result<Notation> {
+    let hints = match wanted.has_notation() {
+        true => edit.ask("hintsOf", json!([])).await?,
+        false => Default::default(),
+    };
+    Ok(match edit.before.input_type.as_str() {
+        "number" => Notation { is_numeric: true, decimal: Some('.'), ..Notation::default() },
+        _ => Notation::new(&hints, &edit.before.value),
+    })
+}
+
+pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
+    let mut wanted = Wanted::new(value);
+    if edit.before.input_type == "password" {
+        wanted.meaning = Meaning::Exact;
+    }
+    let notation = notation_of(edit, &wanted).await?;
+    let mut line = Line { edit, wanted, notation, is_masked: false, has_learnt: false, tried: Vec::new() };
+    let cause = match line.enter().await? {
+        Ok(Outcome::Held) => return Ok(tell_of_formatting(edit, value)),
+        Ok(Outcome::Lost) => return Err(edit.lost()),
+        Ok(outcome) => edit.cause(outcome),
+        Err(_) if edit.before.secret => "cannot hold that value".to_owned(),
+        Err(misfit) => format!("cannot hold {}: {misfit}", quote(value, 40)),
+    };
+    let restoring = restore(edit).await;
+    Err(edit.failure(&cause, restoring))
+}
+
+fn tell_of_formatting(edit: &Edit<'_>, value: &str) {
+    if edit.now.value != value && !value.is_empty() {
+        let shown = if edit.now.secret { String::new() } else { format!(" as {}", edit.now.quoted()) };
+        edit.cx.note(format!("The value of {} was formatted{shown}.", edit.words));
+    }
+}
+
+impl Line<'_, '_> {
+    async fn enter(&mut self) -> Result<std::result::Result<Outcome, Misfit>> {
+        if self.wanted.is_ambiguous_number() && self.notation.decimal.is_none() {
+            self.learn_from_keys().await?;
+        }
+        let mut outcome = Outcome::Refused;
+        for _ in 0..MAX_ATTEMPTS {
+            let (text, way) = match self.next_attempt() {
+                Ok(Some(attempt)) => attempt,
+                Ok(None) => break,
+                Err(misfit) => return Ok(Err(misfit)),
+            };
+            outcome = self.attempt(&text, way).await?;
+            self.tried.push((text, way));
+            match outcome {
+                Outcome::Held | Outcome::Lost => break,
+                Outcome::Refused if self.has_learnt => self.is_masked = true,
+                Outcome::Refused => {
+                    self.is_masked = true;
+                    if let Err(misfit) = self.learn_from_refusal().await? {
+                        return Ok(Err(misfit));
+                    }
+                }
+                Outcome::Undone if self.learn_from_undoing().await? => {}
+                Outcome::Undone => break,
+            }
+        }
+        Ok(Ok(outcome))
+    }
+
+    fn next_attempt(&self) -> std::result::Result<Option<(String, Way)>, Misfit> {
+        let spellings = self.wanted.spellings(&self.notation)?;
+        let can_type = |text: &str| self.is_masked && text.chars().count() <= MAX_KEYS && !text.contains('\t');
+        let ways = |text: String| {
+            let typed = can_type(&text).then(|| (text.clone(), Way::Typed));
+            typed.into_iter().chain([(text, Way::Inserted)])
+        };
+        Ok(spellings.into_iter().flat_map(ways).find(|attempt| !self.tried.contains(attempt)))
+    }
+
+    async fn attempt(&mut self, text: &str, way: Way) -> Result<Outcome> {
+        put(self.edit, text, way).await?;
+        let (wanted, notation, has_learnt) = (&self.wanted, &self.notation, self.has_learnt);
+        // What a field writes once it is left has no digits moving in from the right.
+        let is_sure = |field: &Field| has_learnt || !field.has_focus || !wanted.is_in_doubt(&field.value, notation);
+        let fits = |field: &Field| wanted.is_held(&field.value, notation) && is_sure(field);
+        self.edit.conclude(&wanted.text, fits).await
+    }
+
+    async fn learn_from_keys(&mut self) -> Result<()> {
+        self.has_learnt = true;
+        match self.wanted.number() {
+            Some(number) if !self.notation.is_numeric => lesson::numbers(self.edit, number, &mut self.notation).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn learn_from_refusal(&mut self) -> Result<std::result::Result<(), Misfit>> {
+        let was_in_doubt = self.wanted.is_in_doubt(&self.edit.now.value, &self.notation);
+        self.learn_from_keys().await?;
+        if was_in_doubt {
+            self.tried.clear();
+        }
+        match self.wanted.date() {
+            Some(date) if self.notation.pattern.is_none() => lesson::date_mask(self.edit, date, &mut self.notation).await,
+            _ => Ok(Ok(())),
+        }
+    }
+
+    /// Says whether another attempt may fare better.
+    async fn learn_from_undoing(&mut self) -> Result<bool> {
+        let edit = &mut *self.edit;
+        // The server has refused it, and would only be asked again.
+        if edit.mark.caused_requests() && edit.has_old_value() {
+            return Ok(false);
+        }
+        if self.tried.len() == 1 && edit.now.has_focus && (edit.now.value.is_empty() || edit.has_old_value()) {
+            // A timer that the focus started may have reset the field, and does not run twice.
+            self.tried.push((String::new(), Way::Typed));
+            self.tried.remove(0);
+            return Ok(true);
+        }
+        if self.wanted.number().is_some() && !edit.has_old_value() {
+            self.notation.decimal = number::decimal_of(&edit.now.value).or(self.notation.decimal);
+        }
+        if self.wanted.date().is_some() && self.notation.pattern.is_none() && !edit.mark.caused_requests() {
+            lesson::date_picker(edit, &mut self.notation).await?;
+        }
+        Ok(self.wanted.has_notation())
+    }
+}
+
+/// Empties the field. A mask may then show a zero or a prefix, which the next key should replace.
+pub(super) async fn clear(edit: &mut Edit<'_>) -> Result<()> {
+    edit.refocus().await?;
+    // In an empty field, Backspace would remove the tag before it.
+    if !edit.now.value.is_empty() || edit.now.input_type == "number" {
+        edit.select(None).await?;
+        edit.press("Backspace").await?;
+        edit.rest().await?;
+    }
+    match edit.now.value.contains(|it: char| it.is_ascii_digit()) && !edit.now.value.starts_with('+') {
+        true => edit.select(None).await,
+        false => Ok(()),
+    }
+}
+
+pub(super) async fn insert(edit: &mut Edit<'_>, text: &str) -> Result<()> {
+    put(edit, text, Way::Inserted).await
+}
+
+async fn put(edit: &mut Edit<'_>, text: &str, way: Way) -> Result<()> {
+    if way == Way::Typed || text.is_empty() {
+        clear(edit).await?;
+        return edit.type_keys(text).await;
+    }
+    edit.refocus().await?;
+    if !edit.now.value.is_empty() || edit.now.input_type == "number" {
+        edit.select(None).await?;
+    }
+    edit.send(keys::pasting(text)).await
+}
+
+pub async fn restore(edit: &mut Edit<'_>) -> Result<bool> {
+    let old = edit.before.value.clone();
+    for way in [Way::Inserted, Way::Typed] {
+        if !edit.has_old_value() && (way == Way::Inserted || old.chars().count() <= MAX_KEYS) {
+            put(edit, &old, way).await?;
+            edit.rest().await?;
+        }
+    }
+    edit.is_restored().await
+}

@@ -1,0 +1,148 @@
+//! A passage of an editor's text: finding it, and the least that must change in it.
+
+use std::ops::Range;
+
+use super::field::Span;
+use crate::protocol::{Code, Result};
+use crate::view::text::{quote, utf16_len};
+
+const MAX_CANDIDATES: usize = 5;
+const CONTEXT_CHARS: usize = 24;
+
+/// In bytes.
+pub type Passage = Range<usize>;
+
+/// Matches may overlap. Failing an exact one, white space of any kind and typographic quotes count as equal.
+pub fn matches(text: &str, wanted: &str) -> Vec<Passage> {
+    let exact = |text: &str, wanted: &str| -> Vec<Passage> {
+        let next = |from: usize| Some(from + text.get(from..)?.find(wanted)?);
+        let step = wanted.chars().next().map_or(1, char::len_utf8);
+        std::iter::successors(next(0), |at| next(at + step)).map(|at| at..at + wanted.len()).collect()
+    };
+    let found = exact(text, wanted);
+    if !found.is_empty() || wanted.trim().is_empty() {
+        return found;
+    }
+    let (plain, places) = folded(text);
+    let place = |at: usize| places.get(at).copied().unwrap_or(text.len());
+    exact(&plain, folded(wanted).0.trim()).into_iter().map(|it| place(it.start)..place(it.end)).collect()
+}
+
+/// With the place in `text` of each of its bytes.
+fn folded(text: &str) -> (String, Vec<usize>) {
+    let (mut plain, mut places) = (String::new(), Vec::new());
+    for (at, letter) in text.char_indices() {
+        match letter {
+            _ if letter.is_whitespace() && plain.ends_with(' ') => {}
+            _ if letter.is_whitespace() => plain.push(' '),
+            '“' | '”' | '„' => plain.push('"'),
+            '‘' | '’' => plain.push('\''),
+            _ => plain.push(letter),
+        }
+        places.resize(plain.len(), at);
+    }
+    (plain, places)
+}
+
+/// The one match among several texts, with the position of its text. `words` name what holds them.
+pub fn only(texts: &[&str], wanted: &str, words: &str, is_secret: bool) -> Result<(usize, Passage)> {
+    let in_text = |(which, text): (usize, &&str)| matches(text, wanted).into_iter().map(move |it| (which, it));
+    let found: Vec<(usize, Passage)> = texts.iter().enumerate().flat_map(in_text).collect();
+    let passage = quote(wanted, 80);
+    match found.as_slice() {
+        _ if is_secret => Err(Code::TargetUnsuitable.error(format!("{words} is secret, so it cannot be searched. Use fill."))),
+        [only] => Ok(only.clone()),
+        [] => Err(Code::TargetNotFound
+            .error(format!("{words} does not have {passage}. Read it with extract, and give the words as they stand."))),
+        _ => {
+            let excerpts = found.iter().take(MAX_CANDIDATES).map(|(which, it)| excerpt(texts[*which], it));
+            let message = format!("{passage} stands {} times in {words}. Give more of the words around it.", found.len());
+            Err(Code::AmbiguousTarget.error(message).with("candidates", excerpts.collect::<Vec<_>>()))
+        }
+    }
+}
+
+fn excerpt(text: &str, passage: &Passage) -> String {
+    let (before, after) = (&text[..passage.start], &text[passage.end..]);
+    let start = before.char_indices().rev().take(CONTEXT_CHARS).last().map_or(passage.start, |(at, _)| at);
+    let end = after.char_indices().nth(CONTEXT_CHARS).map_or(text.len(), |(at, _)| passage.end + at);
+    format!("line {}: {}", before.matches('\n').count() + 1, quote(&text[start..end], 120))
+}
+
+/// Without the words at both ends that `new` has too, so that they keep their formats. Some of the passage is
+/// always left, whose format the new words take.
+pub fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Passage, &'n str) {
+    let is_edge = |letter: char| !letter.is_alphanumeric();
+    loop {
+        let old = &text[passage.clone()];
+        let first = old.find(is_edge).map(|at| at + old[at..].chars().next().map_or(0, char::len_utf8));
+        let head = first.map(|end| &old[..end]).filter(|it| it.len() < old.len() && new.starts_with(it));
+        let tail = old.rfind(is_edge).map(|at| &old[at..]).filter(|it| it.len() < old.len() && new.ends_with(it));
+        match (head, tail) {
+            (Some(head), _) => (passage.start, new) = (passage.start + head.len(), &new[head.len()..]),
+            (_, Some(tail)) => (passage.end, new) = (passage.end - tail.len(), &new[..new.len() - tail.len()]),
+            _ => return (passage, new),
+        }
+    }
+}
+
+/// The passage of `text` that must go, and what must take its place, to make `wanted`.
+pub fn difference<'w>(text: &str, wanted: &'w str) -> (Passage, &'w str) {
+    let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+        pairs.take_while(|(one, other)| one == other).map(|(it, _)| it.len_utf8()).sum::<usize>()
+    };
+    let head = same(&mut text.chars().zip(wanted.chars()));
+    let tail = same(&mut text[head..].chars().rev().zip(wanted[head..].chars().rev()));
+    (head..text.len() - tail, &wanted[head..wanted.len() - tail])
+}
+
+pub fn span(text: &str, passage: &Passage) -> Span {
+    let start = utf16_len(&text[..passage.start]);
+    (start, start + utf16_len(&text[passage.clone()]))
+}
+
+pub fn of_span(text: &str, (start, end): Span) -> Passage {
+    let place = |wanted: usize| {
+        let mut units = 0;
+        let is_past = |(_, letter): &(usize, char)| {
+            units += letter.len_utf16();
+            units > wanted
+        };
+        text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at)
+    };
+    place(start.min(end))..place(end)
+}
+
+pub fn spliced(text: &str, passage: &Passage, new: &str) -> String {
+    [&text[..passage.start], new, &text[passage.end..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_passage_is_found_exactly_or_else_with_other_spaces_and_quotes() {
+        assert_eq!(matches("aaa", "aa"), [0..2, 1..3]);
+        assert_eq!(matches("a b a\u{a0}b", "a b"), vec![0..3; 1]);
+        assert_eq!(matches("é “x”\n\n y", "\"x\" y"), vec![3..14; 1]);
+    }
+
+    #[test]
+    fn only_the_words_that_differ_are_replaced() {
+        let narrow = |old: &'static str, new| {
+            let (passage, new) = narrowed(old, 0..old.len(), new);
+            (&old[passage], new)
+        };
+        assert_eq!(narrow("costs 40 EUR.", "costs 55 EUR."), ("40", "55"));
+        assert_eq!(narrow("the docs", "the docs page"), ("docs", "docs page"));
+        assert_eq!(narrow("a very big", "a big"), ("very ", ""));
+    }
+
+    #[test]
+    fn spans_count_as_the_page_does() {
+        assert_eq!(span("🙂é x", &(7..8)), (4, 5));
+        assert_eq!(of_span("🙂é x", (4, 9)), 7..8);
+        assert_eq!(difference("f(x))", "f(x)"), (4..5, ""));
+    }
+}

@@ -1,0 +1,89 @@
+// Entering a field, leaving it so that the page saves it, and coming back to it.
+
+import type { Span } from "../../hooks/editor-messages";
+import { idOf } from "../capture";
+import { elementOf, focusedElement } from "../act/elements";
+import { begin, nextFrame } from "../act/settle";
+import { selectSpan } from "./editing";
+import { type Field, hasFocus, kindOf, readField, regionsOf } from "./field";
+import { hasSuggestions } from "./suggestions";
+import { currentField, remember, wasBelow } from "./trace";
+
+/** The field that tabwright left, for as long as nothing else has had the focus or a click. */
+let parked: { local: number; value: string; selection?: Span | null } | undefined;
+
+for (const type of ["focusin", "pointerdown"]) {
+  const forget = ({ isTrusted }: Event): void => {
+    if (isTrusted) parked = undefined;
+  };
+  addEventListener(type, forget, { capture: true });
+}
+
+/** Returns whether the element took the focus. */
+export function takeFocus(local: number): boolean {
+  const element = currentField(local);
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
+  begin(local);
+  // A canvas of blocks is entered through one of them.
+  const entrance = kindOf(element) === "rich" ? (regionsOf(local)[0] as HTMLElement | undefined) : element;
+  entrance?.focus({ preventScroll: true });
+  return hasFocus(element);
+}
+
+async function enter(local: number): Promise<Element | undefined> {
+  const element = currentField(local);
+  const had = element && hasFocus(element) && document.hasFocus();
+  const left = element && parked && currentField(parked.local) === element ? parked : undefined;
+  takeFocus(local);
+  // A handler of the focus often puts off its work on the field or its caret.
+  if (!had) await new Promise((resolve) => setTimeout(resolve));
+  if (left?.selection && readField(local)?.value === left.value) await selectSpan(local, left.selection);
+  return currentField(local);
+}
+
+/** With `isNew`, an edit begins here. */
+export async function focusOn(local: number, caret: "end" | "kept", isNew: boolean): Promise<Field | "refused" | "detached"> {
+  const original = elementOf(local);
+  if (original && isNew) remember(local, original);
+  const had = original && hasFocus(original);
+  let element = await enter(local);
+  // The page has put another field in its place, which may not have the focus yet.
+  if (element && element !== original && !hasFocus(element)) element = await enter(local);
+  if (!element) return "detached";
+  if (!hasFocus(element)) return "refused";
+  const field = readField(local);
+  if (!field || caret === "kept") return field ?? "detached";
+  const end = field.value.length;
+  // An editor drops a pending format, such as bold, when its caret is moved.
+  if (had && field.selection?.[0] === end) return field;
+  if (field.kind === "code") await selectSpan(local, [end, end]);
+  // `setSelectionRange` refuses email and number inputs.
+  else if (field.kind === "text" || field.kind === "rich") getSelection()?.modify("move", "forward", "documentboundary");
+  if (field.kind === "rich") await nextFrame();
+  return readField(local) ?? "detached";
+}
+
+/** Notes a field as it is before input goes to it. */
+export function traceField(local: number): Field | null {
+  const element = elementOf(local);
+  if (element) remember(local, element);
+  return readField(local);
+}
+
+/** Takes the focus from a field, so that `change` and `blur` fire. Returns whether it did. */
+export function leaveField(local: number, despiteSuggestions: boolean): boolean {
+  const [field, active] = [readField(local), focusedElement()];
+  const isIn = active instanceof HTMLElement && (field?.hasFocus || regionsOf(local).includes(active));
+  if (!field || !isIn || field.kind === "terminal") return false;
+  if (!despiteSuggestions && hasSuggestions(active, wasBelow(local))) return false;
+  const own = readField(idOf(active)) ?? field;
+  begin(local);
+  active.blur();
+  if (!hasFocus(active)) parked = { local: own.local === field.local ? local : own.local, value: own.value, selection: own.selection };
+  return true;
+}
+
+/** Gives the focus back to the field that was left, as keys without a target are meant for that. */
+export async function returnToField(): Promise<void> {
+  if (parked && focusedElement()?.matches("body") !== false) await enter(parked.local);
+}
