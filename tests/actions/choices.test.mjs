@@ -39,17 +39,21 @@ const PLANS = ["Free", "Pro", "Pro Max"].map((it) => `<div role=option id="${it}
 
 test("twins in a drawn list and in a radio group", async () => {
   for (const role of ["role=option", ""]) {
-    await page.open(DRAWN(`<div ${role} id=x>Ann</div><div ${role} id=y>Ann</div><div ${role}>Bo</div>`, TAKE));
+    await page.open(
+      DRAWN(`<div ${role} id=x>Ann</div><div ${role} id=y>Ann</div><div ${role}>Bo</div>`, TAKE),
+    );
     await page.fails(select("#box", "Ann"), "AMBIGUOUS_TARGET");
     await page.must(select("#box", "Ann [1]"));
     await page.has("model", "y");
     // The box says the same for either.
     assert.equal((await page.rig.agent.run(select("#box", "Ann [0]"))).error?.uncertain, true);
   }
-  await page.open(`<form id=f><fieldset id=g>${["x|Ann", "y|Ann", "m|mW", "M|MW"]
-    .map((it) => it.split("|"))
-    .map(([value, label]) => `<label><input type=radio name=r value=${value}>${label}</label>`)
-    .join("")}</fieldset></form>`);
+  await page.open(
+    `<form id=f><fieldset id=g>${["x|Ann", "y|Ann", "m|mW", "M|MW"]
+      .map((it) => it.split("|"))
+      .map(([value, label]) => `<label><input type=radio name=r value=${value}>${label}</label>`)
+      .join("")}</fieldset></form>`,
+  );
   await tellsApart("#g", "Ann", "f.r.value", ["x", "y"]);
   await page.must(select("#g", "MW"));
   await page.has("f.r.value", "M");
@@ -58,9 +62,11 @@ test("twins in a drawn list and in a radio group", async () => {
 });
 
 const SHOWN = {
-  "as a chip far from the box": "hidden = true; model = option.id; far.innerHTML = `<span>${model}</span>`",
-  "in a summary": "hidden = true; model = option.id; far.textContent = `Your plan: ${model}`",
-  "only inside": "hidden = true; model = option.id; box.textContent = '1 selected'; option.ariaSelected = true",
+  "as a chip far from the box":
+    "hidden = true; model = option.id; far.innerHTML = '<span>' + model + '</span>'",
+  "in a summary": "hidden = true; model = option.id; far.textContent = 'Your plan: ' + model",
+  "only inside":
+    "hidden = true; model = option.id; box.textContent = '1 selected'; option.ariaSelected = true",
   "only once closed": `model = option.id; box.onkeydown = () => { hidden = true; box.textContent = model }`,
   "only once a click has closed it": `model = option.id; box.onkeydown = null; box.onclick = () => { hidden = true; box.textContent = model }`,
   "in a box that is rendered again": `${TAKE}; box.parentNode.innerHTML += ''`,

@@ -6,7 +6,10 @@ import { click, drag, fill, gap, press, select, step, type, usePage } from "./pa
 
 const page = usePage();
 
-const ITEM = (middle, script = "") => `<ul><li id=item style="display:flex;justify-content:space-between;width:300px">
+const ITEM = (
+  middle,
+  script = "",
+) => `<ul><li id=item style="display:flex;justify-content:space-between;width:300px">
   <span style="width:100px">Invoice 12</span>${middle}<span style="width:100px">Unpaid</span></ul>
   <script>item.addEventListener("click", (event) => log(event.target.closest("#x") ? "remove" : "open")); ${script}</script>`;
 const INNER = {
@@ -35,7 +38,8 @@ test("a row that is all controls is not clicked", async () => {
 });
 
 test("a query that names a row and an action reaches that action", async () => {
-  const row = (at) => `<tr id=${at}><td><a href=#>Edit</a><td><a href=#>Delete</a><td>${at}<td style="cursor:pointer">Customer ${at}`;
+  const row = (at) =>
+    `<tr id=${at}><td><a href=#>Edit</a><td><a href=#>Delete</a><td>${at}<td style="cursor:pointer">Customer ${at}`;
   await page.open(`<table onclick="log(event.target.textContent + ' ' + event.target.closest('tr').id)">
     ${Array.from({ length: 25 }, (_, at) => row(at + 1)).join("")}</table>`);
   await page.must([click({ query: "Delete Customer 17" }), click({ query: "Customer 7" })]);
@@ -98,7 +102,15 @@ test("an argument that its action does not use is refused before anything runs",
 test("empty and default arguments ask for nothing", async () => {
   await page.open(BUTTONS);
   const blank = { nodeId: "", name: "", role: "", selector: "", query: null, index: 0, x: 0, y: 0 };
-  const fillers = { id: "", to: blank, value: "", url: null, key: "", button: "left", waitUntil: "domcontentloaded" };
+  const fillers = {
+    id: "",
+    to: blank,
+    value: "",
+    url: null,
+    key: "",
+    button: "left",
+    waitUntil: "domcontentloaded",
+  };
   const more = { fields: {}, files: [], path: [], scrollY: 0, fullPage: false, format: "png", condition: "" };
   await page.must([
     click({ ...blank, name: "Keep" }, { ...fillers, ...more }),
@@ -118,7 +130,11 @@ test("a ref follows a count and a prompt, and never another record's number", as
     const button = page.ref("button", name);
     await page.fails([click(button), click(button)], "STALE_TARGET");
   }
-  await page.must([click("Run"), fill(page.ref("textbox"), "x = 2"), click(page.ref("button", "Cart \\(0\\)"))]);
+  await page.must([
+    click("Run"),
+    fill(page.ref("textbox"), "x = 2"),
+    click(page.ref("button", "Cart \\(0\\)")),
+  ]);
   await page.logs("Delete invoice 1041", 17, "cart");
   await page.has("$('textarea').value", "x = 2");
 });
@@ -168,7 +184,9 @@ test("fields and ids may have the name of any member of a form or of the documen
   await page.has("[town.value, size.value, terms.checked, logged]", ["Lyon", "L", true, ["sent"]]);
 });
 
-const PARCEL = (drop) => `<div id=a style="width:90px;padding:20px;user-select:none">Parcel</div><p id=note></p>
+const PARCEL = (
+  drop,
+) => `<div id=a style="width:90px;padding:20px;user-select:none">Parcel</div><p id=note></p>
   <section id=z aria-label=Van style="margin-top:80px;height:120px">Van</section><script>
   let from;
   const move = (x, y) => a.style.transform = \`translate(\${x}px, \${y}px)\`;
@@ -178,7 +196,8 @@ const PARCEL = (drop) => `<div id=a style="width:90px;padding:20px;user-select:n
 const GLIDE = "a.style.transition = 'transform .9s'; a.style.transform = ''";
 const HOMEWARD = {
   "by a transition": GLIDE,
-  "by script": "let share = 1; const next = () => { share -= 0.02; move(x * share, y * share); share > 0.01 && requestAnimationFrame(next) }; next()",
+  "by script":
+    "let share = 1; const next = () => { share -= 0.02; move(x * share, y * share); share > 0.01 && requestAnimationFrame(next) }; next()",
   "with a message": `${GLIDE}; note.textContent = 'The van is full'`,
   "with a message in the goal": `${GLIDE}; z.append(' is full')`,
   "when its server says so": `fetch('/refuse').then(() => { ${GLIDE} })`,
@@ -191,7 +210,10 @@ for (const [name, drop] of Object.entries(HOMEWARD)) {
 }
 
 test("a drop is done once it has been taken, late or as a copy", async () => {
-  for (const drop of [`${GLIDE}; a.ontransitionend = () => z.append(a)`, `${GLIDE}; z.append(document.createElement('p')); z.lastChild.append('Parcel')`]) {
+  for (const drop of [
+    `${GLIDE}; a.ontransitionend = () => z.append(a)`,
+    `${GLIDE}; z.append(document.createElement('p')); z.lastChild.append('Parcel')`,
+  ]) {
     await page.open(PARCEL(drop));
     await page.must(drag("#a", "#z"));
     await page.has("z.textContent", "VanParcel");
@@ -214,7 +236,9 @@ test("scrolling loads what only the wheel loads, and leaves the page around alon
 });
 
 test("a region that moves by the wheel alone is scrolled, and not its page", async () => {
-  await page.open(`<div id=grid style="height:200px;overflow:hidden" onwheel="log(event.deltaY); return false">Rows</div>${gap(3000)}`);
+  await page.open(
+    `<div id=grid style="height:200px;overflow:hidden" onwheel="log(event.deltaY); return false">Rows</div>${gap(3000)}`,
+  );
   await page.must(step("scroll", "#grid", { scrollY: 150 }));
   await page.has("[logged, scrollY]", [[150], 0]);
 });

@@ -23,7 +23,14 @@ const amount = (locale, mark) => ({
   values: ["12.50", "1200", "-5", "1234567.8", "0.05"],
   meaning: Number,
 });
-const text = (take, can) => ({ take, show: "(state) => state", old: "old", values: ["Ada Lovelace", "a-b_c", "SAVE", "東京 x", "42"], meaning: String, can });
+const text = (take, can) => ({
+  take,
+  show: "(state) => state",
+  old: "old",
+  values: ["Ada Lovelace", "a-b_c", "SAVE", "東京 x", "42"],
+  meaning: String,
+  can,
+});
 const KINDS = {
   plain: text("(text) => text"),
   reverts: text("(_, state) => state", () => false),
@@ -33,8 +40,18 @@ const KINDS = {
   cuts: text("(text) => text.slice(0, 5)", (value) => value.length <= 5),
   "is English": amount("en-US", "."),
   "is German": amount("de-DE", ","),
-  "is a till": { ...amount("en-US", "."), take: "(text) => text.replace(/\\D/g, '') / 100", show: "(state) => state.toFixed(2)", can: (value) => value > 0 },
-  "is whole": { ...amount("de-DE", ","), take: "(text) => +text.replace(/\\D/g, '')", show: "(state) => state.toLocaleString('de-DE')", can: (value) => /^\d+$/.test(value) },
+  "is a till": {
+    ...amount("en-US", "."),
+    take: "(text) => text.replace(/\\D/g, '') / 100",
+    show: "(state) => state.toFixed(2)",
+    can: (value) => value > 0,
+  },
+  "is whole": {
+    ...amount("de-DE", ","),
+    take: "(text) => +text.replace(/\\D/g, '')",
+    show: "(state) => state.toLocaleString('de-DE')",
+    can: (value) => /^\d+$/.test(value),
+  },
 };
 const DELAYS = {
   "at once": "run()",
@@ -46,7 +63,12 @@ const DELAYS = {
 
 for (let seed = 1; seed <= SEEDS; seed++) {
   const pick = random(seed);
-  const [kind, event, delay, renders] = [Object.keys(KINDS), ["input", "change", "focusout"], Object.keys(DELAYS), [false, true]].map(pick);
+  const [kind, event, delay, renders] = [
+    Object.keys(KINDS),
+    ["input", "change", "focusout"],
+    Object.keys(DELAYS),
+    [false, true],
+  ].map(pick);
   const { take, show, old, values, meaning, can = () => true } = KINDS[kind];
   const value = pick(values);
   test(`${seed}: ${value} in a field that ${kind}, on ${event} ${delay}${renders ? ", rendered again" : ""}`, async () => {
@@ -69,7 +91,9 @@ for (let seed = 1; seed <= SEEDS; seed++) {
       p.addEventListener("${event}", () => { if (!isDrawing) ${DELAYS[delay]}; });
     </script>`);
     const reply = await page.rig.agent.run(fill({ name: "Field", index: 1 }, value));
-    const state = await page.evaluate("new Promise((resolve) => asked ? setTimeout(() => resolve(state), 500) : resolve(state))");
+    const state = await page.evaluate(
+      "new Promise((resolve) => asked ? setTimeout(() => resolve(state), 500) : resolve(state))",
+    );
     assert.equal(reply.ok, state === meaning(value), `it holds ${state}: ${reply.text}`);
     assert.equal(state, can(value) ? meaning(value) : old, reply.text);
   });

@@ -17,40 +17,119 @@ const INDENTING = `<textarea id=f></textarea><script>f.onbeforeinput = (event) =
   }
 }</script>`;
 const CODE = "if (a) {\n  b();\n  c();\n}";
-const boxes = (delay) => `<div id=g oninput="const box = event.target; setTimeout(() => box.nextSibling?.focus(), ${delay})"><input id=f maxlength=1>${"<input maxlength=1>".repeat(5)}</div>
+const boxes = (
+  delay,
+) => `<div id=g oninput="const box = event.target; setTimeout(() => box.nextSibling?.focus(), ${delay})"><input id=f maxlength=1>${"<input maxlength=1>".repeat(5)}</div>
   <script>model = () => [...g.children].map((it) => it.value).join("")</script>`;
-const editable = (change) => `<div id=f contenteditable oninput="${change}">old</div><script>model = () => f.innerText</script>`;
+const editable = (change) =>
+  `<div id=f contenteditable oninput="${change}">old</div><script>model = () => f.innerText</script>`;
 
 /** A page, and steps with what the field must then hold. */
 const CASES = {
-  "a date mask with a placeholder": [`<input id=f placeholder=MM/DD/YYYY ${SLASHES}>`, [fill, "2027-03-04", "03/04/2027"], [fill, "1/2/2027", "01/02/2027"], [fill, "1.2.2027", UNMET]],
-  "a date mask on a British page": [`<p lang=en-GB><input id=f ${SLASHES}>`, [fill, "2027-03-04", "04/03/2027"]],
-  "a date mask that does not tell its order": [`<input id=f ${SLASHES}>`, [fill, "2027-03-04", UNMET], [fill, "3/4/2027", "03/04/2027"]],
-  "a plain field that shows its notation": ["<input id=f placeholder='0,00'>", [fill, "1,234.50", "1234,50"], [fill, "1.200", UNMET]],
-  "whole numbers": [`<input id=f value=3 oninput="value=${DIGITS}&&(+${DIGITS}).toLocaleString('de')">`, [fill, "12,50", UNMET], [fill, "1200", "1.200"], [fill, "1.500", UNMET], [type, "0", "12.000"], [fill, "007", UNMET]],
-  "a till": [`<input id=f oninput="value=(${DIGITS}/100).toFixed(2).replace('.',',')">`, [fill, "1200", "1200,00"], [fill, "0.5", "0,50"]],
-  "a till with three decimals": [`<input id=f oninput="value=(${DIGITS}/1000).toFixed(3)">`, [fill, "1200", "1200.000"]],
-  "digits only": [`<input id=f oninput="value=${DIGITS}">`, [type, "-5", UNMET], [fill, "1-5", UNMET], [fill, "555-010-2000", "5550102000"]],
-  "a number input": ["<input id=f type=number step=any>", [type, "12,50", UNMET], [fill, "12,50", "12.50"], [fill, "$1,200", "1200"], [type, "5", "12005"]],
-  "a date input": ["<input id=f type=date>", [fill, "4 March 2027", "2027-03-04"], [fill, "1/2/2027", UNMET], [type, "2028-05-06", "2028-05-06"]],
+  "a date mask with a placeholder": [
+    `<input id=f placeholder=MM/DD/YYYY ${SLASHES}>`,
+    [fill, "2027-03-04", "03/04/2027"],
+    [fill, "1/2/2027", "01/02/2027"],
+    [fill, "1.2.2027", UNMET],
+  ],
+  "a date mask on a British page": [
+    `<p lang=en-GB><input id=f ${SLASHES}>`,
+    [fill, "2027-03-04", "04/03/2027"],
+  ],
+  "a date mask that does not tell its order": [
+    `<input id=f ${SLASHES}>`,
+    [fill, "2027-03-04", UNMET],
+    [fill, "3/4/2027", "03/04/2027"],
+  ],
+  "a plain field that shows its notation": [
+    "<input id=f placeholder='0,00'>",
+    [fill, "1,234.50", "1234,50"],
+    [fill, "1.200", UNMET],
+  ],
+  "whole numbers": [
+    `<input id=f value=3 oninput="value=${DIGITS}&&(+${DIGITS}).toLocaleString('de')">`,
+    [fill, "12,50", UNMET],
+    [fill, "1200", "1.200"],
+    [fill, "1.500", UNMET],
+    [type, "0", "12.000"],
+    [fill, "007", UNMET],
+  ],
+  "a till": [
+    `<input id=f oninput="value=(${DIGITS}/100).toFixed(2).replace('.',',')">`,
+    [fill, "1200", "1200,00"],
+    [fill, "0.5", "0,50"],
+  ],
+  "a till with three decimals": [
+    `<input id=f oninput="value=(${DIGITS}/1000).toFixed(3)">`,
+    [fill, "1200", "1200.000"],
+  ],
+  "digits only": [
+    `<input id=f oninput="value=${DIGITS}">`,
+    [type, "-5", UNMET],
+    [fill, "1-5", UNMET],
+    [fill, "555-010-2000", "5550102000"],
+  ],
+  "a number input": [
+    "<input id=f type=number step=any>",
+    [type, "12,50", UNMET],
+    [fill, "12,50", "12.50"],
+    [fill, "$1,200", "1200"],
+    [type, "5", "12005"],
+  ],
+  "a date input": [
+    "<input id=f type=date>",
+    [fill, "4 March 2027", "2027-03-04"],
+    [fill, "1/2/2027", UNMET],
+    [type, "2028-05-06", "2028-05-06"],
+  ],
   "a time input": ["<input id=f type=time>", [fill, "2:30 PM", "14:30"]],
   "a field of one line": ["<input id=f value=old>", [fill, "one\ntwo", UNMET], [fill, "1.200", "1.200"]],
-  "a field that its focus clears": [`<input id=f onfocus="setTimeout(() => value = '', 120)">`, [fill, "ada@example.test", "ada@example.test"]],
-  "a field that caps its value when it is left": [`<input id=f value=1 onchange="value=Math.min(value,9)">`, [fill, "12", UNMET], [type, "2", UNMET]],
-  "a text area that indents and closes brackets": [INDENTING, [fill, CODE, CODE], [fill, "", ""], [type, CODE, CODE]],
-  "an editor that joins lines": [editable("if (children.length) textContent = textContent"), [fill, "One.\n\nTwo.", UNMET]],
-  "an editor that keeps the last line": [editable("const lines = innerText.split('\\n'); if (lines.length > 2) innerText = lines.at(-1)"), [fill, "1\n2\n3\n4\n5", UNMET]],
-  "an editor that drops spaces": [editable("if (/\\s/.test(textContent)) textContent = textContent.replace(/\\s/g, '')"), [fill, "a b c", UNMET]],
-  "boxes that move the focus late": [boxes(60), [fill, "481516", "481516"], [fill, "48151", UNMET], [type, "234200", "234200"]],
+  "a field that its focus clears": [
+    `<input id=f onfocus="setTimeout(() => value = '', 120)">`,
+    [fill, "ada@example.test", "ada@example.test"],
+  ],
+  "a field that caps its value when it is left": [
+    `<input id=f value=1 onchange="value=Math.min(value,9)">`,
+    [fill, "12", UNMET],
+    [type, "2", UNMET],
+  ],
+  "a text area that indents and closes brackets": [
+    INDENTING,
+    [fill, CODE, CODE],
+    [fill, "", ""],
+    [type, CODE, CODE],
+  ],
+  "an editor that joins lines": [
+    editable("if (children.length) textContent = textContent"),
+    [fill, "One.\n\nTwo.", UNMET],
+  ],
+  "an editor that keeps the last line": [
+    editable("const lines = innerText.split('\\n'); if (lines.length > 2) innerText = lines.at(-1)"),
+    [fill, "1\n2\n3\n4\n5", UNMET],
+  ],
+  "an editor that drops spaces": [
+    editable("if (/\\s/.test(textContent)) textContent = textContent.replace(/\\s/g, '')"),
+    [fill, "a b c", UNMET],
+  ],
+  "boxes that move the focus late": [
+    boxes(60),
+    [fill, "481516", "481516"],
+    [fill, "48151", UNMET],
+    [type, "234200", "234200"],
+  ],
   "a switch whose input is out of step": [
     `<span id=w><input id=f type=checkbox role=switch aria-checked=false style="position:absolute;opacity:0;width:0;height:0"><span style="display:inline-block;width:40px;height:20px"></span></span>
     <script>let on = false; model = () => on; w.onclick = (event) => { event.preventDefault(); f.ariaChecked = on = !on; queueMicrotask(() => f.checked = on) }</script>`,
-    [fill, "true", true], [fill, "true", true], [fill, "false", false],
+    [fill, "true", true],
+    [fill, "true", true],
+    [fill, "false", false],
   ],
   "a tag field": [
     `<ul id=l></ul><input id=f oninput="if (value.endsWith(',')) { if (value !== 'mars,') l.append(Object.assign(document.createElement('li'), {textContent: value.slice(0, -1)})); value = '' }">
     <script>model = () => l.innerText</script>`,
-    [type, "norway,", "norway"], [type, "mars,", UNMET], [fill, "peru,", "norway\nperu"],
+    [type, "norway,", "norway"],
+    [type, "mars,", UNMET],
+    [fill, "peru,", "norway\nperu"],
   ],
 };
 for (const [name, [html, ...rows]] of Object.entries(CASES)) {
@@ -61,15 +140,23 @@ for (const [name, [html, ...rows]] of Object.entries(CASES)) {
 }
 
 test("a mixed toggle ends up as asked, wherever its first click leads", async () => {
-  for (const [next, wanted] of [["== 'false'", "true"], ["== 'false'", "false"], ["!= 'true'", "false"]]) {
-    await page.open(`<div id=f role=checkbox tabindex=0 aria-checked=mixed onclick="ariaChecked = ariaChecked ${next}">All</div>`);
+  for (const [next, wanted] of [
+    ["== 'false'", "true"],
+    ["== 'false'", "false"],
+    ["!= 'true'", "false"],
+  ]) {
+    await page.open(
+      `<div id=f role=checkbox tabindex=0 aria-checked=mixed onclick="ariaChecked = ariaChecked ${next}">All</div>`,
+    );
     await page.must(fill("#f", wanted));
     await page.has("f.ariaChecked", wanted);
   }
 });
 
 test("a field that leaves the page unread is uncertain, unless its value is shown in its place", async () => {
-  await page.open(`<p><input id=f oninput="setTimeout(() => remove(), 50)"></p><p><input id=g onblur="replaceWith(value)"></p>`);
+  await page.open(
+    `<p><input id=f oninput="setTimeout(() => remove(), 50)"></p><p><input id=g onblur="replaceWith(value)"></p>`,
+  );
   assert.equal((await page.fails(fill("#f", "x"), "VALUE_MISMATCH")).error.uncertain, true);
   await page.must(fill("#g", "New title"));
 });

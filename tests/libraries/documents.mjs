@@ -12,13 +12,17 @@ const TEXTS = [
   "if a:\n    b()\n  c",
   "",
 ];
-const MARKDOWN = "## Plan\n\nBring **boots** and a *hat*, see [the map](https://example.test/map).\n\n- one\n- two";
+const MARKDOWN =
+  "## Plan\n\nBring **boots** and a *hat*, see [the map](https://example.test/map).\n\n- one\n- two";
 
 /** Each run of text with the tags around it that give it a format. */
 function formats() {
   const names = { B: "strong", I: "em" };
   const runs = [];
-  const walker = document.createTreeWalker(new DOMParser().parseFromString(model.html(), "text/html").body, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(
+    new DOMParser().parseFromString(model.html(), "text/html").body,
+    NodeFilter.SHOW_TEXT,
+  );
   while (walker.nextNode()) {
     const tags = new Set();
     for (let at = walker.currentNode.parentElement; at; at = at.parentElement) {
@@ -29,7 +33,9 @@ function formats() {
     if (runs.at(-1)?.[0] === format) runs.at(-1)[1] += text;
     else if (text.trim()) runs.push([format, text]);
   }
-  return runs.map(([format, text]) => (format ? `${format}:${text.trim()}` : text.trim().replace(/\s*\n\s*/g, "")));
+  return runs.map(([format, text]) =>
+    format ? `${format}:${text.trim()}` : text.trim().replace(/\s*\n\s*/g, ""),
+  );
 }
 
 /** `open(html)` shows the editor with that content. */
@@ -48,13 +54,26 @@ export function testRichEditor(name, page, editor, open) {
   test(`${name} takes Markdown as formats`, async () => {
     await open(PRICES);
     await page.must({ ...fill(editor, MARKDOWN), markdown: true });
-    await page.has(formats, ["h2:Plan", "Bring", "strong:boots", "and a", "em:hat", ", see", "https://example.test/map:the map", ".", "li:onetwo"]);
+    await page.has(formats, [
+      "h2:Plan",
+      "Bring",
+      "strong:boots",
+      "and a",
+      "em:hat",
+      ", see",
+      "https://example.test/map:the map",
+      ".",
+      "li:onetwo",
+    ]);
   });
 
   test(`${name} changes one passage, and keeps the rest`, async () => {
     await open(PRICES);
     const replace = (find, value) => step("replaceText", editor, { find, value });
-    assert.equal((await page.fails(replace("rules", "terms"), "AMBIGUOUS_TARGET")).error.candidates.length, 2);
+    assert.equal(
+      (await page.fails(replace("rules", "terms"), "AMBIGUOUS_TARGET")).error.candidates.length,
+      2,
+    );
     await page.fails(replace("50 EUR", "55 EUR"), "TARGET_NOT_FOUND");
     await page.must([replace("40 EUR", "55 EUR"), replace("the rules", "our terms"), replace(" a day", "")]);
     await page.must([step("selectText", editor, { find: "free" }), press("Mod+B")]);

@@ -10,7 +10,9 @@ const tags = {};
 const load = async (entry) => (tags[entry] ??= await bundle(page.rig.site, `editors/${entry}`));
 
 async function open(entry, script) {
-  await page.open(`<div id=e style="height:300px"></div>${await load(entry)}<script>const model = ${script}</script>`);
+  await page.open(
+    `<div id=e style="height:300px"></div>${await load(entry)}<script>const model = ${script}</script>`,
+  );
 }
 
 const PYTHON = 'def f(p):\n    if p:\n\t\treturn {"a": [1, (2,\n\n    print("名 🙂")  \n';
@@ -21,14 +23,22 @@ const CODE_EDITORS = {
   "CodeMirror 5": ["code.mjs", (text) => `editors.codeMirror5(e, ${text})`],
   "CodeMirror 6": ["code.mjs", (text) => `editors.codeMirror6(e, ${text})`],
   Ace: ["code.mjs", (text) => `editors.ace(e, ${text})`],
-  "A text area": ["code.mjs", (text) => `(e.innerHTML = "<textarea></textarea>", e.firstChild.value = ${text}, () => e.firstChild.value)`],
+  "A text area": [
+    "code.mjs",
+    (text) =>
+      `(e.innerHTML = "<textarea></textarea>", e.firstChild.value = ${text}, () => e.firstChild.value)`,
+  ],
 };
 for (const [name, [entry, script]] of Object.entries(CODE_EDITORS)) {
   test(`${name} is read whole, and edited exactly`, async () => {
     await open(entry, script(JSON.stringify(LONG)));
-    const extract = async (more) => (await page.rig.agent.observe("extract", { target: EDITOR, maxChars: 20000, ...more })).result;
+    const extract = async (more) =>
+      (await page.rig.agent.observe("extract", { target: EDITOR, maxChars: 20000, ...more })).result;
     assert.equal((await extract()).text, LONG);
-    assert.deepEqual(await extract({ lines: "180-181" }), { lines: "180-181 of 400", text: "    line(180)\nline(181)" });
+    assert.deepEqual(await extract({ lines: "180-181" }), {
+      lines: "180-181 of 400",
+      text: "    line(180)\nline(181)",
+    });
 
     await page.fails(step("replaceText", EDITOR, { find: "line(39", value: "x" }), "AMBIGUOUS_TARGET");
     await page.must(step("replaceText", EDITOR, { find: "line(390)", value: "if (a) {\n  b(" }));
@@ -54,9 +64,17 @@ test("an editor is filled by the text area that it replaced, and not when it is 
   await page.has("model()", "old");
 });
 
-const RICH_EDITORS = { ProseMirror: "proseMirror", Lexical: "lexical", "Draft.js": "draft", Quill: "quill", "An editable region": "plain" };
+const RICH_EDITORS = {
+  ProseMirror: "proseMirror",
+  Lexical: "lexical",
+  "Draft.js": "draft",
+  Quill: "quill",
+  "An editable region": "plain",
+};
 for (const [name, start] of Object.entries(RICH_EDITORS)) {
-  testRichEditor(name, page, EDITOR, (html) => open("rich.jsx", `editors.${start}(e, ${JSON.stringify(html)})`));
+  testRichEditor(name, page, EDITOR, (html) =>
+    open("rich.jsx", `editors.${start}(e, ${JSON.stringify(html)})`),
+  );
 }
 
 testRichEditor("TinyMCE", page, { selector: ".tox-tinymce" }, async (html) => {

@@ -75,14 +75,13 @@ impl Cx {
         Ok(question.concerns.clone())
     }
 
-    /// For what no token, grant or `--approvals off` covers. Fails with `refusal` if nobody says yes or no.
-    pub(super) async fn approve_by_person(&self, concern: Concern, refusal: Error) -> Result<()> {
+    /// For what no token, grant or `--approvals off` covers. With a `refusal`, it fails so if nobody is asked.
+    pub(super) async fn approve_by_person(&self, concern: Concern, refusal: Option<&Error>) -> Result<()> {
         let origin = self.current_origin().await?;
         let commits = || self.bound_tab().map(|tab| tab.commits());
         let before = commits();
         let pause = Pause::begin(self, origin, vec![concern], true)?;
-        let is_patient = self.rules.borrow().approvals == Approvals::Ask;
-        self.wait_for_person(&pause.1, (!is_patient).then_some(refusal)).await?;
+        self.wait_for_person(&pause.1, refusal).await?;
         if commits() == before { Ok(()) } else { Err(changed_meanwhile("The tab went to another page")) }
     }
 
@@ -119,35 +118,33 @@ impl Cx {
         self.bound_tab().map(|tab| origin_of(&tab.url())).unwrap_or_default()
     }
 
-    /// With `unasked`, it does not wait on the popup alone. That is then the error.
-    async fn wait_for_person(&self, question: &Question, unasked: Option<Error>) -> Result<Span> {
+    async fn wait_for_person(&self, question: &Question, refusal: Option<&Error>) -> Result<Span> {
         let Engine { browser, changed, .. } = &*self.engine;
         let reasons: Vec<&str> = question.concerns.iter().map(|concern| concern.reason.as_str()).collect();
         let text = format!("Allow this on {}? {}", question.origin, reasons.join("; "));
         let asked = self.ask_host(HostRequest::AskPerson { question: self.hide_secrets(&text) });
-        let gave_up = RefCell::new(None);
+        let (mode, is_unheard) = (self.rules().approvals, Cell::new(false));
         let through_host = async {
             if let Ok(Value::Bool(allowed)) = asked.await {
                 question.answer.update(|given| given.or(Some(allowed.then_some(Span::Once))));
             } else {
-                gave_up.replace(unasked);
+                // A person who expects no questions will not look at the popup.
+                is_unheard.set(mode != Approvals::Ask);
             }
             changed.ring();
             std::future::pending().await
         };
         let waiting = async {
             loop {
-                let heard = || question.answer.get().map(Ok).or_else(|| gave_up.take().map(Err));
-                match browser.within(WAIT_FOR_PERSON_MS, changed.until(heard)).await {
-                    Some(Ok(answer)) => return answer.ok_or_else(denied),
-                    Some(Err(refusal)) => {
-                        // A caller that knows tokens can tell the person to answer in the popup.
-                        if self.rules().approvals == Approvals::Token {
-                            self.wait_for_token(question).await?;
-                        }
-                        return question.answer.get().ok_or(refusal)?.ok_or_else(denied);
-                    }
+                let heard = || question.answer.get().map(Some).or(is_unheard.take().then_some(None));
+                match browser.within(WAIT_FOR_PERSON_MS, changed.until(heard)).await.flatten() {
+                    Some(answer) => return answer.ok_or_else(denied),
+                    None if mode == Approvals::Off && refusal.is_some() => {}
+                    // The caller can tell the person to answer in the popup.
                     None => self.wait_for_token(question).await?,
+                }
+                if let Some(refusal) = refusal.filter(|_| mode != Approvals::Ask) {
+                    return question.answer.get().ok_or_else(|| refusal.clone())?.ok_or_else(denied);
                 }
             }
         };

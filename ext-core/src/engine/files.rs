@@ -36,8 +36,8 @@ impl Cx {
 
     pub(super) async fn admit_files(&self, paths: &[String]) -> Result<Vec<File>> {
         let files = self.judge_files(paths).await?;
-        if let Some(refusal) = files.iter().find_map(|file| file.refusal.clone()) {
-            self.approve_by_person(concern(&files), refusal).await?;
+        if let Some(refusal) = files.iter().find_map(|file| file.refusal.as_ref()) {
+            self.approve_by_person(concern(&files), Some(refusal)).await?;
         }
         Ok(files)
     }

@@ -15,7 +15,7 @@ use crate::protocol::Result;
 use crate::protocol::requests::TabId;
 
 const KEY: &str = "engine";
-const VERSION: u32 = 2;
+const VERSION: u32 = 1;
 const STOPPING_MS: f64 = 500.0;
 const REFS_PER_RESERVATION: u64 = 500;
 
@@ -25,7 +25,9 @@ struct Saved {
     version: u32,
     refs_reserved: u64,
     sessions: BTreeMap<String, SessionState>,
-    tabs: Vec<(TabId, Holding, Share)>,
+    tabs: Vec<(TabId, Holding)>,
+    #[serde(default)]
+    shares: BTreeMap<TabId, Share>,
 }
 
 impl Engine {
@@ -35,11 +37,8 @@ impl Engine {
             version: VERSION,
             refs_reserved: self.refs_reserved.get(),
             sessions: self.sessions().iter().map(|it| (it.id.clone(), it.state.borrow().clone())).collect(),
-            tabs: self
-                .all_tabs()
-                .iter()
-                .map(|tab| (tab.id, tab.holding.clone(), tab.share.borrow().clone()))
-                .collect(),
+            tabs: self.all_tabs().iter().map(|tab| (tab.id, tab.holding.clone())).collect(),
+            shares: self.all_tabs().iter().map(|tab| (tab.id, tab.share.borrow().clone())).collect(),
         };
         self.browser.fire("storage.session.set", json!([{ KEY: saved }]));
     }
@@ -58,11 +57,12 @@ impl Engine {
         self.refs.set(spent);
         self.refs_reserved.set(spent);
         // The tabs of a record that cannot be read stay open, as the person's.
-        let Stored::Read(saved) = Stored::<Saved>::of(&stored[KEY], VERSION) else { return Ok(()) };
+        let Stored::Read(mut saved) = Stored::<Saved>::of(&stored[KEY], VERSION) else { return Ok(()) };
         for (id, state) in saved.sessions {
             self.sessions.borrow_mut().insert(id.clone(), Session::new(id, state, self.browser.now())?);
         }
-        for (id, holding, share) in saved.tabs {
+        for (id, holding) in saved.tabs {
+            let share = saved.shares.remove(&id).unwrap_or_default();
             if self.browser.api("tabs.get", json!([id])).await.is_ok() {
                 self.tabs.borrow_mut().insert(id, Tab::new(self, id, holding, share));
             }

@@ -65,7 +65,9 @@ pub struct Wanted {
 pub enum Misfit {
     #[error("it can be read as {0} or as {1}. Write it in one of those ways")]
     TwoReadings(String, String),
-    #[error("it does not say whether the day or the month comes first. Write it as the page needs it: {0} or {1}")]
+    #[error(
+        "it does not say whether the day or the month comes first. Write it as the page needs it: {0} or {1}"
+    )]
     UnknownOrder(String, String),
     #[error("it takes whole numbers only")]
     Fraction,
@@ -85,9 +87,13 @@ impl Notation {
         let local_mark = hints.takes_decimals.then(|| number::decimal_of(&hints.local_number)).flatten();
         let local_pattern = Pattern::of_example(&hints.local_date, None);
         let local_order = local_pattern.as_ref().and_then(Pattern::order);
-        let stated = std::iter::once(&hints.placeholder).chain(&hints.captions).find_map(|it| Pattern::in_hint(it));
+        let stated =
+            std::iter::once(&hints.placeholder).chain(&hints.captions).find_map(|it| Pattern::in_hint(it));
         Self {
-            decimal: examples().filter(is_amount).find_map(number::decimal_of).or(local_mark.filter(|it| *it == ',')),
+            decimal: examples()
+                .filter(is_amount)
+                .find_map(number::decimal_of)
+                .or(local_mark.filter(|it| *it == ',')),
             pattern: stated.or_else(|| examples().find_map(|it| Pattern::of_example(it, local_order))),
             local_pattern,
             months: hints.months.clone(),
@@ -130,13 +136,19 @@ impl Wanted {
             Meaning::Number(number) => number.spellings(&self.text, notation)?,
             Meaning::Moment(readings) => {
                 let known = moment::choose(readings, &self.text, notation.order())?;
-                let written = known.zip(notation.pattern.as_ref()).and_then(|(it, pattern)| pattern.write(it));
+                let written =
+                    known.zip(notation.pattern.as_ref()).and_then(|(it, pattern)| pattern.write(it));
                 let clock = known.filter(|it| it.year.is_none()).into_iter().flat_map(Pattern::clocks);
                 written.into_iter().chain([given, moment::padded(&self.text)]).chain(clock).collect()
             }
         };
         let mut seen = Vec::new();
-        spellings.retain(|it| !seen.contains(it) && { seen.push(it.clone()); true });
+        spellings.retain(|it| {
+            !seen.contains(it) && {
+                seen.push(it.clone());
+                true
+            }
+        });
         Ok(spellings)
     }
 
@@ -152,7 +164,10 @@ impl Wanted {
             _ if held == self.text => true,
             Meaning::Exact => false,
             // A mask shows its frame in a field that is empty.
-            Meaning::Text if self.text.is_empty() => (!held.contains(char::is_alphanumeric) && held.contains('_')) || (held.contains("yy") && digits(held).is_empty() && Pattern::in_hint(held).is_some()),
+            Meaning::Text if self.text.is_empty() => {
+                (!held.contains(char::is_alphanumeric) && held.contains('_'))
+                    || (held.contains("yy") && digits(held).is_empty() && Pattern::in_hint(held).is_some())
+            }
             Meaning::Text => code::is_formatted(&self.text, held),
             Meaning::Number(wanted) => match Written::parse(held) {
                 Some(number) => wanted.is_held_as(&number, notation),
@@ -188,7 +203,9 @@ impl Wanted {
     /// Unless day and month could be either way round.
     pub fn date(&self) -> Option<Moment> {
         match &self.meaning {
-            Meaning::Moment(readings) if readings.len() == 1 => readings.first().map(|it| it.0).filter(|it| it.day.is_some()),
+            Meaning::Moment(readings) if readings.len() == 1 => {
+                readings.first().map(|it| it.0).filter(|it| it.day.is_some())
+            }
             _ => None,
         }
     }

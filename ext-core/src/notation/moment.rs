@@ -5,7 +5,17 @@ use regex_lite::Regex;
 use super::Misfit;
 
 pub const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
     "December",
 ];
 const FILLERS: [&str; 12] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun", "of", "de", "at", "г", "r"];
@@ -86,14 +96,17 @@ pub fn readings(text: &str, months: &[String]) -> Vec<(Moment, Option<Order>)> {
 
 /// `None` for a time that no clock shows.
 pub(super) fn split_time(text: &str) -> Option<(&str, Option<Time>)> {
-    let clock = Regex::new(r"(?i)(?:^|[ T,]+)(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.? ?m\.?)?$").ok()?;
+    let clock =
+        Regex::new(r"(?i)(?:^|[ T,]+)(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.? ?m\.?)?$").ok()?;
     let Some(found) = clock.captures(text).filter(|it| it.get(2).or(it.get(4)).is_some()) else {
         return Some((text, None));
     };
     let number = |at| found.get(at).map_or(Some(0), |it| it.as_str().parse::<i8>().ok());
     let hour = match (number(1)?, found.get(4)) {
         (hour, None) => hour,
-        (hour @ 1..=12, Some(half)) => hour % 12 + if half.as_str().eq_ignore_ascii_case("p") { 12 } else { 0 },
+        (hour @ 1..=12, Some(half)) => {
+            hour % 12 + if half.as_str().eq_ignore_ascii_case("p") { 12 } else { 0 }
+        }
         _ => return None,
     };
     let (minute, second) = (number(2)?, number(3)?);
@@ -106,7 +119,8 @@ fn dates(text: &str, months: &[String]) -> Vec<(Moment, Option<Order>)> {
     for word in text.split(['/', '-', '.', ',', ' ']).filter(|it| !it.is_empty()) {
         let number = ["st", "nd", "rd", "th"].iter().find_map(|it| word.strip_suffix(it)).unwrap_or(word);
         let lower = word.to_lowercase();
-        let is_filler = |it: &&str| lower == *it || (it.len() == 3 && lower.starts_with(it) && lower.ends_with("day"));
+        let is_filler =
+            |it: &&str| lower == *it || (it.len() == 3 && lower.starts_with(it) && lower.ends_with("day"));
         match month_named(&lower, months) {
             _ if !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit()) => numbers.push(number),
             Some(month) if named.is_none() => named = Some(month),
@@ -114,14 +128,18 @@ fn dates(text: &str, months: &[String]) -> Vec<(Moment, Option<Order>)> {
             _ => return Vec::new(),
         }
     }
-    let of = |year: &str, month: &str, day| Moment::of(year, month.parse().ok().filter(|_| month.len() <= 2)?, day);
+    let of = |year: &str, month: &str, day| {
+        Moment::of(year, month.parse().ok().filter(|_| month.len() <= 2)?, day)
+    };
     let found = match (named, numbers.as_slice()) {
         (Some(month), [year]) if year.len() == 4 => vec![(Moment::of(year, month, None), None)],
         (Some(month), [year, day]) if year.len() == 4 => vec![(Moment::of(year, month, Some(day)), None)],
         (Some(month), [day, year]) => vec![(Moment::of(year, month, Some(day)), None)],
         (None, [year, month]) if year.len() == 4 => vec![(of(year, month, None), None)],
         (None, [month, year]) if year.len() == 4 || text.contains('/') => vec![(of(year, month, None), None)],
-        (None, [year, month, day]) if year.len() == 4 => vec![(of(year, month, Some(day)), Some(Order::YearFirst))],
+        (None, [year, month, day]) if year.len() == 4 => {
+            vec![(of(year, month, Some(day)), Some(Order::YearFirst))]
+        }
         (None, [one, other, year]) => vec![
             (of(year, other, Some(one)), Some(Order::DayFirst)),
             (of(year, one, Some(other)), Some(Order::MonthFirst)),

@@ -32,7 +32,9 @@ impl Number {
     fn read(core: &str, decimal: char, is_negative: bool) -> Option<Self> {
         let (whole, fraction) = core.split_once(decimal).unwrap_or((core, ""));
         let groups: Vec<&str> = match whole.chars().find(|it| !it.is_ascii_digit()) {
-            Some(separator) if MARKS.contains(&separator) || "'’".contains(separator) || separator.is_whitespace() => {
+            Some(separator)
+                if MARKS.contains(&separator) || "'’".contains(separator) || separator.is_whitespace() =>
+            {
                 whole.split(separator).collect()
             }
             _ => vec![whole],
@@ -48,7 +50,8 @@ impl Number {
             _ => true,
         };
         let is_digits = groups.iter().chain([&fraction]).all(|it| it.bytes().all(|it| it.is_ascii_digit()));
-        let (whole, fraction) = (groups.concat().trim_start_matches('0').to_owned(), fraction.trim_end_matches('0'));
+        let (whole, fraction) =
+            (groups.concat().trim_start_matches('0').to_owned(), fraction.trim_end_matches('0'));
         let is_negative = is_negative && !(whole.is_empty() && fraction.is_empty());
         (is_grouped && is_digits).then(|| Self { is_negative, whole, fraction: fraction.to_owned() })
     }
@@ -74,22 +77,29 @@ impl Written {
     pub fn parse(text: &str) -> Option<Self> {
         // A mask shows where digits may still go.
         let text = Some(text).filter(|it| it.len() <= MAX_CHARS)?.replace('_', "");
-        let (first, last) = (text.find(|it: char| it.is_ascii_digit())?, text.rfind(|it: char| it.is_ascii_digit())?);
+        let (first, last) =
+            (text.find(|it: char| it.is_ascii_digit())?, text.rfind(|it: char| it.is_ascii_digit())?);
         let before = &text[..first];
         let has_no_whole = before.strip_suffix(MARKS).is_some_and(|it| !it.ends_with(char::is_alphabetic));
         let first = first - usize::from(has_no_whole);
-        let (before, core, after) = (&text[..first], &text[first..=last], text[last + 1..].trim_start_matches(MARKS));
+        let (before, core, after) =
+            (&text[..first], &text[first..=last], text[last + 1..].trim_start_matches(MARKS));
         let is_bracketed = before.contains('(') && after.contains(')');
         let is_negative = before.contains(MINUS) || after.trim().ends_with(MINUS) || is_bracketed;
-        let is_unit = |it: &char| !(it.is_whitespace() || MINUS.contains(it) || *it == '+' || (is_bracketed && "()".contains(*it)));
+        let is_unit = |it: &char| {
+            !(it.is_whitespace() || MINUS.contains(it) || *it == '+' || (is_bracketed && "()".contains(*it)))
+        };
         let unit: String = before.chars().chain(after.chars()).filter(is_unit).collect();
         // Letters that touch the digits make a code, unless they are a currency's.
-        let is_code = before.trim_end_matches(MINUS).ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
+        let is_code = before.trim_end_matches(MINUS).ends_with(char::is_alphabetic)
+            || after.starts_with(char::is_alphabetic);
         if is_code || unit.chars().count() > MAX_UNIT_LETTERS || unit.contains(['(', ')', '/', ':']) {
             return None;
         }
-        let mut readings: Vec<(Number, char)> =
-            MARKS.into_iter().filter_map(|mark| Some((Number::read(core, mark, is_negative)?, mark))).collect();
+        let mut readings: Vec<(Number, char)> = MARKS
+            .into_iter()
+            .filter_map(|mark| Some((Number::read(core, mark, is_negative)?, mark)))
+            .collect();
         readings.dedup_by(|one, other| one.0 == other.0);
         (!readings.is_empty()).then(|| Self { readings, unit, core: core.to_owned() })
     }
@@ -102,7 +112,9 @@ impl Written {
     /// Whether it may be a phone or card number.
     pub fn is_digits(&self) -> bool {
         let number = self.meant();
-        !number.is_negative && self.unit.is_empty() && self.core.chars().all(|it| it.is_ascii_digit() || it == ' ')
+        !number.is_negative
+            && self.unit.is_empty()
+            && self.core.chars().all(|it| it.is_ascii_digit() || it == ' ')
     }
 
     pub fn meant(&self) -> &Number {
@@ -124,7 +136,9 @@ impl Written {
     pub(super) fn spellings(&self, given: &str, notation: &Notation) -> Result<Vec<String>, Misfit> {
         let number = self.meant();
         match (self.readings.as_slice(), notation.places) {
-            ([(one, _), (other, _)], _) if notation.decimal == Some(',') || (notation.is_whole && !one.fraction.is_empty()) => {
+            ([(one, _), (other, _)], _)
+                if notation.decimal == Some(',') || (notation.is_whole && !one.fraction.is_empty()) =>
+            {
                 return Err(Misfit::TwoReadings(one.to_string(), other.to_string()));
             }
             _ if notation.is_whole && !number.fraction.is_empty() => return Err(Misfit::Fraction),
@@ -137,7 +151,9 @@ impl Written {
         let places = if notation.is_whole { 0 } else { self.places() };
         let is_foreign = notation.is_numeric
             || (notation.is_whole && !self.is_digits())
-            || notation.decimal.is_some_and(|mark| Number::read(&self.core, mark, number.is_negative).as_ref() != Some(number));
+            || notation.decimal.is_some_and(|mark| {
+                Number::read(&self.core, mark, number.is_negative).as_ref() != Some(number)
+            });
         let as_given = (!is_foreign).then(|| given.to_owned());
         Ok(as_given.into_iter().chain([number.write(decimal, places), number.write(decimal, 0)]).collect())
     }
@@ -148,9 +164,12 @@ impl Written {
             Some(decimal) => *mark == decimal,
             None => !notation.is_whole || number.fraction.is_empty(),
         };
-        let keeps_zeros = notation.is_numeric || !self.has_leading_zero() || digits(&self.core) == digits(&held.core);
+        let keeps_zeros =
+            notation.is_numeric || !self.has_leading_zero() || digits(&self.core) == digits(&held.core);
         let has_unit = self.unit.is_empty() || held.unit.is_empty() || held.unit.contains(&self.unit);
-        keeps_zeros && has_unit && held.readings.iter().filter(counts).any(|(number, _)| number == self.meant())
+        keeps_zeros
+            && has_unit
+            && held.readings.iter().filter(counts).any(|(number, _)| number == self.meant())
     }
 }
 
@@ -167,7 +186,8 @@ pub fn decimal_of(example: &str) -> Option<char> {
 pub fn till_of(shown: &str) -> Option<(char, usize)> {
     let written = Written::parse(shown)?;
     let (number, mark) = written.readings.first()?;
-    (number.whole.is_empty() && number.fraction.trim_start_matches('0').len() == 1).then_some((*mark, number.fraction.len()))
+    (number.whole.is_empty() && number.fraction.trim_start_matches('0').len() == 1)
+        .then_some((*mark, number.fraction.len()))
 }
 
 /// From what a field shows after `whole`, a mark and `5` were typed: the mark that it took as its decimal one.

@@ -28,7 +28,8 @@ impl Pattern {
     /// From words such as `MM/DD/YYYY`, `TT.MM.JJJJ`, `Expiry (MM / YY)` or `hh:mm AM`.
     pub fn in_hint(hint: &str) -> Option<Self> {
         let hint: String = hint.chars().take(MAX_HINT_CHARS).flat_map(char::to_lowercase).collect();
-        let clock = Regex::new(r"\b(?:hh?:(?:mm|ii)|--:--)(:ss|:--)?( ?(?:[ap]m|aa?|tt|--)(?:$|\W))?").ok()?;
+        let clock =
+            Regex::new(r"\b(?:hh?:(?:mm|ii)|--:--)(:ss|:--)?( ?(?:[ap]m|aa?|tt|--)(?:$|\W))?").ok()?;
         let found = clock.captures(&hint);
         let time = found.as_ref().map(|it| clock_format(it.get(1).is_some(), it.get(2).is_some()));
         let before = found.and_then(|it| hint.get(..it.get(0)?.start())).unwrap_or(&hint);
@@ -44,7 +45,9 @@ impl Pattern {
         let time = time.map(|_| clock_format(example.matches(':').count() == 2, is_of_twelve));
         if date.is_empty() {
             // "9:30" says nothing of how the afternoon is written.
-            return time.filter(|_| is_of_twelve || example.get(..2).is_some_and(|it| ("13".."24").contains(&it))).map(Self);
+            return time
+                .filter(|_| is_of_twelve || example.get(..2).is_some_and(|it| ("13".."24").contains(&it)))
+                .map(Self);
         }
         let separator = date.split(|it: char| it.is_ascii_digit()).find(|it| !it.is_empty())?;
         let order = match moment::readings(date, &[]).as_slice() {
@@ -107,7 +110,9 @@ impl Pattern {
     /// A time of day on each kind of clock.
     pub fn clocks(moment: Moment) -> impl Iterator<Item = String> {
         let kinds = [(false, false), (false, true), (true, false)].into_iter();
-        kinds.filter_map(move |(has_seconds, is_of_twelve)| Self(clock_format(has_seconds, is_of_twelve)).write(moment))
+        kinds.filter_map(move |(has_seconds, is_of_twelve)| {
+            Self(clock_format(has_seconds, is_of_twelve)).write(moment)
+        })
     }
 }
 

@@ -101,7 +101,11 @@ fn a_value_is_spelt_in_the_notation_of_its_field() {
         ("", "3,40 €", "12.5", "12,5"),
         ("0.00", "", "1,234.50", "1,234.50"),
     ] {
-        assert_eq!(spelt(wanted, &hinted(placeholder, old)).unwrap(), spelling, "{wanted} for {placeholder}{old}");
+        assert_eq!(
+            spelt(wanted, &hinted(placeholder, old)).unwrap(),
+            spelling,
+            "{wanted} for {placeholder}{old}"
+        );
     }
 }
 

@@ -11,6 +11,7 @@ use super::{LaneChoice, Shell, syntax};
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation, required};
 use crate::engine::target::Want;
+use crate::engine::widgets::focus::Sequel;
 use crate::engine::{Cx, Request};
 use crate::page::NodeId;
 use crate::policy::Tier;
@@ -141,8 +142,11 @@ impl Shell<'_> {
             }
         };
         let (mut ran, mut failed_line, mut skips) = (Ran::default(), None, 0);
+        let after_all = if self.is_step() { Sequel::expected(self.cx()) } else { Sequel::Other };
         for (done, line) in lines.iter().enumerate() {
             self.ends_call = done + 1 == lines.len();
+            self.after_line =
+                lines.get(done + 1).map_or(after_all, |next| Sequel::of(next.split_whitespace().next()));
             if !self.is_step() {
                 let summary = format!("{done}/{} lines have run", lines.len());
                 self.cx().so_far.replace(Map::from_iter([("summary".to_owned(), summary.into())]));

@@ -7,6 +7,7 @@ use super::declaration::{Command, Syntax};
 use super::pager::Block;
 use super::syntax::{self, Bindings, Stage, Word, wrapped};
 use super::{Shell, commands, manual};
+use crate::engine::widgets::focus::{Sequel, leave_at_end};
 use crate::policy::redact::REDACTED;
 use crate::protocol::{Code, Error, Result};
 
@@ -30,14 +31,15 @@ impl Shell<'_> {
         let history = &mut self.state.history;
         history.push_back((history.back().map_or(1, |(number, _)| number + 1), line.clone()));
         history.drain(..history.len().saturating_sub(HISTORY_LINES));
-        (self.end_line(line, &outcome), outcome)
+        (self.end_line(line, &outcome).await, outcome)
     }
 
     /// Runs a command whose arguments came as values.
     pub(super) async fn run_alone(&mut self, command: &Command, arguments: Arguments) -> (Block, Result<()>) {
         self.begin_line();
+        self.after_line.announce(self.cx());
         let outcome = self.invoke(command, Ok(arguments)).await;
-        (self.end_line(command.name.to_owned(), &outcome), outcome)
+        (self.end_line(command.name.to_owned(), &outcome).await, outcome)
     }
 
     fn begin_line(&mut self) {
@@ -45,7 +47,10 @@ impl Shell<'_> {
         self.fields = Default::default();
     }
 
-    fn end_line(&mut self, line: String, outcome: &Result<()>) -> Block {
+    async fn end_line(&mut self, line: String, outcome: &Result<()>) -> Block {
+        if self.ends_call && !self.is_step() {
+            leave_at_end(self.cx()).await;
+        }
         if let Err(error) = outcome {
             self.print_error(error);
             self.setback.has_failed = true;
@@ -139,6 +144,15 @@ impl Shell<'_> {
         let mut outcome = Ok(());
         for (stages, number) in pipelines.iter().zip(1..) {
             self.ends_call = ends_call && number == count && self.depth == 0;
+            let next =
+                pipelines.get(number).and_then(|stages| stages.first()).map(|(command, _)| command.name);
+            match next {
+                Some(_) => Sequel::of(next),
+                // A loop's next line is not known yet.
+                None if self.depth > 0 => Sequel::Keys,
+                None => self.after_line,
+            }
+            .announce(self.cx());
             outcome = self.run_pipeline(stages).await;
             if outcome.is_err() {
                 self.note_undone(pipelines.iter().skip(number - 1).flatten().map(|(command, _)| *command));

@@ -34,6 +34,7 @@ use self::pager::Block;
 use self::places::{PagePath, Place};
 use self::syntax::Bindings;
 use crate::engine::Cx;
+use crate::engine::widgets::focus::Sequel;
 use crate::protocol::Error;
 use crate::protocol::requests::TabId;
 
@@ -85,6 +86,8 @@ pub struct Shell<'c> {
     commands_run: usize,
     /// Nothing follows the running command, so it may take the room for an outline.
     ends_call: bool,
+    /// What follows the running line.
+    after_line: Sequel,
     fields: secrecy::Fields,
     setback: setback::Setback,
     /// A path into a tab of the person's takes it into the lane.
@@ -113,6 +116,7 @@ impl<'c> Shell<'c> {
             deadline: f64::INFINITY,
             commands_run: 0,
             ends_call: false,
+            after_line: Sequel::Other,
             fields: Default::default(),
             setback: Default::default(),
             may_claim: true,

@@ -4,7 +4,8 @@ use super::commands;
 use crate::policy::redact::REDACTED;
 
 /// The commands that enter text, each with how many words come before that text.
-const ENTERING: [(&str, usize); 5] = [("fill", 1), ("submit", 1), ("select", 1), ("type", 0), ("dialog", 1)];
+const ENTERING: [(&str, usize); 6] =
+    [("fill", 1), ("replace_text", 1), ("submit", 1), ("select", 1), ("type", 0), ("dialog", 1)];
 
 /// What is known of the fields that a line has entered text into.
 #[derive(Clone, Copy, Default)]

@@ -99,7 +99,7 @@ async fn perform_all(cx: &Cx, chain: &[(&Operation, &Step)]) -> Vec<Result<Perfo
         if index > 0 {
             cx.responder().progress(index, chain.len(), step.action.clone());
         }
-        Sequel::of(chain.get(index + 1).map(|(_, next)| *next)).announce(cx);
+        Sequel::of(chain.get(index + 1).map(|(_, next)| next.action.as_str())).announce(cx);
         let outcome = async {
             prepare_for(cx, step)?;
             cx.perform(operation, step).await

@@ -1,6 +1,12 @@
 // Code editors draw only the lines in view. Their whole text is in a model that only the page's world can reach.
 
-import { ADOPT_EVENT, EDITOR_EVENT, type EditorRequest, type EditorState, STATE_EVENT } from "./editor-messages";
+import {
+  ADOPT_EVENT,
+  EDITOR_EVENT,
+  type EditorRequest,
+  type EditorState,
+  STATE_EVENT,
+} from "./editor-messages";
 
 /** Offsets count one for each line end, whatever the model keeps there. */
 interface Model {
@@ -96,7 +102,8 @@ function codeMirror6(root: Element): Model | undefined {
       return { text: doc.toString(), selection: [selection.main.from, selection.main.to], readonly };
     },
     select: (anchor, head) => view.dispatch({ selection: { anchor, head }, scrollIntoView: true }),
-    replaceSelection: (text) => view.dispatch(view.state.replaceSelection(text), { userEvent: "input.paste" }),
+    replaceSelection: (text) =>
+      view.dispatch(view.state.replaceSelection(text), { userEvent: "input.paste" }),
   };
 }
 
@@ -105,7 +112,8 @@ function ace(root: Element): Model | undefined {
   if (!editor) return undefined;
   return byLines({
     text: () => editor.getValue(),
-    selection: () => ["start", "end"].map((end) => editor.getSelectionRange()[end]).map((it) => [it.row, it.column]),
+    selection: () =>
+      ["start", "end"].map((end) => editor.getSelectionRange()[end]).map((it) => [it.row, it.column]),
     isReadOnly: () => editor.getReadOnly(),
     select(...ends) {
       const [start, end] = ends.map(([row, column]) => ({ row, column }));
@@ -125,13 +133,17 @@ function rootOf(candidate: Foreign): unknown {
   return has("renderer", "container", "keyBinding") ? candidate.container : undefined;
 }
 
+export function modelOf(root: Element): Model | undefined {
+  return codeMirror5(root) ?? codeMirror6(root) ?? ace(root) ?? monaco(root);
+}
+
 export function serveCodeEditors(): void {
   const { parse, stringify } = JSON;
   const answer = (event: Event): void => {
     const [root] = event.composedPath();
     if (!(root instanceof Element)) return;
     const request: EditorRequest = parse((event as CustomEvent<string>).detail);
-    const model = codeMirror5(root) ?? codeMirror6(root) ?? ace(root) ?? monaco(root);
+    const model = modelOf(root);
     if (request.select) model?.select(...request.select);
     if (request.text !== undefined) model?.replaceSelection(request.text);
     if (model) dispatchEvent(new CustomEvent(STATE_EVENT, { detail: stringify(model.read()) }));

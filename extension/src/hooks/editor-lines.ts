@@ -1,5 +1,6 @@
 // Gives the probe the text in an editor's model, of which the page draws only the lines in view.
 
+import { modelOf } from "./code-editors";
 import { type EditorText, TEXT_EVENT, TEXT_WANTED_EVENT } from "./editor-text";
 
 const MAX_CHARS = 1_000_000;
@@ -24,24 +25,6 @@ interface Terminal {
   };
 }
 
-interface CodeMirror6 {
-  state: { doc: { lines: number; line(number: number): { text: string } } };
-}
-
-interface Monaco {
-  getDomNode(): unknown;
-  getModel(): { getLineCount(): number; getLineContent(number: number): string } | null;
-}
-
-/** What the libraries leave on their elements, and on the window. */
-interface Handles {
-  CodeMirror?: { lineCount(): number; getLine(index: number): string };
-  env?: { editor?: { session: { getLength(): number; getLine(index: number): string } } };
-  cmView?: { view?: CodeMirror6 };
-  cmTile?: { view?: CodeMirror6 };
-  monaco?: { editor?: { getEditors?(): Monaco[] } };
-}
-
 const terminals = new WeakMap<Element, Terminal>();
 
 /** xterm.js leaves no handle on its element, but many pages keep one in a global variable. */
@@ -55,26 +38,15 @@ function terminalOf(root: Element): Terminal | undefined {
   return terminals.get(root);
 }
 
-function linesOf(root: Element & Handles): Lines | undefined {
-  const { CodeMirror, env } = root;
-  if (CodeMirror) return { total: CodeMirror.lineCount(), line: (index) => CodeMirror.getLine(index) };
-  const ace = env?.editor?.session;
-  if (ace) return { total: ace.getLength(), line: (index) => ace.getLine(index) };
-  if (root.matches(".xterm")) {
-    const terminal = terminalOf(root);
-    if (!terminal) return undefined;
+function linesOf(root: Element): Lines | undefined {
+  const terminal = root.matches(".xterm") ? terminalOf(root) : undefined;
+  if (terminal) {
     const { active } = terminal.buffer;
     const line = (index: number): string => active.getLine(index)?.translateToString(true) ?? "";
     return { total: active.length, line, screen: [active.viewportY, terminal.rows] };
   }
-  const content = root.querySelector<Element & Handles>(".cm-content");
-  const doc = (content?.cmTile ?? content?.cmView)?.view?.state.doc;
-  if (doc) return { total: doc.lines, line: (index) => doc.line(index + 1).text };
-  const editors = (window as Handles).monaco?.editor?.getEditors?.();
-  const model = editors?.find((editor) => editor.getDomNode() === root)?.getModel();
-  return model
-    ? { total: model.getLineCount(), line: (index) => model.getLineContent(index + 1) }
-    : undefined;
+  const lines = modelOf(root)?.read().text.split("\n");
+  return lines && { total: lines.length, line: (index) => lines[index] ?? "" };
 }
 
 function read({ total, line, screen }: Lines): EditorText {

@@ -2,15 +2,15 @@
 // and tells which timers a step started. The page can tamper with all of it, so no guard rests on it.
 
 import { watchClipboard } from "./clipboard";
+import { serveCodeEditors } from "./code-editors";
 import { watchDownloads } from "./downloads";
 import { answerForEditors } from "./editor-lines";
-import { serveCodeEditors } from "./code-editors";
 import { watchLeaving } from "./leaving";
 import { listen, outlastRewrites } from "./listening";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
-import { watchSaves } from "./saves";
 import { watchPrograms } from "./programs";
 import { watchPrompts } from "./prompts";
+import { watchSaves } from "./saves";
 import { standingOf } from "./standing";
 import { watchTimers } from "./timers";
 import { watchWindows } from "./windows";
@@ -88,7 +88,8 @@ function install(send: (text: string) => void): void {
     if (command.kind === "message") windows.deliver(command.handle, command.data, command.origin);
     if (command.kind === "closed") windows.closed(command.handle);
     if (command.kind === "hasInternals") return mayHaveInternals ? 1 : -1;
-    if (command.kind === "timers" || command.kind === "timersSoFar") return timers.leftMs(command.kind === "timers");
+    if (command.kind === "timers" || command.kind === "timersSoFar")
+      return timers.leftMs(command.kind === "timers");
     if (command.kind === "reactions") return timers.reactionMs();
     return command.kind === "mayLeave" ? leaving.verdict() : 0;
   }

@@ -1,5 +1,7 @@
 // Notes the short timers that a step starts, such as a search box's debounce.
 
+import { Callback } from "./callbacks";
+
 const MAX_DELAY_MS = 450;
 /** A field may check what was entered this much later, and take it away. */
 const MAX_REACTION_MS = 2000;
@@ -28,8 +30,9 @@ export function watchTimers(): Timers {
       const delay: unknown = args[1];
       if (!due || typeof delay !== "number") return id;
       const isReaction = delay <= MAX_REACTION_MS && EDITING.includes(window.event?.type ?? "");
-      if (delay <= MAX_DELAY_MS || isReaction)
-        (delay <= MAX_DELAY_MS ? due : reactions).set(id, performance.now() + delay);
+      if (delay <= MAX_DELAY_MS) due.set(id, performance.now() + delay);
+      else if (isReaction && !new Callback(args[0]).isCosmetic())
+        reactions.set(id, performance.now() + delay);
       return id;
     },
   });

@@ -2,31 +2,31 @@
 
 export { aim, holderOf, through } from "./act/aim";
 export { cover, uncover } from "./act/covers";
-export { arm, disarm, verdict } from "./act/guard";
 export { handleOf, motionEnd, takeDrop } from "./act/drags";
-export { optionFacts } from "./act/options";
-export { findAgain, remember } from "./act/successors";
-export { toggleState } from "./act/toggles";
+export { arm, disarm, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";
 export { elementsWithInternals } from "./act/internals";
 export { chooseOptions, enterFilter, isExpanded, listParts, nativeOptions, optionValues } from "./act/lists";
+export { optionFacts } from "./act/options";
 export {
   bringIntoView,
   drawsOnlyPart,
   holdWheel,
-  releaseWheel,
-  wheelIfFixed,
   mainFrame,
+  releaseWheel,
   reveal,
   scrollBy,
   scrollEnd,
   scrollList,
   scrollPosition,
+  wheelIfFixed,
 } from "./act/scroll";
 export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
-export { seen } from "./act/sight";
 export { afterKey, begin, nextFrame, settle } from "./act/settle";
+export { seen } from "./act/sight";
+export { findAgain, remember } from "./act/successors";
+export { toggleState } from "./act/toggles";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";
 export { paste, replaceInModel, selectSpan, setValue, tryValue } from "./fields/editing";

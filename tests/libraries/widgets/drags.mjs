@@ -6,7 +6,10 @@ const sortable = (forceFallback) => ({
   async html(site) {
     const list = (id, names) =>
       `<ul id=${id} style="float:left;width:150px;min-height:200px">${names
-        .map((name) => `<li data-id=${name} style="height:40px"><b class=handle>::</b> <span>${name}</span></li>`)
+        .map(
+          (name) =>
+            `<li data-id=${name} style="height:40px"><b class=handle>::</b> <span>${name}</span></li>`,
+        )
         .join("")}</ul>`;
     return `${await bundle(site, "sortable.mjs")}${list("todo", ["Ann", "Bo", "Cy"])}${list("done", ["Di"])}${list("shut", ["Ed"])}<script>
       const sorted = (list, put) => new Sortable(list, { group: { name: "all", put }, handle: ".handle", animation: 300, forceFallback: ${forceFallback} });
@@ -53,7 +56,9 @@ export const drags = {
     ready: ".ag-row",
     rows: [
       row(click(gridRow("Bo")), "opened", ["Bo"]),
-      row(click({ selector: "[row-id=Cy] input[type=checkbox]" }), "grids[0].getSelectedRows()", [{ name: "Cy" }]),
+      row(click({ selector: "[row-id=Cy] input[type=checkbox]" }), "grids[0].getSelectedRows()", [
+        { name: "Cy" },
+      ]),
       row(drag("Ann", "Cy"), "order(0)", ["Bo", "Cy", "Ann", "Di"]),
       row(drag(gridRow("Di"), gridRow("Bo")), "order(0)", ["Di", "Bo", "Cy", "Ann"]),
       row(drag("Ed", "Flo"), "order(1)", ["Flo", "Ed"], "NO_EFFECT"),

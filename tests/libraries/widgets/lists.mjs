@@ -55,7 +55,9 @@ export const lists = {
     html(site) {
       site.route("/towns", ({ search }, response) => {
         const term = new URLSearchParams(search).get("term") ?? "";
-        const results = ["Lyon", "Lyons Falls"].filter((it) => it.includes(term)).map((text, id) => ({ id: id + 1, text }));
+        const results = ["Lyon", "Lyons Falls"]
+          .filter((it) => it.includes(term))
+          .map((text, id) => ({ id: id + 1, text }));
         response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ results }));
       });
       return `${style("select2/dist/css/select2.css")}${JQUERY}${script("select2/dist/js/select2.js")}
@@ -77,8 +79,10 @@ export const lists = {
     html() {
       const options = `<el-option v-for="it in options" :key="it.value" v-bind="it"></el-option>`;
       const item = (label, control) => `<el-form-item label=${label}>${control}</el-form-item>`;
-      const list = (label, more) => item(label, `<el-select v-model="held.${label}" ${more}>${options}</el-select>`);
-      const virtual = (label, more) => item(label, `<el-select-v2 v-model="held.${label}" :options="rows" ${more}></el-select-v2>`);
+      const list = (label, more) =>
+        item(label, `<el-select v-model="held.${label}" ${more}>${options}</el-select>`);
+      const virtual = (label, more) =>
+        item(label, `<el-select-v2 v-model="held.${label}" :options="rows" ${more}></el-select-v2>`);
       return `${style("element-plus/dist/index.css")}${script("vue/dist/vue.global.prod.js")}${script("element-plus/dist/index.full.min.js")}
       <div id=app style="width:600px"><el-form>${list("Plain", "clearable")}${list("Filter", "filterable")}${list("Many", "multiple")}
       ${list("Folded", "multiple filterable collapse-tags")}${virtual("Long", "")}${virtual("Longer", "filterable")}
@@ -118,13 +122,22 @@ export const lists = {
   htmx: {
     html(site) {
       const held = { plan: "c", news: false, locked: false };
-      const box = (name) => `<label><input type=checkbox name=${name} ${held[name] ? "checked" : ""}>${name}</label>`;
-      const form = () => `<form hx-post=/settings hx-trigger=change hx-swap=outerHTML data-held='${JSON.stringify(held)}'>
+      const box = (name) =>
+        `<label><input type=checkbox name=${name} ${held[name] ? "checked" : ""}>${name}</label>`;
+      const form =
+        () => `<form hx-post=/settings hx-trigger=change hx-swap=outerHTML data-held='${JSON.stringify(held)}'>
         <label>Plan <select name=plan>${OPTIONS.replace(`value=${held.plan}>`, `selected $&`)}</select></label>${box("news")}${box("locked")}</form>`;
       site.route("/settings", ({ body }, response) => {
         const sent = new URLSearchParams(String(body));
-        Object.assign(held, { news: sent.has("news") }, sent.get("plan") === "no" ? {} : { plan: sent.get("plan") });
-        setTimeout(() => response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(form()), 100);
+        Object.assign(
+          held,
+          { news: sent.has("news") },
+          sent.get("plan") === "no" ? {} : { plan: sent.get("plan") },
+        );
+        setTimeout(
+          () => response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(form()),
+          100,
+        );
       });
       return `${script("htmx.org/dist/htmx.js")}${form()}<script>const held = () => JSON.parse($("form").dataset.held)</script>`;
     },

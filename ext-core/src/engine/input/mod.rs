@@ -42,11 +42,10 @@ pub struct Delivery {
     verdict: Verdict,
     pub clicked: bool,
     pub slipped: bool,
-    pub edited: bool,
 }
 
 impl Delivery {
-    const WHOLE: Self = Self { verdict: Verdict::Reached, clicked: true, slipped: false, edited: true };
+    const WHOLE: Self = Self { verdict: Verdict::Reached, clicked: true, slipped: false };
 
     pub fn was_seen(&self) -> bool {
         self.verdict == Verdict::Reached

@@ -18,19 +18,26 @@ pub async fn text_of(tab: &Tab, node: NodeId) -> Result<Option<String>> {
     }
     let field = Field::of(tab, node).await?;
     if field.kind == Kind::Drawn {
-        tab.notices.add(format!("{} gives only the lines that it draws. Scroll it for others.", tab.words_for(field.node)));
+        tab.notices.add(format!(
+            "{} gives only the lines that it draws. Scroll it for others.",
+            tab.words_for(field.node)
+        ));
     }
-    let text = if field.secret && !field.value.is_empty() { REDACTED.to_owned() } else { field.value.clone() };
+    let text =
+        if field.secret && !field.value.is_empty() { REDACTED.to_owned() } else { field.value.clone() };
     Ok(field.is_editor().then_some(text))
 }
 
 /// Such as `180-200`, `7` or `180-`, counted from 1.
 pub fn parse_lines(lines: &str) -> Result<RangeInclusive<usize>> {
     let (first, last) = lines.split_once(['-', '–', ':']).unwrap_or((lines, lines));
-    let number = |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
-    let range = number(first, 1).zip(number(last, usize::MAX)).filter(|(first, last)| (1..=*last).contains(first));
+    let number =
+        |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let range =
+        number(first, 1).zip(number(last, usize::MAX)).filter(|(first, last)| (1..=*last).contains(first));
     range.map(|(first, last)| first..=last).ok_or_else(|| {
-        Code::InvalidRequest.error(format!("{} is no range of lines. Write it like 180-200, from 1.", quote(lines, 40)))
+        Code::InvalidRequest
+            .error(format!("{} is no range of lines. Write it like 180-200, from 1.", quote(lines, 40)))
     })
 }
 
@@ -40,6 +47,8 @@ pub fn excerpt(text: &str, range: &RangeInclusive<usize>) -> Result<(String, Str
     let (first, last) = (*range.start(), lines.len().min(*range.end()));
     match lines.get(first - 1..last).filter(|it| !it.is_empty()) {
         Some(part) => Ok((part.join("\n"), format!("{first}-{last} of {}", lines.len()))),
-        None => Err(Code::InvalidRequest.error(format!("The text has only {}.", counted(lines.len(), "line")))),
+        None => {
+            Err(Code::InvalidRequest.error(format!("The text has only {}.", counted(lines.len(), "line"))))
+        }
     }
 }

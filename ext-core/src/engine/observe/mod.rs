@@ -113,18 +113,21 @@ impl Cx {
         if let Some((selector, role)) = all {
             scopes = tab.by_selector(selector, role, false).await?;
         }
-        let lines = view.lines.as_deref().filter(|it| !it.is_empty()).map(editors::parse_lines).transpose()?;
+        let lines =
+            view.lines.as_deref().filter(|it| !it.is_empty()).map(editors::parse_lines).transpose()?;
         let exact = match view.target.is_some() && scopes.len() <= MAX_EDITORS {
             true => try_join_all(scopes.iter().map(|id| editors::text_of(&tab, *id))).await?,
             false => Vec::new(),
         };
-        let exact: FxHashMap<_, _> = scopes.iter().zip(exact).filter_map(|(id, text)| Some((*id, text?))).collect();
+        let exact: FxHashMap<_, _> =
+            scopes.iter().zip(exact).filter_map(|(id, text)| Some((*id, text?))).collect();
         let text = tab.read(|tree, _| {
             let chosen: rustc_hash::FxHashSet<_> = scopes.iter().collect();
             let is_outermost = |node: &&Node| !tree.ancestors(node).any(|outer| chosen.contains(&outer.id));
             let nodes: Vec<&Node> =
                 scopes.iter().filter_map(|id| tree.get(*id)).filter(is_outermost).collect();
-            let text_of = |node: &&Node| exact.get(&node.id).cloned().unwrap_or_else(|| markdown(tree, &[node]));
+            let text_of =
+                |node: &&Node| exact.get(&node.id).cloned().unwrap_or_else(|| markdown(tree, &[node]));
             match (nodes.as_slice(), exact.get(&scope)) {
                 ([] | [_], Some(text)) => text.clone(),
                 ([only], _) if all.is_none() => markdown(tree, &section(tree, only)),
@@ -132,7 +135,8 @@ impl Cx {
             }
         });
         let (text, output) = match lines {
-            Some(range) => editors::excerpt(&text, &range).map(|(part, which)| (part, Output::default().with("lines", which)))?,
+            Some(range) => editors::excerpt(&text, &range)
+                .map(|(part, which)| (part, Output::default().with("lines", which)))?,
             None => (text, Output::default()),
         };
         Ok(tab.with_gaps(output, &tab.gaps_in(&scopes)).with_content("text", Content::Text(text)))

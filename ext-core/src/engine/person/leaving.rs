@@ -8,7 +8,7 @@ use super::{Order, Place};
 use crate::engine::tab::{Dialog, Unsaved};
 use crate::engine::{Concern, Cx, Engine, Tab};
 use crate::policy::risk::Risk;
-use crate::protocol::{Code, Result};
+use crate::protocol::Result;
 use crate::view::text::quote;
 
 /// As long as the hooks keep to a permission to leave.
@@ -109,11 +109,7 @@ impl Cx {
             let found = self.engine.browser.api("tabs.get", json!([tab.id])).await?;
             let title = quote(&crate::policy::redact::url(found["title"].as_str().unwrap_or_default()), 80);
             let reason = format!("leaving the page {title} discards unsaved text that the person typed");
-            let refusal = Code::ApprovalDenied.error(
-                "The page holds unsaved text that the person typed, and only they can give it up. Leave this tab \
-                 to them, and use another.",
-            );
-            self.approve_by_person(Concern { risk: Risk::DiscardPersonsText, reason }, refusal).await?;
+            self.approve_by_person(Concern { risk: Risk::DiscardPersonsText, reason }, None).await?;
             self.tab().await?;
         }
         match tab.is_agents_alone() {

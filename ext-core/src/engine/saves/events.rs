@@ -120,9 +120,11 @@ impl Saves {
         if purpose == Purpose::Analytics || (is_beacon && own_path.is_none()) {
             return None;
         }
-        let shown = self.tab.secrets().hide(&redact::url(own_path.unwrap_or(address)), Source::Reply);
+        let redacted = redact::url(own_path.unwrap_or(address));
+        let shown = self.tab.secrets().hide(&redacted, Source::Reply);
         // Chromium leaves out a body that holds a file, so no two of those count as the same.
-        let body = if body.is_empty() && request["hasPostData"] == true { text(&event["requestId"]) } else { body };
+        let body =
+            if body.is_empty() && request["hasPostData"] == true { text(&event["requestId"]) } else { body };
         Some(Request {
             label: format!("{method:.12} {}", clip(&shown, ADDRESS_CHARS)),
             frame: text(&event["frameId"]).to_owned(),

@@ -17,6 +17,7 @@ use serde_json::json;
 use self::ledger::{Ledger, Unfinished};
 use self::outcomes::{Outcome, Outcomes};
 use super::target::Want;
+use super::widgets::focus;
 use super::{Cx, Engine, Session, Tab};
 use crate::browser::{Browser, Task};
 use crate::page::{Node, Role};
@@ -113,8 +114,22 @@ impl Saves {
         self.ledger(|ledger| ledger.end_step(now));
     }
 
+    /// A field with suggestions open has kept the focus, and its page may save it only once that is lost.
+    async fn flush(&self) {
+        if let Some(field) = focus::unsaved(&self.tab) {
+            self.begin_step();
+            let leaving = async {
+                focus::leave(&self.tab, field, true).await?;
+                self.tab.probe::<bool>(field.document, "settle", json!([])).await
+            };
+            self.browser().within(ANSWER_MS, leaving).await;
+            self.end_step();
+        }
+        self.wait().await;
+    }
+
     /// Waits until the page's saves are over, and has the next reply name those that are not.
-    pub async fn wait(&self) {
+    async fn wait(&self) {
         let (browser, tab) = (self.browser(), &self.tab);
         let deadline = browser.now() + WAIT_MS;
         let busy_until = || self.ledger(|ledger| ledger.busy_until(browser.now(), deadline));
@@ -179,7 +194,7 @@ impl Engine {
         let Some(session) = self.session(&session.id) else { return };
         let tabs: Vec<Saves> = self.tabs_of(&session).iter().map(|tab| Saves::of(tab, &session)).collect();
         let stopped = self.changed.until(|| self.stopped.get().then(Vec::new));
-        crate::browser::first(stopped, join_all(tabs.iter().map(Saves::wait))).await;
+        crate::browser::first(stopped, join_all(tabs.iter().map(Saves::flush))).await;
     }
 
     /// How the session's writes have ended since the last reply. A tab in which another call works keeps its own.
@@ -193,7 +208,7 @@ impl Engine {
 impl Cx {
     /// The wait is not taken from the operation's time.
     pub(super) async fn wait_for_saves(&self, tab: &Rc<Tab>) {
-        self.off_the_clock(Saves::of(tab, &self.session).wait()).await;
+        self.off_the_clock(Saves::of(tab, &self.session).flush()).await;
     }
 
     /// An app's router leaves a view without a navigation, and the view cancels its autosave as it goes.
@@ -207,7 +222,7 @@ impl Cx {
                 .is_some_and(|node| leads_away(node) || tree.ancestors(node).any(leads_away))
         });
         if is_link {
-            self.wait_for_saves(&tab).await;
+            self.off_the_clock(Saves::of(&tab, &self.session).wait()).await;
         }
     }
 }

@@ -18,6 +18,7 @@ const ANALYTICS_WORDS: &[&str] = &[
     "analytics", "telemetry", "collect", "collector", "beacon", "track", "tracking", "metrics", "rum", "vitals", "pixel",
     "pageview", "heartbeat", "keepalive", "ping", "gen_204", "matomo.php", "piwik.php", "csp-report", "envelope",
 ];
+const RECORD_VERBS: &[&str] = &["collect", "track", "tracking", "metrics", "ping"];
 const BATCH_WORDS: &[&str] = &["event", "events", "batch", "hit", "log", "v1", "v2"];
 const POLL_WORDS: &[&str] = &["poll", "polling", "longpoll", "long-poll", "long_poll"];
 
@@ -35,9 +36,14 @@ impl Purpose {
         let mut backwards = path.rsplit('/').filter(|name| !name.is_empty());
         let last = backwards.next().unwrap_or_default();
         let topic = if BATCH_WORDS.contains(&last) { backwards.next().unwrap_or_default() } else { last };
+        // As in `/invoices/12/collect`.
+        let is_of_record =
+            backwards.next().is_some_and(|name| name.starts_with(|it: char| it.is_ascii_digit()));
+        let is_about_visits =
+            ANALYTICS_WORDS.contains(&topic) && !(is_of_record && RECORD_VERBS.contains(&topic));
         match method {
             "PUT" | "PATCH" | "DELETE" => Self::Write,
-            _ if ANALYTICS_WORDS.contains(&topic) || is_analytics_host(url, page) => Self::Analytics,
+            _ if is_about_visits || is_analytics_host(url, page) => Self::Analytics,
             "GET" | "HEAD" | "OPTIONS" | "QUERY" | "PROPFIND" | "REPORT" | "SEARCH" => Self::Read,
             _ if POLL_WORDS.contains(&last) || is_graphql_query(body) => Self::Read,
             _ => Self::Write,
@@ -85,6 +91,7 @@ mod tests {
         for (url, body, page, expected) in [
             ("https://app.test/api/events", "", "https://app.test", Purpose::Write),
             ("https://app.test/analytics/dashboards", "", "https://app.test", Purpose::Write),
+            ("https://app.test/invoices/12/collect", "", "https://app.test", Purpose::Write),
             ("https://app.test/analytics/events", "", "https://app.test", Purpose::Analytics),
             ("https://api.mixpanel.com/e", "", "https://app.test", Purpose::Analytics),
             ("https://api.mixpanel.com/e", "", "https://eu.mixpanel.com", Purpose::Write),

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::choices::{Marking, Offer, by_index, choosable, pick};
-use crate::engine::widgets::field::Field;
 use super::popup::Popup;
 use super::select::{Parts, native_offers, several};
 use super::shown_choice::{Known, Shown};
 use super::successor::{Whereabouts, lost, removed};
+use crate::engine::widgets::field::Field;
 use crate::engine::{Cx, Tab};
 use crate::page::NodeId;
 use crate::protocol::step::Step;

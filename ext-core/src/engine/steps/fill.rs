@@ -101,7 +101,11 @@ pub(super) async fn locate_field(cx: &Cx, target: &Target) -> Result<(Rc<Tab>, L
     let field = Field::of(&tab, located.node).await?;
     match hidden {
         Some(error) if field.node == located.node || !field.is_editor() => Err(error),
-        _ if field.is_editor() && !field.is_text_area() && located.point.is_none() && field.node != located.node => {
+        _ if field.is_editor()
+            && !field.is_text_area()
+            && located.point.is_none()
+            && field.node != located.node =>
+        {
             Ok((tab, Located { node: field.node, point: None }, field))
         }
         _ => Ok((tab, located, field)),
@@ -129,11 +133,15 @@ async fn begin<'c>(
             let is_shown = tab.read(|tree, _| tree.get(node).is_some());
             return Ok(Rest::Toggle(if is_shown { node } else { located.node }, toggle::position(value)?));
         }
-        (Kind::None, Role::Slider | Role::SpinButton) => Entry::Position(slider::wanted_position(tab, field, value)?),
+        (Kind::None, Role::Slider | Role::SpinButton) => {
+            Entry::Position(slider::wanted_position(tab, field, value)?)
+        }
         (Kind::None, _) => return Err(not_a_field(tab, located.node)),
         (Kind::Terminal, _) => {
             let words = tab.words_for(node);
-            return Err(Code::TargetUnsuitable.error(format!("{words} is a terminal, which has no value. Use type.")));
+            return Err(
+                Code::TargetUnsuitable.error(format!("{words} is a terminal, which has no value. Use type."))
+            );
         }
         (Kind::Picked, _) => Entry::Picked(picked::spelling(tab, field, value).await?),
         (Kind::Rich, _) if step.markdown == Some(true) => Entry::Formatted(rich::parse_markdown(value)?),

@@ -64,7 +64,12 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
         if fields.peek().is_some() {
             let tab = cx.chosen_tab()?;
             let read = Field::read(&tab, node).await?;
-            filled.extend(read.map(|field| Filled { key, node, words: tab.words_for(node), value: field.value }));
+            filled.extend(read.map(|field| Filled {
+                key,
+                node,
+                words: tab.words_for(node),
+                value: field.value,
+            }));
         }
     }
     let tab = cx.chosen_tab()?;
@@ -77,7 +82,8 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
             Some(now) => mismatch(&tab, now.node, Some(&now)),
             None => unread(&earlier.words),
         };
-        error.message += " That was after the focus had left it. If it depends on another field, fill it last.";
+        error.message +=
+            " That was after the focus had left it. If it depends on another field, fill it last.";
         return Err(error.with("field", earlier.key));
     }
     Ok(Output::default())

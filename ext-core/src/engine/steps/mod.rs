@@ -22,8 +22,8 @@ mod select;
 mod shown_choice;
 mod successor;
 mod tabs;
-mod toggled;
 mod toggle;
+mod toggled;
 mod typing;
 mod upload;
 

@@ -27,9 +27,8 @@ pub const REPLACE_TEXT: Operation = Operation {
     takes: &[Arg::Target, Arg::Value, Arg::Find, Arg::Markdown],
     help: "find, value; changes that passage only",
     prepare: |step| match find(step) {
-        Some(_) if step.markdown == Some(true) => {
-            Err(Code::InvalidRequest.error("With find, the new words take the passage's format. Leave markdown out."))
-        }
+        Some(_) if step.markdown == Some(true) => Err(Code::InvalidRequest
+            .error("With find, the new words take the passage's format. Leave markdown out.")),
         _ => needs_target_and_value(step),
     },
     run: |cx, step| Box::pin(replace_text(cx, step)),
@@ -82,7 +81,8 @@ async fn replace_text(cx: &Cx, step: &Step) -> Result<Output> {
     };
     let attempt = async || {
         let (tab, located, field) = locate_field(cx, target).await?;
-        let editor = editor_with(&tab, &field, &wanted).await?.ok_or_else(|| not_a_field(&tab, located.node))?;
+        let editor =
+            editor_with(&tab, &field, &wanted).await?.ok_or_else(|| not_a_field(&tab, located.node))?;
         Edit::begin(cx, &tab, aimed_at(&editor, &field, located), &editor, &text).await
     };
     let edit = &mut cx.patiently(step, attempt).await?;
@@ -110,7 +110,9 @@ async fn select_text(cx: &Cx, step: &Step) -> Result<Output> {
         };
         let mark = cx.mark(&tab, Some(editor.as_ref().unwrap_or(&field).node.document));
         let holder = match editor {
-            Some(editor) => focus::give_focus(cx, &tab, aimed_at(&editor, &field, located), &editor, Caret::Kept).await?,
+            Some(editor) => {
+                focus::give_focus(cx, &tab, aimed_at(&editor, &field, located), &editor, Caret::Kept).await?
+            }
             None => as_text(&tab, located).await?,
         };
         Ok((mark, holder))

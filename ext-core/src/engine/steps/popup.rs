@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::choices::{Offer, choosable, label_in, no_option, pick};
-use crate::engine::widgets::field::{Field, Kind};
 use super::keyboard::press_key;
 use super::options::{Labelled, is_option, options, with_facts};
 use super::pointer::click_on;
@@ -16,6 +15,7 @@ use crate::engine::input::Gesture;
 use crate::engine::input::keys::{self, Chord};
 use crate::engine::tab::Look;
 use crate::engine::target::Located;
+use crate::engine::widgets::field::{Field, Kind};
 use crate::engine::{Cx, Tab};
 use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::protocol::step::{Step, Target};

@@ -6,7 +6,6 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::choices::{Facts, Marking, Offer, choosable, disabled, loosely, no_option, split};
-use crate::engine::widgets::field::{Field, Kind, is_field};
 use super::fill::fill;
 use super::options::with_facts;
 use super::pointer::click_on;
@@ -15,6 +14,7 @@ use super::{Effect, Operation, drawn_list, needs_target_and_value, target, value
 use crate::engine::attempt::Reach;
 use crate::engine::reply::Output;
 use crate::engine::target::{Located, Want};
+use crate::engine::widgets::field::{Field, Kind, is_field};
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, Role, States};
 use crate::policy::Tier;

@@ -22,7 +22,8 @@ pub async fn set(cx: &Cx, step: &Step, toggle: NodeId, given: &Target, is_on: bo
     let tab = cx.chosen_tab()?;
     let (words, target) = (tab.words_for(toggle), tab.target_for(toggle, given));
     let field = Field::of(&tab, toggle).await?;
-    let is_radio = field.input_type == "radio" || tab.read(|tree, _| tree.get(toggle).is_some_and(|it| it.role == Role::Radio));
+    let is_radio = field.input_type == "radio"
+        || tab.read(|tree, _| tree.get(toggle).is_some_and(|it| it.role == Role::Radio));
     let mut state = field.value;
     if is_radio && !is_on && state == "true" {
         return Err(Code::TargetUnsuitable.error("A radio button is cleared by choosing another."));
@@ -45,6 +46,8 @@ pub async fn set(cx: &Cx, step: &Step, toggle: NodeId, given: &Target, is_on: bo
     }
     match state == is_on.to_string() {
         true => Ok(()),
-        false => Err(Code::ValueMismatch.error(format!("{words} is {state} after two clicks. See what the page says.")).uncertain()),
+        false => Err(Code::ValueMismatch
+            .error(format!("{words} is {state} after two clicks. See what the page says."))
+            .uncertain()),
     }
 }

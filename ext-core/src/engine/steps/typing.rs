@@ -21,7 +21,7 @@ const OWN_KEYS: [char; 2] = ['\n', '\t'];
 pub const TYPE: Operation =
     Operation {
         name: "type",
- takes: &[Arg::Target, Arg::Value],
+        takes: &[Arg::Target, Arg::Value],
         help: "value; real keys, at the target's end or, with no target, at the caret",
         prepare: |step| match value(step)?.chars().count() {
             ..=MAX_TYPED_CHARS => Ok(None),
@@ -50,15 +50,25 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
 }
 
 /// Types the start of `rest`, and returns how many bytes that was.
-async fn type_run(cx: &Cx, step: &Step, rest: &str, target: Option<&Target>, follows_enter: bool) -> Result<usize> {
+async fn type_run(
+    cx: &Cx,
+    step: &Step,
+    rest: &str,
+    target: Option<&Target>,
+    follows_enter: bool,
+) -> Result<usize> {
     let run = rest.split(OWN_KEYS).next().unwrap_or_default();
     // In a code editor, Enter indents or takes a suggestion, and so does Tab.
     let lines = rest.strip_suffix('\n').unwrap_or(rest);
     let takes_lines = |field: &Field| field.kind == Kind::Code && lines != run;
-    let is_date = |field: &Field| field.kind == Kind::Picked && Wanted::new(run).has_notation() && digits(run) != run;
+    let is_date =
+        |field: &Field| field.kind == Kind::Picked && Wanted::new(run).has_notation() && digits(run) != run;
     let is_indented = |field: &Field| follows_enter && field.is_editor() && field.kind != Kind::Rich;
     let events = &|tab: &Tab, field: &Field| {
-        let waits = takes_lines(field) || is_date(field) || is_indented(field) || parts::share(tab, field, run, true)?.is_some();
+        let waits = takes_lines(field)
+            || is_date(field)
+            || is_indented(field)
+            || parts::share(tab, field, run, true)?.is_some();
         Ok(run.chars().next().filter(|_| !waits).map(keys::typing).unwrap_or_default())
     };
     let edit = &mut send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events }).await?;

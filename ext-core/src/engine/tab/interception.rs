@@ -15,7 +15,11 @@ const BLOCKED: &str = "BlockedByClient";
 impl Tab {
     pub(super) fn intercept(&self, session: Option<&str>) -> Vec<Task<'static, Result<Value>>> {
         vec![
-            self.command(session, "Fetch.enable", json!({"patterns": [{"urlPattern": "*"}, document_responses()]})),
+            self.command(
+                session,
+                "Fetch.enable",
+                json!({"patterns": [{"urlPattern": "*"}, document_responses()]}),
+            ),
             // What a service worker fetches is not the tab's request.
             self.command(session, "Network.setBypassServiceWorker", json!({"bypass": true})),
         ]

@@ -3,8 +3,8 @@
 mod attachment;
 mod cdp;
 mod dialog;
-mod egress;
 mod download_queue;
+mod egress;
 mod events;
 mod frames;
 mod geometry;
@@ -23,8 +23,8 @@ use futures::lock::{Mutex, OwnedMutexGuard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use egress::Gift;
 pub use dialog::{Dialog, Leaving, Unsaved};
+pub use egress::Gift;
 pub use frames::World;
 pub use geometry::{Described, Rect};
 pub use loading::{Readiness, may_stay_unread};

@@ -89,7 +89,12 @@ pub fn cause(edit: &Edit<'_>, outcome: Outcome, expected: &str) -> String {
     }
     let line = held[..passage::difference(held, expected).0.start].matches('\n').count();
     let shown = |text: &str| text.split('\n').nth(line).map_or("nothing".to_owned(), |it| quote(it, 80));
-    format!("held {} in line {} instead of {}: the page changed what was entered", shown(held), line + 1, shown(expected))
+    format!(
+        "held {} in line {} instead of {}: the page changed what was entered",
+        shown(held),
+        line + 1,
+        shown(expected)
+    )
 }
 
 pub async fn overwrite(edit: &mut Edit<'_>, text: &str, way: Way<'_>) -> Result<()> {
@@ -151,7 +156,9 @@ pub async fn go_back(edit: &mut Edit<'_>) -> Result<bool> {
             for _ in 0..MAX_UNDOS {
                 let last = edit.now.value.clone();
                 edit.press("Mod+Z").await?;
-                if !edit.settle_and_look().await? || (edit.has_old_value() && edit.now.formats == edit.before.formats) {
+                if !edit.settle_and_look().await?
+                    || (edit.has_old_value() && edit.now.formats == edit.before.formats)
+                {
                     return Ok(edit.has_old_value());
                 }
                 edit.refocus().await?;

@@ -54,7 +54,13 @@ enum Seen {
 
 impl<'c> Edit<'c> {
     /// Gives the field the focus. `text` is what will be entered.
-    pub async fn begin(cx: &'c Cx, tab: &Rc<Tab>, located: Located, field: &Field, text: &str) -> Result<Self> {
+    pub async fn begin(
+        cx: &'c Cx,
+        tab: &Rc<Tab>,
+        located: Located,
+        field: &Field,
+        text: &str,
+    ) -> Result<Self> {
         let node = field.node;
         if field.secret {
             cx.remember_secret(text);
@@ -73,13 +79,22 @@ impl<'c> Edit<'c> {
         Self { cx, words: tab.words_for(node), tab, before: field.clone(), now: field, node, mark, sequel }
     }
 
-    pub async fn ask<T: serde::de::DeserializeOwned + 'static>(&self, function: &str, more: serde_json::Value) -> Result<T> {
-        let arguments = std::iter::once(json!(self.node.local)).chain(more.as_array().into_iter().flatten().cloned());
+    pub async fn ask<T: serde::de::DeserializeOwned + 'static>(
+        &self,
+        function: &str,
+        more: serde_json::Value,
+    ) -> Result<T> {
+        let arguments =
+            std::iter::once(json!(self.node.local)).chain(more.as_array().into_iter().flatten().cloned());
         self.tab.unless_navigating(self.tab.probe(self.node.document, function, arguments.collect())).await
     }
 
     /// For a function of the probe that edits the field. A dialog or another page may come of that.
-    pub async fn edit_by<T: serde::de::DeserializeOwned + 'static>(&self, function: &str, more: serde_json::Value) -> Result<Option<T>> {
+    pub async fn edit_by<T: serde::de::DeserializeOwned + 'static>(
+        &self,
+        function: &str,
+        more: serde_json::Value,
+    ) -> Result<Option<T>> {
         self.tab.obstruction().map_or(Ok(()), Err)?;
         self.cx.will_write();
         focus::note_input(self.cx, &self.tab, &self.now);
@@ -178,14 +193,21 @@ impl<'c> Edit<'c> {
             seen = self.settle().await?;
             had_it |= seen == Seen::Field && fits(&self.now);
         }
-        if leaves && seen == Seen::Field && fits(&self.now) && focus::leave(&self.tab, self.node, false).await? {
+        if leaves
+            && seen == Seen::Field
+            && fits(&self.now)
+            && focus::leave(&self.tab, self.node, false).await?
+        {
             is_settled = false;
         }
         if !is_settled {
             seen = self.settle().await?;
         }
         // A check that the page has put off may still take the value away.
-        if seen == Seen::Field && self.now.reacts_in_ms > 0.0 && !matches!(self.sequel, Sequel::Field | Sequel::Keys) {
+        if seen == Seen::Field
+            && self.now.reacts_in_ms > 0.0
+            && !matches!(self.sequel, Sequel::Field | Sequel::Keys)
+        {
             self.cx.engine.browser.sleep(self.now.reacts_in_ms.min(self.cx.time_left() / 2.0)).await;
             seen = self.settle().await?;
         }
@@ -254,7 +276,10 @@ impl<'c> Edit<'c> {
         match restoring {
             Ok(true) => error("It has its old value"),
             Ok(false) if self.now.secret => error("Its old value could not be put back").uncertain(),
-            Ok(false) => error(&format!("Its old value could not be put back, and it holds {}", self.now.quoted())).uncertain(),
+            Ok(false) => {
+                error(&format!("Its old value could not be put back, and it holds {}", self.now.quoted()))
+                    .uncertain()
+            }
             Err(_) => error("Putting its old value back failed, so look at it").uncertain(),
         }
     }
@@ -262,10 +287,15 @@ impl<'c> Edit<'c> {
     /// What became of the input, for `failure`.
     pub fn cause(&self, outcome: Outcome) -> String {
         match outcome {
-            Outcome::Undone if self.now.value.is_empty() && !self.now.has_focus && !self.mark.caused_requests() => {
-                "was emptied once it was left. If it takes its value on Enter, make that press the next step".to_owned()
+            Outcome::Undone
+                if self.now.value.is_empty() && !self.now.has_focus && !self.mark.caused_requests() =>
+            {
+                "was emptied once it was left. If it takes its value on Enter, make that press the next step"
+                    .to_owned()
             }
-            Outcome::Undone => format!("took the value, and then the page changed it to {}", self.now.quoted()),
+            Outcome::Undone => {
+                format!("took the value, and then the page changed it to {}", self.now.quoted())
+            }
             _ => format!("held {} instead: the page refused or changed what was entered", self.now.quoted()),
         }
     }

@@ -10,7 +10,8 @@ use crate::protocol::{Code, Error, Result};
 use crate::view::text::quote;
 
 /// See `ADOPT_EVENT` in `extension/src/hooks/editor-messages.ts`.
-const ADOPT: &str = r#"function () { dispatchEvent(new CustomEvent("tabwright-adopt-editors", {detail: this})); }"#;
+const ADOPT: &str =
+    r#"function () { dispatchEvent(new CustomEvent("tabwright-adopt-editors", {detail: this})); }"#;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -142,11 +143,13 @@ impl Field {
             return Ok(self);
         }
         let world = tab.world(self.node.document)?;
-        let context = tab.state.borrow().frames.get(&world.frame).and_then(|it| it.unique_page_context.clone());
+        let context =
+            tab.state.borrow().frames.get(&world.frame).and_then(|it| it.unique_page_context.clone());
         let Some(context) = context else { return Ok(self) };
         let (session, group) = (world.session.as_deref(), "tabwright");
         let searching = async {
-            let wanted = json!({"expression": "Object.prototype", "uniqueContextId": context, "objectGroup": group});
+            let wanted =
+                json!({"expression": "Object.prototype", "uniqueContextId": context, "objectGroup": group});
             let prototype = tab.send(session, "Runtime.evaluate", wanted).await?;
             let wanted = json!({"prototypeObjectId": prototype["result"]["objectId"], "objectGroup": group});
             let found = tab.send(session, "Runtime.queryObjects", wanted).await?;
@@ -168,9 +171,16 @@ impl Field {
     }
 
     pub fn refuse_if_readonly(&self, tab: &Tab) -> Result<()> {
-        let advice = if self.is_editor() { "Do first what unlocks it" } else { "Click it to see if it opens a picker" };
+        let advice = if self.is_editor() {
+            "Do first what unlocks it"
+        } else {
+            "Click it to see if it opens a picker"
+        };
         match self.readonly {
-            true => Err(Code::TargetDisabled.error(format!("{} is read-only. {advice}.", tab.words_for(self.node)))),
+            true => {
+                Err(Code::TargetDisabled
+                    .error(format!("{} is read-only. {advice}.", tab.words_for(self.node))))
+            }
             false => Ok(()),
         }
     }
@@ -197,14 +207,18 @@ impl Field {
 pub fn mismatch(tab: &Tab, node: NodeId, held: Option<&Field>) -> Error {
     let words = tab.words_for(node);
     match held {
-        Some(field) => Code::ValueMismatch
-            .error(format!("{words} holds {}: the page refused or changed what was entered.", field.quoted())),
+        Some(field) => Code::ValueMismatch.error(format!(
+            "{words} holds {}: the page refused or changed what was entered.",
+            field.quoted()
+        )),
         None => unread(&words),
     }
 }
 
 pub fn unread(words: &str) -> Error {
-    let message = format!("{words} left the page before it could be read back. Look at what the page made of the input.");
+    let message = format!(
+        "{words} left the page before it could be read back. Look at what the page made of the input."
+    );
     Code::ValueMismatch.error(message).uncertain()
 }
 

@@ -12,7 +12,6 @@ use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
 use crate::page::{NodeId, States};
 use crate::policy::risk;
-use crate::protocol::step::Step;
 use crate::protocol::{Code, Result};
 
 const LEAVING_MS: f64 = 4000.0;
@@ -61,9 +60,10 @@ pub(super) struct Unsaved(pub Option<NodeId>);
 struct HasEdited(bool);
 
 impl Sequel {
-    pub fn of(next: Option<&Step>) -> Self {
-        match next.map(|step| step.action.as_str()) {
-            Some("press" | "type") => Self::Keys,
+    /// By the name of the next action, or shell command.
+    pub fn of(next: Option<&str>) -> Self {
+        match next {
+            Some("press" | "key" | "type") => Self::Keys,
             Some("click" | "doubleClick" | "hover" | "select") => Self::Pointer,
             _ => Self::Other,
         }
@@ -87,7 +87,13 @@ impl Sequel {
 }
 
 /// `field` is what the element is, labels or holds. Returns it as it is once it has the focus.
-pub async fn give_focus(cx: &Cx, tab: &Rc<Tab>, located: Located, field: &Field, caret: Caret) -> Result<Field> {
+pub async fn give_focus(
+    cx: &Cx,
+    tab: &Rc<Tab>,
+    located: Located,
+    field: &Field,
+    caret: Caret,
+) -> Result<Field> {
     // A script could focus what a person could not reach.
     tab.aim(located, Reach::TYPE).await?;
     focus(cx, tab, field.node, caret, true).await
@@ -112,14 +118,18 @@ pub(super) async fn focus(cx: &Cx, tab: &Tab, node: NodeId, caret: Caret, is_new
     }
 }
 
-/// The document in which a field was left, so that keys without a target go back there.
+/// The field that was left, so that keys without a target go back there.
 #[derive(Default)]
-struct Parked(Option<u32>);
+struct Parked(Option<NodeId>);
+
+pub fn parked(tab: &Tab) -> Option<NodeId> {
+    tab.slots.get::<Parked>().borrow().0
+}
 
 /// What has the focus, after giving it back to a field that tabwright left. An edit begins here.
 pub async fn resume(tab: &Tab) -> Result<Field> {
-    if let Some(document) = tab.slots.get::<Parked>().take().0.filter(|it| tab.world(*it).is_ok()) {
-        tab.probe::<()>(document, "returnToField", json!([])).await?;
+    if let Some(field) = tab.slots.get::<Parked>().take().0.filter(|it| tab.world(it.document).is_ok()) {
+        tab.probe::<()>(field.document, "returnToField", json!([])).await?;
     }
     let node = tab.focused().await?;
     Field::trace(tab, node).await?.with_model(tab).await
@@ -133,7 +143,7 @@ pub fn note_input(cx: &Cx, tab: &Tab, field: &Field) {
 }
 
 /// Says whether the field had the focus, and lost it.
-pub(super) async fn leave(tab: &Tab, node: NodeId, despite_suggestions: bool) -> Result<bool> {
+pub async fn leave(tab: &Tab, node: NodeId, despite_suggestions: bool) -> Result<bool> {
     let leaving = tab.probe(node.document, "leaveField", json!([node.local, despite_suggestions]));
     let has_left = match tab.unless_navigating(leaving).await {
         // The page's handler opened it, or sent the form.
@@ -142,19 +152,23 @@ pub(super) async fn leave(tab: &Tab, node: NodeId, despite_suggestions: bool) ->
     };
     if has_left {
         tab.slots.get::<Unsaved>().take();
-        tab.slots.get::<Parked>().replace(Parked(Some(node.document)));
+        tab.slots.get::<Parked>().replace(Parked(Some(node)));
     }
     Ok(has_left)
 }
 
-/// Has the page save the field that the session edited last, as it does when a person moves on.
-pub async fn leave_unsaved(cx: &Cx, tab: &Rc<Tab>, despite_suggestions: bool) -> Result<()> {
+/// The field that the session edited last, if it has not been left since and can be.
+pub fn unsaved(tab: &Tab) -> Option<NodeId> {
     let unsaved = tab.slots.get::<Unsaved>().borrow().0;
-    let Some(node) = unsaved.filter(|it| tab.world(it.document).is_ok() && tab.obstruction().is_none()) else {
-        return Ok(());
-    };
+    let is_theirs = tab.share.borrow().was_touched && !tab.is_being_driven();
+    unsaved.filter(|it| tab.world(it.document).is_ok() && tab.obstruction().is_none() && !is_theirs)
+}
+
+/// Has the page save that field, as it does when a person moves on.
+async fn leave_unsaved(cx: &Cx, tab: &Rc<Tab>) -> Result<()> {
+    let Some(node) = unsaved(tab) else { return Ok(()) };
     let (was_fresh, mark) = (tab.model().is_fresh, cx.mark(tab, Some(node.document)));
-    match leave(tab, node, despite_suggestions).await? {
+    match leave(tab, node, false).await? {
         true => cx.settle(&mark).await,
         false => {
             tab.model().is_fresh = was_fresh;
@@ -165,9 +179,11 @@ pub async fn leave_unsaved(cx: &Cx, tab: &Rc<Tab>, despite_suggestions: bool) ->
 
 /// At the end of a call that had input. A page that cannot answer has said so to the steps before.
 pub async fn leave_at_end(cx: &Cx) {
-    let Some(tab) = cx.bound_tab().filter(|_| cx.has_turn() && cx.slots.get::<HasEdited>().take().0) else { return };
+    let Some(tab) = cx.bound_tab().filter(|_| cx.has_turn() && cx.slots.get::<HasEdited>().take().0) else {
+        return;
+    };
     cx.progress.deadline.set(cx.clock() + LEAVING_MS);
-    if let Some(Err(error)) = cx.engine.browser.within(LEAVING_MS, leave_unsaved(cx, &tab, false)).await {
+    if let Some(Err(error)) = cx.engine.browser.within(LEAVING_MS, leave_unsaved(cx, &tab)).await {
         cx.note(format!("The field could not be left, so the page may not have saved it. {}", error.message));
     }
 }

@@ -53,26 +53,32 @@ pub async fn date_mask(
     for order in ORDERS {
         let keys = Pattern::of_date(order, "", false).write(TELLING).unwrap_or_default();
         let shown = shown_after(edit, &keys).await?;
-        let Some(separator) = shown.split(|it: char| it.is_ascii_digit()).find(|it| !it.is_empty()) else { continue };
+        let Some(separator) = shown.split(|it: char| it.is_ascii_digit()).find(|it| !it.is_empty()) else {
+            continue;
+        };
         let patterns = [false, true].map(|has_short_year| Pattern::of_date(order, separator, has_short_year));
         let is_shown = |pattern: &Pattern| {
             pattern.write(TELLING).is_some_and(|it| shown.starts_with(&it) && digits(&shown) == digits(&it))
         };
-        fitting.extend(patterns.into_iter().find(is_shown).map(|pattern| (order, separator.contains('.'), pattern)));
+        fitting.extend(
+            patterns.into_iter().find(is_shown).map(|pattern| (order, separator.contains('.'), pattern)),
+        );
     }
     let local = notation.local_pattern.as_ref().and_then(Pattern::order);
     notation.pattern = match fitting.as_slice() {
         [] => None,
         [(.., only)] => Some(only.clone()),
         // The mask takes any digits, so it is the page's language that gives their order.
-        [(_, has_points, day_first), (.., other), ..] => match fitting.iter().find(|(order, ..)| Some(*order) == local) {
-            Some((.., pattern)) => Some(pattern.clone()),
-            None if *has_points || wanted.day == wanted.month => Some(day_first.clone()),
-            None => {
-                let write = |pattern: &Pattern| pattern.write(wanted).unwrap_or_default();
-                return Ok(Err(Misfit::UnknownOrder(write(day_first), write(other))));
+        [(_, has_points, day_first), (.., other), ..] => {
+            match fitting.iter().find(|(order, ..)| Some(*order) == local) {
+                Some((.., pattern)) => Some(pattern.clone()),
+                None if *has_points || wanted.day == wanted.month => Some(day_first.clone()),
+                None => {
+                    let write = |pattern: &Pattern| pattern.write(wanted).unwrap_or_default();
+                    return Ok(Err(Misfit::UnknownOrder(write(day_first), write(other))));
+                }
             }
-        },
+        }
     };
     Ok(Ok(()))
 }
@@ -86,7 +92,8 @@ pub async fn date_picker(edit: &mut Edit<'_>, notation: &mut Notation) -> Result
         insert(edit, &pattern.write(TELLING).unwrap_or_default()).await?;
         focus::leave(&edit.tab, edit.node, true).await?;
         edit.settle_and_look().await?;
-        if moment::readings(&edit.now.value, &notation.months).iter().any(|(it, _)| TELLING.is_shown_as(*it)) {
+        if moment::readings(&edit.now.value, &notation.months).iter().any(|(it, _)| TELLING.is_shown_as(*it))
+        {
             notation.pattern = Pattern::of_example(&edit.now.value, None).or(Some(pattern));
             break;
         }

@@ -33,7 +33,8 @@ struct Line<'e, 'c> {
 /// A line break inserted in a one-line field can send its form.
 pub fn one_line<'v>(words: &str, value: &'v str) -> Result<&'v str> {
     Some(value.trim_matches('\n')).filter(|it| !it.contains('\n')).ok_or_else(|| {
-        Code::ValueMismatch.error(format!("{words} holds one line, and the value has several. Nothing was entered."))
+        Code::ValueMismatch
+            .error(format!("{words} holds one line, and the value has several. Nothing was entered."))
     })
 }
 
@@ -56,7 +57,10 @@ pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
     let notation = notation_of(edit, &wanted).await?;
     let mut line = Line { edit, wanted, notation, is_masked: false, has_learnt: false, tried: Vec::new() };
     let cause = match line.enter().await? {
-        Ok(Outcome::Held) => return Ok(tell_of_formatting(edit, value)),
+        Ok(Outcome::Held) => {
+            tell_of_formatting(edit, value);
+            return Ok(());
+        }
         Ok(Outcome::Lost) => return Err(edit.lost()),
         Ok(outcome) => edit.cause(outcome),
         Err(_) if edit.before.secret => "cannot hold that value".to_owned(),
@@ -105,7 +109,8 @@ impl Line<'_, '_> {
 
     fn next_attempt(&self) -> std::result::Result<Option<(String, Way)>, Misfit> {
         let spellings = self.wanted.spellings(&self.notation)?;
-        let can_type = |text: &str| self.is_masked && text.chars().count() <= MAX_KEYS && !text.contains('\t');
+        let can_type =
+            |text: &str| self.is_masked && text.chars().count() <= MAX_KEYS && !text.contains('\t');
         let ways = |text: String| {
             let typed = can_type(&text).then(|| (text.clone(), Way::Typed));
             typed.into_iter().chain([(text, Way::Inserted)])
@@ -117,7 +122,8 @@ impl Line<'_, '_> {
         put(self.edit, text, way).await?;
         let (wanted, notation, has_learnt) = (&self.wanted, &self.notation, self.has_learnt);
         // What a field writes once it is left has no digits moving in from the right.
-        let is_sure = |field: &Field| has_learnt || !field.has_focus || !wanted.is_in_doubt(&field.value, notation);
+        let is_sure =
+            |field: &Field| has_learnt || !field.has_focus || !wanted.is_in_doubt(&field.value, notation);
         let fits = |field: &Field| wanted.is_held(&field.value, notation) && is_sure(field);
         self.edit.conclude(&wanted.text, fits).await
     }
@@ -125,7 +131,9 @@ impl Line<'_, '_> {
     async fn learn_from_keys(&mut self) -> Result<()> {
         self.has_learnt = true;
         match self.wanted.number() {
-            Some(number) if !self.notation.is_numeric => lesson::numbers(self.edit, number, &mut self.notation).await,
+            Some(number) if !self.notation.is_numeric => {
+                lesson::numbers(self.edit, number, &mut self.notation).await
+            }
             _ => Ok(()),
         }
     }
@@ -137,7 +145,9 @@ impl Line<'_, '_> {
             self.tried.clear();
         }
         match self.wanted.date() {
-            Some(date) if self.notation.pattern.is_none() => lesson::date_mask(self.edit, date, &mut self.notation).await,
+            Some(date) if self.notation.pattern.is_none() => {
+                lesson::date_mask(self.edit, date, &mut self.notation).await
+            }
             _ => Ok(Ok(())),
         }
     }
@@ -149,7 +159,8 @@ impl Line<'_, '_> {
         if edit.mark.caused_requests() && edit.has_old_value() {
             return Ok(false);
         }
-        if self.tried.len() == 1 && edit.now.has_focus && (edit.now.value.is_empty() || edit.has_old_value()) {
+        if self.tried.len() == 1 && edit.now.has_focus && (edit.now.value.is_empty() || edit.has_old_value())
+        {
             // A timer that the focus started may have reset the field, and does not run twice.
             self.tried.push((String::new(), Way::Typed));
             self.tried.remove(0);

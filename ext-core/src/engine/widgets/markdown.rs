@@ -33,7 +33,10 @@ pub fn parse(source: &str) -> Result<Formatted> {
                 let is_list = |it: &&String| ["numbered", "bulleted"].contains(&it.as_str());
                 let innermost = open.iter().flatten().rfind(is_list).cloned();
                 let others = open.iter().flatten().filter(|it| !is_list(it)).cloned();
-                runs.push(Run { text: words.to_string(), formats: others.chain(innermost).chain(code).collect() });
+                runs.push(Run {
+                    text: words.to_string(),
+                    formats: others.chain(innermost).chain(code).collect(),
+                });
                 text += words;
                 false
             }
@@ -46,8 +49,16 @@ pub fn parse(source: &str) -> Result<Formatted> {
     let mut markup = String::new();
     pulldown_cmark::html::push_html(&mut markup, events.into_iter());
     // Editors that keep white space would make empty blocks of the line ends between tags.
-    let markup = markup.replace(">\n<", "><").replace("<br />\n", "<br>").replace("\n<ul>", "<ul>").replace("\n<ol", "<ol");
-    Ok(Formatted { markup: markup.replace("\n</code></pre>", "</code></pre>").trim_end().to_owned(), text, runs })
+    let markup = markup
+        .replace(">\n<", "><")
+        .replace("<br />\n", "<br>")
+        .replace("\n<ul>", "<ul>")
+        .replace("\n<ol", "<ol");
+    Ok(Formatted {
+        markup: markup.replace("\n</code></pre>", "</code></pre>").trim_end().to_owned(),
+        text,
+        runs,
+    })
 }
 
 /// HTML in the source stays text, and a line break stays one.

@@ -60,7 +60,8 @@ pub fn share(tab: &Tab, field: &Field, value: &str, from_own: bool) -> Result<Op
         let value = if field.secret { "that value".to_owned() } else { quote(value, 40) };
         Code::ValueMismatch.error(format!("{} cannot hold {value}: {cause}.", tab.words_for(field.node)))
     };
-    let words: Vec<&str> = value.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<&str> =
+        value.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     if parts.is_empty() {
         return Ok(None);
     }
@@ -68,16 +69,21 @@ pub fn share(tab: &Tab, field: &Field, value: &str, from_own: bool) -> Result<Op
         let letters: Vec<String> = words.concat().chars().map(String::from).collect();
         let first = own.filter(|own| from_own && own + letters.len() <= parts.len());
         return match (letters.len(), first) {
-            (0, _) if own.is_none() => Ok(Some(Share((0..parts.len()).rev().map(|at| (at, String::new())).collect()))),
+            (0, _) if own.is_none() => {
+                Ok(Some(Share((0..parts.len()).rev().map(|at| (at, String::new())).collect())))
+            }
             (0 | 1, _) if own.is_some() => Ok(None),
             (_, Some(first)) => Ok(Some(Share((first..).zip(letters).collect()))),
             (count, _) if count == parts.len() => Ok(Some(Share((0..).zip(letters).collect()))),
-            (count, _) => Err(refusal(format!("it has {} boxes, and the value has {count} characters", parts.len()))),
+            (count, _) => {
+                Err(refusal(format!("it has {} boxes, and the value has {count} characters", parts.len())))
+            }
         };
     }
     let readings = moment::readings(value, &[]);
     if let Some(pattern) = pattern_of(parts).filter(|_| !readings.is_empty()) {
-        let chosen = moment::choose(&readings, value, pattern.order()).map_err(|it| refusal(it.to_string()))?;
+        let chosen =
+            moment::choose(&readings, value, pattern.order()).map_err(|it| refusal(it.to_string()))?;
         let written = chosen.and_then(|it| pattern.write(it)).unwrap_or_default();
         let pieces: Vec<String> = written.split([' ', ':']).map(str::to_owned).collect();
         return match pieces.len() == parts.len() {
@@ -122,11 +128,17 @@ pub async fn begin<'c>(cx: &'c Cx, tab: &Rc<Tab>, field: &Field, share: &Share) 
 }
 
 pub async fn fill(edit: &mut Edit<'_>, Share(pieces): &Share) -> Result<()> {
-    let holds = |field: &Field| pieces.iter().all(|(at, piece)| field.parts.get(*at).is_some_and(|it| it.holds(piece)));
+    let holds = |field: &Field| {
+        pieces.iter().all(|(at, piece)| field.parts.get(*at).is_some_and(|it| it.holds(piece)))
+    };
     let last = enter(edit, pieces).await?;
     let had_it = edit.look().await? && holds(&edit.now);
     let mut is_there = edit.settle_and_look().await?;
-    if is_there && holds(&edit.now) && edit.sequel.leaves(&edit.now) && focus::leave(&edit.tab, last, true).await? {
+    if is_there
+        && holds(&edit.now)
+        && edit.sequel.leaves(&edit.now)
+        && focus::leave(&edit.tab, last, true).await?
+    {
         is_there = edit.settle_and_look().await?;
     }
     match is_there {
@@ -137,7 +149,11 @@ pub async fn fill(edit: &mut Edit<'_>, Share(pieces): &Share) -> Result<()> {
         true => {}
     }
     let values = |field: &Field| field.parts.iter().map(|part| part.value.clone()).collect::<Vec<_>>();
-    let shown = if edit.before.secret { "something else".to_owned() } else { quote(&values(&edit.now).join(" "), 60) };
+    let shown = if edit.before.secret {
+        "something else".to_owned()
+    } else {
+        quote(&values(&edit.now).join(" "), 60)
+    };
     let old: Vec<(usize, String)> = (0..).zip(values(&edit.before)).collect();
     let restoring = async {
         if values(&edit.now) != values(&edit.before) {
@@ -147,7 +163,8 @@ pub async fn fill(edit: &mut Edit<'_>, Share(pieces): &Share) -> Result<()> {
         Ok(values(&edit.now) == values(&edit.before))
     };
     let restoring = restoring.await;
-    Err(edit.failure(&format!("held {shown} instead: the page refused or changed what was entered"), restoring))
+    Err(edit
+        .failure(&format!("held {shown} instead: the page refused or changed what was entered"), restoring))
 }
 
 /// Returns the last part that had input.

@@ -46,17 +46,25 @@ fn folded(text: &str) -> (String, Vec<usize>) {
 
 /// The one match among several texts, with the position of its text. `words` name what holds them.
 pub fn only(texts: &[&str], wanted: &str, words: &str, is_secret: bool) -> Result<(usize, Passage)> {
-    let in_text = |(which, text): (usize, &&str)| matches(text, wanted).into_iter().map(move |it| (which, it));
+    let in_text =
+        |(which, text): (usize, &&str)| matches(text, wanted).into_iter().map(move |it| (which, it));
     let found: Vec<(usize, Passage)> = texts.iter().enumerate().flat_map(in_text).collect();
     let passage = quote(wanted, 80);
     match found.as_slice() {
-        _ if is_secret => Err(Code::TargetUnsuitable.error(format!("{words} is secret, so it cannot be searched. Use fill."))),
+        _ if is_secret => {
+            Err(Code::TargetUnsuitable
+                .error(format!("{words} is secret, so it cannot be searched. Use fill.")))
+        }
         [only] => Ok(only.clone()),
-        [] => Err(Code::TargetNotFound
-            .error(format!("{words} does not have {passage}. Read it with extract, and give the words as they stand."))),
+        [] => Err(Code::TargetNotFound.error(format!(
+            "{words} does not have {passage}. Read it with extract, and give the words as they stand."
+        ))),
         _ => {
             let excerpts = found.iter().take(MAX_CANDIDATES).map(|(which, it)| excerpt(texts[*which], it));
-            let message = format!("{passage} stands {} times in {words}. Give more of the words around it.", found.len());
+            let message = format!(
+                "{passage} stands {} times in {words}. Give more of the words around it.",
+                found.len()
+            );
             Err(Code::AmbiguousTarget.error(message).with("candidates", excerpts.collect::<Vec<_>>()))
         }
     }
@@ -77,10 +85,13 @@ pub fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Pass
         let old = &text[passage.clone()];
         let first = old.find(is_edge).map(|at| at + old[at..].chars().next().map_or(0, char::len_utf8));
         let head = first.map(|end| &old[..end]).filter(|it| it.len() < old.len() && new.starts_with(it));
-        let tail = old.rfind(is_edge).map(|at| &old[at..]).filter(|it| it.len() < old.len() && new.ends_with(it));
+        let tail =
+            old.rfind(is_edge).map(|at| &old[at..]).filter(|it| it.len() < old.len() && new.ends_with(it));
         match (head, tail) {
             (Some(head), _) => (passage.start, new) = (passage.start + head.len(), &new[head.len()..]),
-            (_, Some(tail)) => (passage.end, new) = (passage.end - tail.len(), &new[..new.len() - tail.len()]),
+            (_, Some(tail)) => {
+                (passage.end, new) = (passage.end - tail.len(), &new[..new.len() - tail.len()])
+            }
             _ => return (passage, new),
         }
     }

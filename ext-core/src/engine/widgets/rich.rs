@@ -35,7 +35,9 @@ impl Run {
             Some(percent_encoding::percent_decode_str(link).decode_utf8_lossy().into_owned())
         };
         self.formats.iter().any(|own| match (address(own), address(format)) {
-            (Some(own), Some(other)) => own == other || (!own.contains("://") && other.ends_with(&format!("/{own}"))),
+            (Some(own), Some(other)) => {
+                own == other || (!own.contains("://") && other.ends_with(&format!("/{own}")))
+            }
             _ => own == format,
         })
     }
@@ -99,7 +101,11 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Passage, text: &str) -> Resul
     let (start, end) = passage::span(&old, &passage);
     if is_formatted && start + first < end && !text.is_empty() && !text.contains('\n') {
         let added = utf16_len(text);
-        for (span, text) in [((start + first, start + first), text), ((start + first + added, end + added), ""), ((start, start + first), "")] {
+        for (span, text) in [
+            ((start + first, start + first), text),
+            ((start + first + added, end + added), ""),
+            ((start, start + first), ""),
+        ] {
             edit.select(Some(span)).await?;
             document::put(edit, text, Way::Inserted).await?;
             edit.rest().await?;
@@ -108,7 +114,9 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Passage, text: &str) -> Resul
         match edit.conclude("", |field| field.has_text(&expected)).await? {
             Outcome::Held => {}
             Outcome::Lost => return Err(edit.lost()),
-            Outcome::Refused if document::go_back(edit).await? => document::replace(edit, Some(passage), text).await?,
+            Outcome::Refused if document::go_back(edit).await? => {
+                document::replace(edit, Some(passage), text).await?
+            }
             outcome => return Err(document::fail(edit, &document::cause(edit, outcome, &expected)).await),
         }
     } else {
@@ -120,7 +128,8 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Passage, text: &str) -> Resul
     let held_runs = runs(edit).await?;
     let (after, added) = (by_letter(&held_runs), count_letters(text));
     // Where lines were joined or split, the rest of the last one takes on another block's format.
-    let moves_tail = text.contains('\n') || old.get(passage::of_span(&old, (start, end))).is_some_and(|it| it.contains('\n'));
+    let moves_tail = text.contains('\n')
+        || old.get(passage::of_span(&old, (start, end))).is_some_and(|it| it.contains('\n'));
     let rest_of_line = old[passage::of_span(&old, (end, end)).end..].split('\n').next().unwrap_or_default();
     let skipped = if moves_tail { count_letters(rest_of_line) } else { 0 };
     let heads = before.iter().zip(&after).take(head);

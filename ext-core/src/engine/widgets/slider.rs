@@ -18,7 +18,8 @@ pub fn wanted_position(tab: &Tab, field: &Field, value: &str) -> Result<f64> {
     let wanted = Wanted::new(value).number().and_then(|number| position(&number.to_string()));
     wanted.filter(|_| position(&field.value).is_some()).ok_or_else(|| {
         let (words, value) = (tab.words_for(field.node), quote(value, 40));
-        Code::TargetUnsuitable.error(format!("{words} cannot be set to {value}. Give a number, or press its keys."))
+        Code::TargetUnsuitable
+            .error(format!("{words} cannot be set to {value}. Give a number, or press its keys."))
     })
 }
 

@@ -32,7 +32,9 @@ pub async fn confirm(edit: &mut Edit<'_>, text: &str, after_first: &str) -> Resu
         // Its sections take the digits in the order of the browser's language.
         Kind::Picked => {
             let is_typed = |number: &str| digits(text).contains(number.trim_start_matches('0'));
-            let fits = |field: &Field| field.value != before.value && field.value.split(['-', 'T', ':', 'W']).all(is_typed);
+            let fits = |field: &Field| {
+                field.value != before.value && field.value.split(['-', 'T', ':', 'W']).all(is_typed)
+            };
             edit.conclude("", fits).await?
         }
         Kind::Drawn => {
@@ -58,11 +60,16 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
     let old = edit.before.value.clone();
     let mut readings = vec![Wanted::new(expected)];
     // A mask's frame, or its zero, is no text to add to. Nor are the separators between its groups.
-    let is_blank = digits(&old).trim_matches('0').is_empty() && (old.contains(['_', '0']) || old.contains("yy"));
+    let is_blank =
+        digits(&old).trim_matches('0').is_empty() && (old.contains(['_', '0']) || old.contains("yy"));
     let has_fraction = Wanted::new(&old).number().is_some_and(|it| !it.fraction.is_empty());
     if is_blank || edit.before.selection.is_none() {
         readings.push(Wanted::new(text));
-    } else if !has_fraction && !old.contains(char::is_alphabetic) && digits(text) == text && !old.starts_with('-') {
+    } else if !has_fraction
+        && !old.contains(char::is_alphabetic)
+        && digits(text) == text
+        && !old.starts_with('-')
+    {
         readings.push(Wanted::new(&(digits(&old) + text)));
     }
     if edit.before.input_type == "password" {
@@ -73,8 +80,10 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
         notation = Notation { decimal: Some(decimal), ..notation };
     }
     // A field that refused every key still "holds" its old value and those keys' absence.
-    let has_changed = |field: &Field| field.value != old || expected == old || place_is_all(field, &old, text);
-    let fits = |field: &Field| has_changed(field) && readings.iter().any(|it| it.is_held(&field.value, &notation));
+    let has_changed =
+        |field: &Field| field.value != old || expected == old || place_is_all(field, &old, text);
+    let fits =
+        |field: &Field| has_changed(field) && readings.iter().any(|it| it.is_held(&field.value, &notation));
     let cause = match edit.conclude(expected, fits).await? {
         Outcome::Held => return Ok(()),
         Outcome::Lost => return Err(edit.lost()),
@@ -85,7 +94,10 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
     let restoring = line::restore(edit).await;
     let mut error = edit.failure(&cause, restoring);
     if has_strayed {
-        error.message += &format!(" The focus moved to {} meanwhile, which may have got the rest.", edit.tab.words_for(focused));
+        error.message += &format!(
+            " The focus moved to {} meanwhile, which may have got the rest.",
+            edit.tab.words_for(focused)
+        );
         error.uncertain = true;
     }
     Err(error)
@@ -100,7 +112,8 @@ fn place_is_all(field: &Field, old: &str, text: &str) -> bool {
 async fn in_plain_editor(edit: &mut Edit<'_>, text: &str, expected: &str) -> Result<()> {
     let bare = |text: &str| text.replace(|it: char| it.is_whitespace() || ")]}>\"'`".contains(it), "");
     let has_more = edit.look().await? && edit.now.value != expected && edit.now.value.len() >= expected.len();
-    let is_code = edit.now.kind == Kind::Code && edit.now.value != edit.before.value && edit.now.value != expected;
+    let is_code =
+        edit.now.kind == Kind::Code && edit.now.value != edit.before.value && edit.now.value != expected;
     if is_code || (has_more && bare(&edit.now.value) == bare(expected)) {
         document::mend(edit, expected).await?;
         let end = place(&edit.before).start + text.len();
@@ -121,17 +134,26 @@ async fn in_rich_editor(edit: &mut Edit<'_>, text: &str, expected: &str) -> Resu
         plain.replace(['–', '—'], "--").replace('\u{a0}', " ").trim_end().to_owned()
     };
     let unmarked = |text: &str| {
-        let is_marker = |word: &&str| *word == "-" || word.trim_start_matches(|it: char| it.is_ascii_digit()) == ".";
+        let is_marker =
+            |word: &&str| *word == "-" || word.trim_start_matches(|it: char| it.is_ascii_digit()) == ".";
         let plain = straight(text).replace(['*', '_', '`', '~', '#', '>'], "");
         plain.split_whitespace().filter(|word| !is_marker(word)).collect::<Vec<_>>().join(" ")
     };
-    let is_exact = |field: &Field| field.has_text(expected) || (before.selection.is_none() && field.value.matches(text).count() > before.value.matches(text).count());
+    let is_exact = |field: &Field| {
+        field.has_text(expected)
+            || (before.selection.is_none()
+                && field.value.matches(text).count() > before.value.matches(text).count())
+    };
     let is_restyled = |field: &Field| {
-        straight(&field.value) == straight(expected) || (field.formats > before.formats && unmarked(&field.value) == unmarked(expected))
+        straight(&field.value) == straight(expected)
+            || (field.formats > before.formats && unmarked(&field.value) == unmarked(expected))
     };
     let outcome = edit.conclude(expected, |field| is_exact(field) || is_restyled(field)).await?;
     if outcome == Outcome::Held && !is_exact(&edit.now) && edit.now.value.trim_end() != expected.trim_end() {
-        edit.cx.note(format!("{} turned some of the keys into formats or signs. For the very text, use fill.", edit.words));
+        edit.cx.note(format!(
+            "{} turned some of the keys into formats or signs. For the very text, use fill.",
+            edit.words
+        ));
     }
     verdict(edit, outcome)
 }

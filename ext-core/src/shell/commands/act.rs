@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::prelude::*;
-use crate::page::{Node, Role, States};
+use crate::page::{Node, Role};
 use crate::protocol::requests::TabId;
 use crate::protocol::step::{Point, Step};
 use crate::shell::driver::step;
 use crate::shell::places::{Aim, Place};
 
-const ELEMENT: Parameter = Parameter::required("name", Kind::Path, "The element.");
+pub(super) const ELEMENT: Parameter = Parameter::required("name", Kind::Path, "The element.");
 /// Enough screens to reach the end of any page.
 const ALL_THE_WAY: f64 = 100_000.0;
 
-const fn action(name: &'static str, summary: &'static str, run: Handler) -> Command {
+pub(super) const fn action(name: &'static str, summary: &'static str, run: Handler) -> Command {
     Command::new(name, Tier::Write, summary, run)
 }
 
@@ -25,21 +25,6 @@ pub const COMMANDS: &[Command] = &[
     ]),
     action("hover", "Move the pointer onto an element.", handler!(hover)).takes(&[ELEMENT]),
     action("focus", "Give an element the focus.", handler!(focus)).takes(&[ELEMENT]),
-    action("type", "Type at the focus, with real keys.", handler!(type_text)).takes(&[Parameter::required(
-        "text",
-        Kind::Phrase,
-        "What to add.",
-    )]),
-    action("fill", "Replace a field's value.", handler!(fill))
-        .takes(&[ELEMENT, Parameter::required("value", Kind::Phrase, "The new value.")]),
-    action("submit", "Replace a field's value, then press Enter or click a button.", handler!(submit))
-        .takes(&[
-            Parameter::required("input", Kind::Path, "The field, or part of its name."),
-            Parameter::required("value", Kind::Phrase, "The new value."),
-            Parameter::option("submit_button", &["--submit"], Kind::Path, "The button, or part of its name."),
-        ])
-        .teaches(&["--submit"])
-        .example("submit search \"machine learning\""),
     action("select", "Choose in a list.", handler!(select))
         .takes(&[ELEMENT, Parameter::required("value", Kind::Phrase, "An option's value or label.")]),
     action("key", "Press a key at the focus.", handler!(key))
@@ -84,7 +69,7 @@ pub const COMMANDS: &[Command] = &[
         ]),
 ];
 
-fn on(aim: &Aim, action: &str) -> Step {
+pub(super) fn on(aim: &Aim, action: &str) -> Step {
     Step { target: Some(aim.target()), ..step(action) }
 }
 
@@ -106,53 +91,6 @@ async fn focus(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     shell.perform(aim.tab, on(&aim, "focus")).await?;
     shell.remark(format!("✓ Focused {}", aim.path));
     shell.print_changes(aim.tab, false);
-    Ok(())
-}
-
-async fn type_text(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
-    let tab = shell.tab()?;
-    let is_secret = |node: &Node| node.states.contains(States::SECRET | States::FOCUSED);
-    let is_secret = shell.with_files(tab, |files| Ok(files.tree.iter().any(is_secret))).await?;
-    shell.fields.note(is_secret);
-    shell.act(tab, Step { value: arguments.text("text"), ..step("type") }, "Typed").await
-}
-
-/// Finds a field, and notes whether the line that fills it must be kept secret.
-async fn field(shell: &mut Shell<'_>, path: &str) -> Result<Aim> {
-    let takes_value = |node: &Node| node.states.contains(States::EDITABLE) || node.role == Role::SpinButton;
-    let aim = shell.aim_loosely(path, takes_value).await?;
-    shell.fields.note(aim.is_secret);
-    Ok(aim)
-}
-
-async fn fill(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
-    let aim = field(shell, &arguments.given("name")).await?;
-    shell
-        .act(
-            aim.tab,
-            Step { value: arguments.text("value"), ..on(&aim, "fill") },
-            format!("Filled {}", aim.path),
-        )
-        .await
-}
-
-async fn submit(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
-    let aim = field(shell, &arguments.given("input")).await?;
-    shell.mark(aim.tab)?;
-    shell.perform(aim.tab, Step { value: arguments.text("value"), ..on(&aim, "fill") }).await?;
-    let sending = async {
-        // The button may only appear once there is a value.
-        let Some(button) = arguments.text("submit_button") else {
-            return shell.perform(aim.tab, Step { key: Some("Enter".into()), ..on(&aim, "press") }).await;
-        };
-        let button = shell.aim_loosely(&button, |node| node.role == Role::Button).await?;
-        shell.perform(button.tab, on(&button, "click")).await
-    };
-    if let Err(error) = sending.await {
-        shell.print(format!("Filled {}, and then:", aim.path));
-        return Err(error);
-    }
-    shell.report(aim.tab, format!("Submitted {}", aim.path));
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod browse;
 mod changes;
 mod code;
 mod diagnose;
+mod edit;
 mod filters;
 mod lanes;
 mod list;
@@ -30,6 +31,7 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Read", commands: read::COMMANDS },
     Family { title: "Navigate", commands: navigate::COMMANDS },
     Family { title: "Act", commands: act::COMMANDS },
+    Family { title: "Edit", commands: edit::COMMANDS },
     Family { title: "Changes", commands: changes::COMMANDS },
     Family { title: "JavaScript", commands: code::COMMANDS },
     Family { title: "Diagnose", commands: diagnose::COMMANDS },

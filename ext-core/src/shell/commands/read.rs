@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::prelude::*;
+use crate::engine::observe::editors;
 use crate::page::{Node, Role};
 use crate::shell::files::Files;
 use crate::shell::files::listing::text_of;
@@ -20,6 +21,7 @@ pub const COMMANDS: &[Command] = &[
             SCOPE,
             Parameter::limit("At most this many characters."),
             Parameter::switch("links", &["--links"], "Write links as Markdown."),
+            Parameter::option("lines", &["--lines"], Kind::Text, "Only these, such as 180-200."),
         ])
         .teaches(&["-n", "--links"])
         .example("text main -n 800"),
@@ -48,9 +50,18 @@ pub const COMMANDS: &[Command] = &[
 
 async fn text(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let write = if arguments.has("links") { markdown } else { prose };
-    let text =
-        shell.look(arguments.text("name"), |files, at| Ok(write(files.tree, &section(files.tree, at.node))));
-    let text = text.await?;
+    let range = arguments.text("lines").as_deref().map(editors::parse_lines).transpose()?;
+    let path = shell.page_path(arguments.text("name").as_deref()).await?;
+    let (scope, shown) = shell
+        .look_at(&path, |files, at| Ok((at.node.id, write(files.tree, &section(files.tree, at.node)))))
+        .await?;
+    let mut text =
+        shell.reading(path.tab, async |tab| editors::text_of(tab, scope).await).await?.unwrap_or(shown);
+    if let Some(range) = range {
+        let (part, which) = editors::excerpt(&text, &range)?;
+        shell.remark(format!("(lines {which})"));
+        text = part;
+    }
     let (total, limit) = (text.chars().count(), arguments.limit());
     shell.print_all(text.chars().take(limit).collect::<String>().lines());
     shell.remark(if total > limit {

@@ -13,8 +13,8 @@ import {
 } from "./elements";
 import { acceptHit, innerControl, standsFor } from "./inner-controls";
 import { frameBox, type Intent, intent } from "./inspect";
-import { remember } from "./successors";
 import { mayBeMoving, nextFrame } from "./settle";
+import { remember } from "./successors";
 import { anchorOf, boxesOf, isShown, liesOnShape, reaches, surfacesOf } from "./surfaces";
 import { keepsWording, rememberWording } from "./wording";
 

@@ -28,7 +28,8 @@ export function handleOf(local: number): number | null {
   const row = closest(element, (above) => above.matches("tr,li,[role=row],[role=listitem]"));
   for (const outer of row ? [element, row] : [element]) {
     const inside = [...outer.querySelectorAll("*")];
-    const inviting = inside.length > MAX_SEARCHED ? [] : inside.filter((it) => invitesDrag(it) && isShown(it));
+    const inviting =
+      inside.length > MAX_SEARCHED ? [] : inside.filter((it) => invitesDrag(it) && isShown(it));
     const [handle] = inviting;
     if (handle && inviting.every((it) => holds(handle, it))) return idOf(handle);
   }
@@ -57,14 +58,16 @@ function endsSoon({ playState, effect, currentTime }: Animation): boolean {
 /** Waits until nothing glides, by a style or by script. Says whether the elements came to rest. */
 export async function motionEnd(locals: number[]): Promise<boolean> {
   const deadline = performance.now() + MAX_MOTION_MS;
-  const places = (): string => JSON.stringify(locals.map((local) => elementOf(local)?.getBoundingClientRect()));
+  const places = (): string =>
+    JSON.stringify(locals.map((local) => elementOf(local)?.getBoundingClientRect()));
   let [last, stillFrames] = [places(), 0];
   while (performance.now() < deadline) {
     await nextFrame();
     const now = places();
     stillFrames = now === last ? stillFrames + 1 : 0;
     last = now;
-    if (stillFrames >= STILL_FRAMES && !knownRoots().some((root) => root.getAnimations().some(endsSoon))) break;
+    if (stillFrames >= STILL_FRAMES && !knownRoots().some((root) => root.getAnimations().some(endsSoon)))
+      break;
   }
   return stillFrames >= STILL_FRAMES;
 }

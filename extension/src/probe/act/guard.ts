@@ -19,8 +19,6 @@ export interface Delivery {
   clicked: boolean;
   /** The press moved the target from under the pointer, so the release was withheld. */
   slipped: boolean;
-  /** The page saw an edit. */
-  edited: boolean;
 }
 
 const PRESSES = ["pointerdown", "mousedown"];
@@ -47,7 +45,7 @@ let current: Guard | undefined;
 let upcoming: PromiseWithResolvers<Verdict> | undefined;
 
 function unseen(): Delivery {
-  return { verdict: "unseen", clicked: false, slipped: false, edited: false };
+  return { verdict: "unseen", clicked: false, slipped: false };
 }
 
 function isOn(target: Element, event: Event): boolean {
@@ -107,7 +105,6 @@ export function arm(gesture: Gesture, local: number | null): void {
     } else if (type === "click" && target) {
       delivery.clicked ||= isOn(target, event);
     }
-    delivery.edited ||= type === "input";
   };
   const signal = AbortSignal.any([guard.listeners.signal, AbortSignal.timeout(EXPIRY_MS)]);
   for (const type of EVENTS[gesture]) addEventListener(type, judge, { capture: true, signal });

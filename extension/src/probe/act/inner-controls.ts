@@ -20,6 +20,7 @@ const LOOKALIKE_CLASS = /btn|button|icon|action|remove|delete|close|clear|trash/
 const accepted = new WeakMap<Element, Element | null>();
 
 function textOf(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden words must not count
   return ((element as HTMLElement).innerText ?? element.textContent).replace(/\s+/g, " ").trim();
 }
 

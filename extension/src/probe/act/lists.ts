@@ -1,9 +1,9 @@
 // Native lists, and facts about those that a page draws itself.
 
 import { idOf } from "../capture";
-import { closest, elementOf, holds, lineage } from "./elements";
 import { announceEdit } from "../fields/editing";
 import { takeFocus } from "../fields/focus";
+import { closest, elementOf, holds, lineage } from "./elements";
 import type { OptionFacts } from "./options";
 import { isShown } from "./surfaces";
 
@@ -66,10 +66,12 @@ function hasClass(element: Element, words: RegExp): boolean {
 /** A list that is only transparent lies over its drawing, and opens as any native one does. */
 function standInOf(list: Element): Element | undefined {
   const { width, height } = list.getBoundingClientRect();
-  if (isShown(list) && Math.min(width, height) > SPECK_PX && getComputedStyle(list).clip === "auto") return undefined;
+  if (isShown(list) && Math.min(width, height) > SPECK_PX && getComputedStyle(list).clip === "auto")
+    return undefined;
   const next = list.nextElementSibling;
   const isDrawn = (it: Element): boolean => it.matches(OPENERS) || hasClass(it, /select|chosen/i);
-  if (next && !next.matches("select") && isShown(next) && (isDrawn(next) || next.querySelector(OPENERS))) return next;
+  if (next && !next.matches("select") && isShown(next) && (isDrawn(next) || next.querySelector(OPENERS)))
+    return next;
   const isWrapper = (it: Element): boolean =>
     (isDrawn(it) || hasClass(it, /dropdown/i)) && it.querySelectorAll("select").length === 1 && isShown(it);
   return [...lineage(list)].slice(1, 3).find(isWrapper);

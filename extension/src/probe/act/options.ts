@@ -46,7 +46,8 @@ function markOf(item: Element): OptionFacts["mark"] {
 }
 
 function isHeading(element: Element): boolean {
-  const isSuch = element.matches("legend,h2,h3,h4,h5,h6,[role=presentation]") || HEADING.test(classOf(element));
+  const isSuch =
+    element.matches("legend,h2,h3,h4,h5,h6,[role=presentation]") || HEADING.test(classOf(element));
   return isSuch && element.textContent.trim() !== "" && !element.querySelector(OPTIONS);
 }
 
@@ -63,7 +64,8 @@ function headingBefore(element: Element, known: Map<Element, string>): string {
 function groupOf(item: Element, known: Map<Element, string>): string {
   for (const above of [...lineage(item)].slice(0, MAX_LEVELS)) {
     if (above.matches(LISTS)) break;
-    const stated = above.matches("[role=group]") && (above.ariaLabel ?? above.ariaLabelledByElements?.[0]?.textContent);
+    const stated =
+      above.matches("[role=group]") && (above.ariaLabel ?? above.ariaLabelledByElements?.[0]?.textContent);
     const name = (stated || headingBefore(above, known)).replace(/\s+/g, " ").trim();
     if (name) return name.slice(0, MAX_GROUP_CHARS);
   }
@@ -84,8 +86,10 @@ export function optionFacts(locals: number[]): (OptionFacts | null)[] {
   return locals.map(elementOf).map((element) => {
     if (!element) return null;
     const item = itemOf(element);
-    if (isHeading(item) && !item.matches("input,label,[data-value],[role]:not([role=presentation])")) return null;
-    const isTicked = item.matches("[role=menuitemcheckbox]") || toggleOf(item)?.matches("[type=checkbox],[role=checkbox]");
+    if (isHeading(item) && !item.matches("input,label,[data-value],[role]:not([role=presentation])"))
+      return null;
+    const isTicked =
+      item.matches("[role=menuitemcheckbox]") || toggleOf(item)?.matches("[type=checkbox],[role=checkbox]");
     return {
       value: valueIn(item),
       group: groupOf(item, headings),

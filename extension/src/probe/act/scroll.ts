@@ -56,7 +56,9 @@ function pointsOf(outer: Element): Point[] {
 
 /** The largest region in view inside `outer` that scrolls, as an app's main pane or a dialog's body does. */
 function paneIn(outer: Element, vertical: boolean): Element | undefined {
-  const panes = pointsOf(outer).map(elementAt).map((hit) => hit && closest(hit, (above) => scrolls(above, vertical)));
+  const panes = pointsOf(outer)
+    .map(elementAt)
+    .map((hit) => hit && closest(hit, (above) => scrolls(above, vertical)));
   const inside = panes.filter((pane) => pane != null).filter((pane) => holds(outer, pane));
   return inside.sort((one, other) => areaOf(other) - areaOf(one))[0];
 }
@@ -125,7 +127,10 @@ function positionOf(scroller: Element): Position {
   const { scrollLeft, scrollTop } = scroller;
   const { display, flexDirection, direction } = getComputedStyle(scroller);
   const flow = display.endsWith("flex") ? flexDirection : "";
-  const [maxX, maxY] = [scroller.scrollWidth - scroller.clientWidth, scroller.scrollHeight - scroller.clientHeight];
+  const [maxX, maxY] = [
+    scroller.scrollWidth - scroller.clientWidth,
+    scroller.scrollHeight - scroller.clientHeight,
+  ];
   const startsRight = scrollLeft < 0 || (direction === "rtl") !== (flow === "row-reverse");
   const startsBelow = scrollTop < 0 || (flow === "column-reverse" && scroller !== pageScroller());
   return {

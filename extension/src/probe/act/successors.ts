@@ -26,7 +26,11 @@ const MAX_MEMORIES = 8;
 const memories = new Map<number, Memory>();
 
 function tidy(text: string): string {
-  return text.slice(0, 4 * MAX_CHARS).replace(/\s+/g, " ").trim().slice(0, MAX_CHARS);
+  return text
+    .slice(0, 4 * MAX_CHARS)
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, MAX_CHARS);
 }
 
 /** The first words in `outer` that are not part of `skipped`. */
@@ -98,7 +102,9 @@ function successorOf({ element, peers, name, rowName }: Memory, now: Element[]):
   // Words may have changed with the state. Positions are trusted only while none came or went.
   const isSameSize = now.length === peers.length;
   if (alike.length === 0 && isSameSize) {
-    alike = fresh.filter((other) => isKeyed(other) && (named.includes(other) || rowNameOf(other) === rowName));
+    alike = fresh.filter(
+      (other) => isKeyed(other) && (named.includes(other) || rowNameOf(other) === rowName),
+    );
     if (alike.length === 0 && (name || !rowName) && named.length === 1) alike = named;
   }
   if (alike.length > 1 && alike.some(isKeyed)) alike = alike.filter(isKeyed);
@@ -119,6 +125,7 @@ export function findAgain(local: number): Whereabouts {
   const found = moved.length === 1 ? moved[0] : successorOf(memory, now);
   if (found) return { state: "here", local: idOf(found) };
   const hasShrunk = list?.element.isConnected && list.element.childElementCount < list.size;
-  const hasLeft = hasShrunk && rowName !== "" && !list.element.textContent.replace(/\s+/g, " ").includes(rowName);
+  const hasLeft =
+    hasShrunk && rowName !== "" && !list.element.textContent.replace(/\s+/g, " ").includes(rowName);
   return { state: hasLeft ? "removed" : "lost" };
 }

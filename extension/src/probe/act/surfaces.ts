@@ -113,7 +113,8 @@ export function liesOnShape(label: Element, hit: Element): boolean {
     const isCaption = closest(label, isControl) === undefined && hit.textContent.trim() === "";
     return passesThrough && isSameGroup && isCaption && getComputedStyle(hit).position !== "fixed";
   }
-  const isItsOnlyText = isSameGroup && group.localName === "g" && group.textContent.trim() === label.textContent.trim();
+  const isItsOnlyText =
+    isSameGroup && group.localName === "g" && group.textContent.trim() === label.textContent.trim();
   const drawing = hit.ownerSVGElement?.parentElement;
   return isItsOnlyText || (passesThrough && !!drawing && holds(drawing, label));
 }

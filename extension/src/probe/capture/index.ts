@@ -15,8 +15,8 @@ import { findInViewport } from "./viewport";
 import { markWindows } from "./virtual-lists";
 import { collectChanges, watch } from "./watch";
 
-export { listensForClicks, markClickable, setInternals, unresolvedCustomElements } from "./facts";
 export { editorAround } from "./editors";
+export { listensForClicks, markClickable, setInternals, unresolvedCustomElements } from "./facts";
 export { flatParent, shadowRootOf } from "./flat-tree";
 export { idOf, knownRoots, nodeOf } from "./mirror";
 export { isSecret } from "./secrets";

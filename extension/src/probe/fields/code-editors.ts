@@ -4,7 +4,14 @@ import { EDITOR_EVENT, type EditorRequest, type EditorState, STATE_EVENT } from 
 import { closest } from "../act/elements";
 
 export const CODE_EDITORS = ".monaco-editor,.CodeMirror,.cm-editor,.ace_editor";
-const INPUTS = [".native-edit-context", ".inputarea", ".cm-content", ".ace_text-input", ".CodeMirror-code[contenteditable]", "textarea"];
+const INPUTS = [
+  ".native-edit-context",
+  ".inputarea",
+  ".cm-content",
+  ".ace_text-input",
+  ".CodeMirror-code[contenteditable]",
+  "textarea",
+];
 /** An editor's own search box is a field like any other. */
 const WIDGETS = ".find-widget,.cm-panels,.CodeMirror-dialog,.ace_search,.rename-box,.quick-input-widget";
 const MAX_DRAWN_NODES = 20_000;
@@ -37,8 +44,11 @@ export function askModel(editor: Element, request: EditorRequest = {}): EditorSt
 /** What an editor would put on the clipboard. The event is made here, so the system's clipboard has no part in it. */
 export function copiedText(input: Element): string | null {
   const clipboardData = new DataTransfer();
-  input.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }));
-  const own = input instanceof HTMLTextAreaElement ? input.value.slice(input.selectionStart, input.selectionEnd) : "";
+  input.dispatchEvent(
+    new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
+  const own =
+    input instanceof HTMLTextAreaElement ? input.value.slice(input.selectionStart, input.selectionEnd) : "";
   return (clipboardData.getData("text/plain") || own).replace(/\r\n?/g, "\n") || null;
 }
 

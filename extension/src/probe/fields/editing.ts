@@ -39,16 +39,21 @@ function offer(field: Element, text: string, markup?: string): boolean {
   const edit = "value" in field ? { data: text } : { dataTransfer: clipboardData };
   return (
     !target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, ...options })) ||
-    !target.dispatchEvent(new InputEvent("beforeinput", { inputType: "insertFromPaste", ...edit, ...options }))
+    !target.dispatchEvent(
+      new InputEvent("beforeinput", { inputType: "insertFromPaste", ...edit, ...options }),
+    )
   );
 }
 
 function pasteInTextArea(field: HTMLTextAreaElement, text: string): void {
   const { selectionStart, selectionEnd, maxLength, textLength } = field;
   // A script is not held to the field's greatest length.
-  const room = maxLength < 0 ? text.length : Math.max(0, maxLength - textLength + selectionEnd - selectionStart);
+  const room =
+    maxLength < 0 ? text.length : Math.max(0, maxLength - textLength + selectionEnd - selectionStart);
   field.setRangeText(text.slice(0, room), selectionStart, selectionEnd, "end");
-  field.dispatchEvent(new InputEvent("input", { inputType: "insertFromPaste", data: text, bubbles: true, composed: true }));
+  field.dispatchEvent(
+    new InputEvent("input", { inputType: "insertFromPaste", data: text, bubbles: true, composed: true }),
+  );
   // Chromium fires `change` only for what it has seen a person enter.
   const announce = (): void => void field.dispatchEvent(new Event("change", { bubbles: true }));
   field.addEventListener("blur", announce, { once: true });

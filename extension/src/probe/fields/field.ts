@@ -1,14 +1,25 @@
 // Which field an element stands for, and what that holds.
 
 import type { Span } from "../../hooks/editor-messages";
-import { idOf, isSecret } from "../capture";
 import { closest, elementOf, focusedElement, holds } from "../act/elements";
 import { tellHooks } from "../act/hooks";
 import { isCalm } from "../act/settle";
 import { skinOf } from "../act/surfaces";
+import { shownState } from "../act/toggles";
+import { idOf, isSecret } from "../capture";
 import { askModel, CODE_EDITORS, codeEditorOf, copiedText, drawnText, inputOf } from "./code-editors";
 import { type Part, partsOf } from "./parts";
-import { BLOCK_CANVAS, countFormats, EDITABLE, hostsIn, isKnownEditor, type Run, richTextOf, runsOf, spacedTextOf } from "./rich-editors";
+import {
+  BLOCK_CANVAS,
+  countFormats,
+  EDITABLE,
+  hostsIn,
+  isKnownEditor,
+  type Run,
+  richTextOf,
+  runsOf,
+  spacedTextOf,
+} from "./rich-editors";
 import { blocksOf, currentField } from "./trace";
 
 export type Kind =
@@ -56,7 +67,8 @@ export interface Field {
 const PICKED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
 const TYPED = ["text", "search", "email", "url", "tel", "password", "number"];
 /** Editors with their toolbars. */
-const FRAMES = ".tox-tinymce,.cke,.ck-editor,.editor-styles-wrapper,.block-editor-writing-flow,.EasyMDEContainer";
+const FRAMES =
+  ".tox-tinymce,.cke,.ck-editor,.editor-styles-wrapper,.block-editor-writing-flow,.EasyMDEContainer";
 
 export function kindOf(element: Element): Kind {
   if (element.matches(".xterm-helper-textarea")) return "terminal";
@@ -68,23 +80,36 @@ export function kindOf(element: Element): Kind {
   if (element instanceof HTMLTextAreaElement) return skinOf(element) ? "drawn" : "text";
   if (Reflect.get(element, "editContext")) return skinOf(element) ? "drawn" : "rich";
   if (element instanceof HTMLSelectElement) return "select";
-  return element.matches(BLOCK_CANVAS) || (element instanceof HTMLElement && element.isContentEditable) ? "rich" : "none";
+  return element.matches(BLOCK_CANVAS) || (element instanceof HTMLElement && element.isContentEditable)
+    ? "rich"
+    : "none";
 }
 
 /** An editor hides the text area that it was made from, which still has the label. */
 function standInFor(control: Element): Element {
-  const isReplaced = control instanceof HTMLTextAreaElement && !control.checkVisibility({ visibilityProperty: true });
+  const isReplaced =
+    control instanceof HTMLTextAreaElement && !control.checkVisibility({ visibilityProperty: true });
   const parts = `${CODE_EDITORS},${EDITABLE},iframe`;
   const siblings = isReplaced ? [control.nextElementSibling, control.previousElementSibling] : [];
   return siblings.find((it) => it?.matches(parts) || it?.querySelector(parts)) ?? control;
 }
 
 function wholeOf(part: Element): Element {
-  const element = standInFor((kindOf(part) === "none" && (part.closest("select") ?? part.closest("label")?.control)) || part);
+  const element = standInFor(
+    (kindOf(part) === "none" && (part.closest("select") ?? part.closest("label")?.control)) || part,
+  );
   const terminal = element.closest(".xterm")?.querySelector(".xterm-helper-textarea");
-  const inner = kindOf(element) === "none" && !element.matches("html,body") ? element.querySelectorAll(CODE_EDITORS) : [];
-  const isOnly = inner.length === 1 && [...element.querySelectorAll(`input,textarea,${EDITABLE}`)].every((it) => inner[0]?.contains(it) || !it.checkVisibility());
-  const editor = element instanceof HTMLInputElement ? undefined : (codeEditorOf(element) ?? (isOnly ? inner[0] : undefined));
+  const inner =
+    kindOf(element) === "none" && !element.matches("html,body") ? element.querySelectorAll(CODE_EDITORS) : [];
+  const isOnly =
+    inner.length === 1 &&
+    [...element.querySelectorAll(`input,textarea,${EDITABLE}`)].every(
+      (it) => inner[0]?.contains(it) || !it.checkVisibility(),
+    );
+  const editor =
+    element instanceof HTMLInputElement
+      ? undefined
+      : (codeEditorOf(element) ?? (isOnly ? inner[0] : undefined));
   if (terminal || editor) return terminal ?? inputOf(editor ?? element);
   const canvas = element.matches(FRAMES) && element.querySelector(BLOCK_CANVAS);
   if (canvas || kindOf(element) !== "rich" || element.matches(BLOCK_CANVAS)) return canvas || element;
@@ -109,8 +134,13 @@ export function isWholeEditor(local: number): boolean {
   if (kind === "rich") return wholeOf(element) === element;
   if (kind !== "none") return kind === "code" || kind === "drawn" || element instanceof HTMLTextAreaElement;
   const [inner, ...others] = element.querySelectorAll(`${CODE_EDITORS},${EDITABLE},textarea`);
-  const isSnug = inner && others.every((it) => inner.contains(it)) && inner.textContent.trim() === element.textContent.trim();
-  const frame = element.matches("iframe") ? element : element.matches(FRAMES) && element.querySelector("iframe");
+  const isSnug =
+    inner &&
+    others.every((it) => inner.contains(it)) &&
+    inner.textContent.trim() === element.textContent.trim();
+  const frame = element.matches("iframe")
+    ? element
+    : element.matches(FRAMES) && element.querySelector("iframe");
   if (frame instanceof HTMLIFrameElement) return frame.contentDocument?.body?.isContentEditable === true;
   return element.matches(FRAMES) || (Boolean(isSnug) && !element.matches("html,body"));
 }
@@ -149,7 +179,9 @@ export function readAsText(local: number): Field | null {
 
 function richContent(roots: Element[]): Partial<Field> & { value: string } {
   const text = richTextOf(roots);
-  const hasPicture = roots.some((it) => it.querySelector("img:not(.ProseMirror-separator),hr,table,video,iframe,svg"));
+  const hasPicture = roots.some((it) =>
+    it.querySelector("img:not(.ProseMirror-separator),hr,table,video,iframe,svg"),
+  );
   return {
     value: text.text.toWellFormed(),
     spaced: spacedTextOf(roots)?.toWellFormed(),
@@ -161,18 +193,29 @@ function richContent(roots: Element[]): Partial<Field> & { value: string } {
 
 function contentOf(field: Element, kind: Kind, roots: Element[]): Partial<Field> & { value: string } {
   const input = field as HTMLInputElement;
-  if (kind === "rich") return { ...richContent(roots), isBlock: field.parentElement?.closest(BLOCK_CANVAS) != null, isCanvas: field.matches(BLOCK_CANVAS) };
+  if (kind === "rich")
+    return {
+      ...richContent(roots),
+      isBlock: field.parentElement?.closest(BLOCK_CANVAS) != null,
+      isCanvas: field.matches(BLOCK_CANVAS),
+    };
   if (kind === "code" || kind === "drawn") {
     const editor = codeEditorOf(field) ?? skinOf(field) ?? field;
     const state = askModel(editor);
     if (!state) return { kind: "drawn", value: drawnText(editor), hasHiddenModel: kind === "code" };
     return { kind: "code", value: state.text, selection: state.selection, readonly: state.readonly };
   }
-  if (kind === "toggle") return { value: input.indeterminate ? "mixed" : (field.ariaChecked ?? String(input.checked)) };
-  if (field instanceof HTMLSelectElement) return { value: [...field.selectedOptions].map((it) => it.label).join(", ") };
-  const value = String((kind === "none" ? (field.ariaValueNow ?? field.ariaChecked) : null) ?? input.value ?? "");
+  if (kind === "toggle") return { value: shownState(field) ?? "" };
+  if (field instanceof HTMLSelectElement)
+    return { value: [...field.selectedOptions].map((it) => it.label).join(", ") };
+  const value = String(
+    (kind === "none" ? (field.ariaValueNow ?? field.ariaChecked) : null) ?? input.value ?? "",
+  );
   const { selectionStart, selectionEnd } = input;
-  return { value, selection: selectionStart == null ? null : [selectionStart, selectionEnd ?? selectionStart] };
+  return {
+    value,
+    selection: selectionStart == null ? null : [selectionStart, selectionEnd ?? selectionStart],
+  };
 }
 
 export function hasFocus(element: Element): boolean {
@@ -190,7 +233,10 @@ function describe(field: Element, roots: Element[]): Field {
     readonly: input.readOnly === true || field.getAttribute("aria-readonly") === "true",
     secret: isSecret(field),
     // An editor has timers of its own, as for its caret.
-    reactsInMs: kind === "text" || kind === "picked" || (kind === "rich" && !isKnownEditor(field)) ? tellHooks({ kind: "reactions" }) : 0,
+    reactsInMs:
+      kind === "text" || kind === "picked" || (kind === "rich" && !isKnownEditor(field))
+        ? tellHooks({ kind: "reactions" })
+        : 0,
     hasFocus: hasFocus(field),
     isCalm: !field.matches("[role=combobox],[aria-autocomplete],[aria-haspopup]") && isCalm(field),
     suggests: Boolean(input.list),

@@ -1,9 +1,9 @@
 // Entering a field, leaving it so that the page saves it, and coming back to it.
 
 import type { Span } from "../../hooks/editor-messages";
-import { idOf } from "../capture";
 import { elementOf, focusedElement } from "../act/elements";
 import { begin, nextFrame } from "../act/settle";
+import { idOf } from "../capture";
 import { selectSpan } from "./editing";
 import { type Field, hasFocus, kindOf, readField, regionsOf } from "./field";
 import { hasSuggestions } from "./suggestions";
@@ -42,7 +42,11 @@ async function enter(local: number): Promise<Element | undefined> {
 }
 
 /** With `isNew`, an edit begins here. */
-export async function focusOn(local: number, caret: "end" | "kept", isNew: boolean): Promise<Field | "refused" | "detached"> {
+export async function focusOn(
+  local: number,
+  caret: "end" | "kept",
+  isNew: boolean,
+): Promise<Field | "refused" | "detached"> {
   const original = elementOf(local);
   if (original && isNew) remember(local, original);
   const had = original && hasFocus(original);
@@ -58,7 +62,8 @@ export async function focusOn(local: number, caret: "end" | "kept", isNew: boole
   if (had && field.selection?.[0] === end) return field;
   if (field.kind === "code") await selectSpan(local, [end, end]);
   // `setSelectionRange` refuses email and number inputs.
-  else if (field.kind === "text" || field.kind === "rich") getSelection()?.modify("move", "forward", "documentboundary");
+  else if (field.kind === "text" || field.kind === "rich")
+    getSelection()?.modify("move", "forward", "documentboundary");
   if (field.kind === "rich") await nextFrame();
   return readField(local) ?? "detached";
 }
@@ -79,7 +84,12 @@ export function leaveField(local: number, despiteSuggestions: boolean): boolean 
   const own = readField(idOf(active)) ?? field;
   begin(local);
   active.blur();
-  if (!hasFocus(active)) parked = { local: own.local === field.local ? local : own.local, value: own.value, selection: own.selection };
+  if (!hasFocus(active))
+    parked = {
+      local: own.local === field.local ? local : own.local,
+      value: own.value,
+      selection: own.selection,
+    };
   return true;
 }
 

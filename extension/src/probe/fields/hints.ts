@@ -13,7 +13,8 @@ export interface Hints {
   months: string[];
 }
 
-const FORMAT_ATTRIBUTES = /^(aria-label|aria-placeholder|title|data-(.*-)?(format|inputformat|placeholder|mask))$/;
+const FORMAT_ATTRIBUTES =
+  /^(aria-label|aria-placeholder|title|data-(.*-)?(format|inputformat|placeholder|mask))$/;
 const MAX_CAPTION = 200;
 
 /** A first format in a language takes milliseconds. */
@@ -37,11 +38,17 @@ export function hintsOf(local: number): Partial<Hints> {
   const field = elementOf(local);
   if (!field) return {};
   const root = field.getRootNode() as Document | ShadowRoot;
-  const ids = `${field.getAttribute("aria-labelledby")} ${field.getAttribute("aria-describedby")}`.split(/\s+/);
-  const beside = field.nextElementSibling?.matches("small,[class*=hint],[class*=help]") ? field.nextElementSibling : null;
+  const ids = `${field.getAttribute("aria-labelledby")} ${field.getAttribute("aria-describedby")}`.split(
+    /\s+/,
+  );
+  const beside = field.nextElementSibling?.matches("small,[class*=hint],[class*=help]")
+    ? field.nextElementSibling
+    : null;
   const captions = [
     ...[...field.attributes].filter(({ name }) => FORMAT_ATTRIBUTES.test(name)).map(({ value }) => value),
-    ...[...labelsOf(field), ...ids.map((id) => root.getElementById(id)), beside].map((it) => it?.textContent ?? ""),
+    ...[...labelsOf(field), ...ids.map((id) => root.getElementById(id)), beside].map(
+      (it) => it?.textContent ?? "",
+    ),
   ];
   const hints = {
     placeholder: field.getAttribute("placeholder") ?? "",

@@ -1,9 +1,10 @@
 // Fields that are made of several: the boxes of a code, and the sections of a date.
 
-import { idOf } from "../capture";
 import { lineage } from "../act/elements";
+import { idOf } from "../capture";
 
-const CANDIDATES = "input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit]),[role=spinbutton]";
+const CANDIDATES =
+  "input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit]),[role=spinbutton]";
 const MAX_PARTS = 12;
 const MAX_LEVELS = 4;
 const MAX_BOX_PX = 80;
@@ -38,16 +39,28 @@ function unitOf(part: Element): Unit | null {
 function isBox(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
   if (element.maxLength === 1) return true;
-  const words = [element.autocomplete, element.className, element.ariaLabel, element.parentElement?.className].join(" ");
+  const words = [
+    element.autocomplete,
+    element.className,
+    element.ariaLabel,
+    element.parentElement?.className,
+  ].join(" ");
   return CODE_WORDS.test(words) && element.value.length <= 1 && element.offsetWidth <= MAX_BOX_PX;
 }
 
 /** An input with arrows is a field of its own, whatever stands beside it. */
 function isSection(element: Element): boolean {
-  return element.matches("[role=spinbutton]") && (!(element instanceof HTMLInputElement) || (element.type === "text" && element.ariaValueMax !== null && unitOf(element) !== null && element.offsetWidth <= MAX_BOX_PX));
+  return (
+    element.matches("[role=spinbutton]") &&
+    (!(element instanceof HTMLInputElement) ||
+      (element.type === "text" &&
+        element.ariaValueMax !== null &&
+        unitOf(element) !== null &&
+        element.offsetWidth <= MAX_BOX_PX))
+  );
 }
 
-function valueOf(part: Element): string {
+function shownIn(part: Element): string {
   if (part instanceof HTMLInputElement) return part.value;
   const shown = part.textContent.replace(/\p{Cf}/gu, "").trim();
   return /^(\d+|[ap]\.?m\.?)$/i.test(shown) ? shown : (part.ariaValueNow ?? "");
@@ -67,6 +80,11 @@ export function partsOf(element: Element): Part[] {
     found = parts;
     if (found.length > 1 && outer.matches("[role=group],fieldset,form")) break;
   }
-  const describe = (part: Element): Part => ({ local: idOf(part), unit: isBox(part) ? null : unitOf(part), isBox: isBox(part), value: valueOf(part) });
+  const describe = (part: Element): Part => ({
+    local: idOf(part),
+    unit: isBox(part) ? null : unitOf(part),
+    isBox: isBox(part),
+    value: shownIn(part),
+  });
   return found.length > 1 ? found.map(describe) : [];
 }

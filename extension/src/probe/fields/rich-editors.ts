@@ -9,7 +9,8 @@ export const BLOCK_CANVAS = ".is-root-container,.codex-editor__redactor";
 /** These make a paragraph of what a blank line ends. */
 const BY_PARAGRAPHS = `.mce-content-body,.ck-editor__editable,.cke_editable,${BLOCK_CANVAS}`;
 /** These make one of each line. */
-const BY_LINES = ".ProseMirror,.ql-editor,[data-lexical-editor],.public-DraftEditor-content,[data-slate-editor]";
+const BY_LINES =
+  ".ProseMirror,.ql-editor,[data-lexical-editor],.public-DraftEditor-content,[data-slate-editor]";
 /** These drop blank lines from pasted plain text, or read Markdown into it. */
 const ALTERS_PLAIN_TEXT = `.ProseMirror,${BLOCK_CANVAS}`;
 const FORMATS = "b,strong,i,em,u,s,del,code,a,h1,h2,h3,h4,h5,h6,li,blockquote,pre,hr";
@@ -22,7 +23,12 @@ export interface Run {
 
 export function hostsIn(root: ParentNode): Element[] {
   const hosts = [...root.querySelectorAll(EDITABLE)];
-  return hosts.filter((it) => !it.querySelector(`${BLOCK_CANVAS}`) && !it.matches(BLOCK_CANVAS) && (it.closest(BLOCK_CANVAS) || !it.parentElement?.isContentEditable));
+  return hosts.filter(
+    (it) =>
+      !it.querySelector(`${BLOCK_CANVAS}`) &&
+      !it.matches(BLOCK_CANVAS) &&
+      (it.closest(BLOCK_CANVAS) || !it.parentElement?.isContentEditable),
+  );
 }
 
 export function isKnownEditor(editor: Element | undefined): boolean {
@@ -43,7 +49,10 @@ export function altersPlainText(editor: Element): boolean {
 }
 
 export function countFormats(roots: Element[]): number {
-  return roots.reduce((sum, root) => sum + Number(root.matches(FORMATS)) + root.querySelectorAll(FORMATS).length, 0);
+  return roots.reduce(
+    (sum, root) => sum + Number(root.matches(FORMATS)) + root.querySelectorAll(FORMATS).length,
+    0,
+  );
 }
 
 /** Plain text as the markup that stands for just that in this editor. */
@@ -72,7 +81,8 @@ function formatsOf(element: Element, root: Element): string[] {
   const inner = around.slice(0, around.indexOf(limit));
   const nearest = (selector: string): Element | undefined => inner.find((it) => it.matches(selector));
   const [style, plain] = [getComputedStyle(element), getComputedStyle(limit)];
-  const isLined = (line: string): boolean => inner.some((it) => getComputedStyle(it).textDecorationLine.includes(line));
+  const isLined = (line: string): boolean =>
+    inner.some((it) => getComputedStyle(it).textDecorationLine.includes(line));
   const [heading, item, link] = [nearest("h1,h2,h3,h4,h5,h6"), nearest("li"), nearest("a[href]")];
   // Quill has one kind of list, and tells the items apart.
   const isNumbered = item?.matches("[data-list=ordered],ol > li:not([data-list])");
@@ -80,8 +90,13 @@ function formatsOf(element: Element, root: Element): string[] {
     heading?.localName,
     item && (isNumbered ? "numbered" : "bulleted"),
     nearest("blockquote") && "quote",
-    nearest("code,pre,[class*=code-block]") || style.fontFamily !== plain.fontFamily && /monospace/.test(style.fontFamily) ? "code" : "",
-    nearest("b,strong") || (!heading && Number(style.fontWeight) > Number(plain.fontWeight) + 100) ? "bold" : "",
+    nearest("code,pre,[class*=code-block]") ||
+    (style.fontFamily !== plain.fontFamily && /monospace/.test(style.fontFamily))
+      ? "code"
+      : "",
+    nearest("b,strong") || (!heading && Number(style.fontWeight) > Number(plain.fontWeight) + 100)
+      ? "bold"
+      : "",
     nearest("i,em") || style.fontStyle !== plain.fontStyle ? "italic" : "",
     nearest("s,del,strike") || isLined("line-through") ? "struck" : "",
     !link && isLined("underline") ? "underlined" : "",

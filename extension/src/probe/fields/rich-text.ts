@@ -45,7 +45,9 @@ export class RichText {
   }
 
   #addChildren(parent: Element, depth: number): void {
-    const { whiteSpaceCollapse } = getComputedStyle(parent) as CSSStyleDeclaration & { whiteSpaceCollapse: string };
+    const { whiteSpaceCollapse } = getComputedStyle(parent) as CSSStyleDeclaration & {
+      whiteSpaceCollapse: string;
+    };
     let index = 0;
     for (const child of parent.childNodes) {
       if (child instanceof Text) this.#addText(child, whiteSpaceCollapse !== "collapse");
@@ -62,7 +64,8 @@ export class RichText {
       this.#breakLine(point);
     } else if (element instanceof HTMLImageElement) {
       // Chat boxes draw an emoji as a picture.
-      if (!element.matches(".ProseMirror-separator")) this.#write(/\p{L}/u.test(element.alt) ? "" : element.alt, point);
+      if (!element.matches(".ProseMirror-separator"))
+        this.#write(/\p{L}/u.test(element.alt) ? "" : element.alt, point);
     } else {
       const isBlock = !/^(inline|contents|ruby)/.test(display);
       if (isBlock) this.#endBlock(element);
@@ -75,7 +78,8 @@ export class RichText {
     for (const { 0: run, index } of node.data.matchAll(keepsSpace ? KEPT_RUNS : COLLAPSED_RUNS)) {
       if (keepsSpace && run === "\n") this.#breakLine([node, index]);
       else if (UNSEEN.includes(run.charAt(0))) this.#write("", [node, index]);
-      else if (keepsSpace || !/^[ \t\r\n]/.test(run)) this.#write(run.replaceAll("\u00a0", " "), [node, index]);
+      else if (keepsSpace || !/^[ \t\r\n]/.test(run))
+        this.#write(run.replaceAll("\u00a0", " "), [node, index]);
       else if (this.#isLineOpen) this.#owedSpace ??= [node, index];
     }
   }
@@ -127,7 +131,10 @@ export class RichText {
     const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
     const isInside = (node: Node): boolean => this.roots.some((it) => it.contains(node));
     if (!range || !isInside(range.startContainer) || !isInside(range.endContainer)) return null;
-    return [this.#offsetOf(range.startContainer, range.startOffset), this.#offsetOf(range.endContainer, range.endOffset)];
+    return [
+      this.#offsetOf(range.startContainer, range.startOffset),
+      this.#offsetOf(range.endContainer, range.endOffset),
+    ];
   }
 
   #offsetOf(node: Node, offset: number): number {

@@ -1,13 +1,14 @@
 // Whether a field has a list of suggestions open, which would close if it lost the focus.
 
-import { knownRoots } from "../capture";
 import { closest, holds } from "../act/elements";
 import { isShown } from "../act/surfaces";
+import { knownRoots } from "../capture";
 import { codeEditorOf } from "./code-editors";
 import { elementBelow } from "./trace";
 
 const ITEMS = "[role=option],[role=menuitem]";
-const NOT_SUGGESTIONS = "[role=alert],[role=tooltip],[class*=calendar i],[class*=date i],[class*=time-p i],[class*=error i]";
+const NOT_SUGGESTIONS =
+  "[role=alert],[role=tooltip],[class*=calendar i],[class*=date i],[class*=time-p i],[class*=error i]";
 const MAX_GAP_PX = 48;
 
 function popupOf(element: Element, field: Element): Element | undefined {
@@ -17,21 +18,41 @@ function popupOf(element: Element, field: Element): Element | undefined {
 
 function isNear(list: Element, field: Element): boolean {
   const [one, other] = [list.getBoundingClientRect(), field.getBoundingClientRect()];
-  const gap = Math.max(one.top - other.bottom, other.top - one.bottom, one.left - other.right, other.left - one.right);
+  const gap = Math.max(
+    one.top - other.bottom,
+    other.top - one.bottom,
+    one.left - other.right,
+    other.left - one.right,
+  );
   return gap <= MAX_GAP_PX;
 }
 
 /** `before` is what lay below the field before the edit. */
 export function hasSuggestions(input: Element, before: Element | null): boolean {
   const field = codeEditorOf(input) ?? input;
-  const isExpanded = input.closest("[aria-expanded]")?.matches("[aria-expanded=true]:is(input,textarea,[role=combobox],[role=textbox])");
+  const isExpanded = input
+    .closest("[aria-expanded]")
+    ?.matches("[aria-expanded=true]:is(input,textarea,[role=combobox],[role=textbox])");
   const isOpen = (list: Element): boolean =>
-    isShown(list) && [...list.querySelectorAll(ITEMS)].some(isShown) && (isExpanded || (isNear(list, field) && Boolean(popupOf(list, input))));
-  if (knownRoots().some((root) => [...root.querySelectorAll("[role=listbox],[role=menu]")].some(isOpen))) return true;
+    isShown(list) &&
+    [...list.querySelectorAll(ITEMS)].some(isShown) &&
+    (isExpanded || (isNear(list, field) && Boolean(popupOf(list, input))));
+  if (knownRoots().some((root) => [...root.querySelectorAll("[role=listbox],[role=menu]")].some(isOpen)))
+    return true;
 
   const below = elementBelow(field);
   if (!below || below === before || holds(below, field) || !below.textContent.trim()) return false;
   const popup = popupOf(below, field);
-  if (popup) return !popup.matches(NOT_SUGGESTIONS) && !popup.querySelector("table,[role=grid]") && (before !== null || popup.querySelector("li,a") !== null || getComputedStyle(below).cursor === "pointer");
-  return below.closest(ITEMS) !== null || (before !== null && below.closest("li") !== null && !below.closest("li")?.contains(field));
+  if (popup)
+    return (
+      !popup.matches(NOT_SUGGESTIONS) &&
+      !popup.querySelector("table,[role=grid]") &&
+      (before !== null ||
+        popup.querySelector("li,a") !== null ||
+        getComputedStyle(below).cursor === "pointer")
+    );
+  return (
+    below.closest(ITEMS) !== null ||
+    (before !== null && below.closest("li") !== null && !below.closest("li")?.contains(field))
+  );
 }

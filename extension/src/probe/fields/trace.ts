@@ -1,8 +1,8 @@
 // What a field and its surroundings were like before an edit, so that it can be found and judged afterwards.
 
-import { knownRoots } from "../capture";
 import { elementAt, elementOf, focusedElement, lineage } from "../act/elements";
 import { labelsOf } from "../act/surfaces";
+import { knownRoots } from "../capture";
 import { hostsIn } from "./rich-editors";
 
 interface Trace {
@@ -24,19 +24,29 @@ interface Trace {
 const MAX_TRACES = 100;
 const MAX_LEVELS = 5;
 const MAX_AROUND = 300;
-const NOT_A_VALUE = "script,style,option,[role=option],[role=listbox]:not([aria-orientation=horizontal]),[role=alert],[role=status],[role=tooltip]";
+const NOT_A_VALUE =
+  "script,style,option,[role=option],[role=listbox]:not([aria-orientation=horizontal]),[role=alert],[role=status],[role=tooltip]";
 
 const traces = new Map<number, Trace>();
 
 function peersOf(field: Element): Element[] {
   const signature = (it: Element): string =>
     ["type", "name", "role", "aria-label", "contenteditable"].map((name) => it.getAttribute(name)).join();
-  const [own, selector] = [signature(field), field.hasAttribute("contenteditable") ? "[contenteditable]" : CSS.escape(field.localName)];
-  return knownRoots().flatMap((root) => [...root.querySelectorAll(selector)].filter((it) => signature(it) === own));
+  const [own, selector] = [
+    signature(field),
+    field.hasAttribute("contenteditable") ? "[contenteditable]" : CSS.escape(field.localName),
+  ];
+  return knownRoots().flatMap((root) =>
+    [...root.querySelectorAll(selector)].filter((it) => signature(it) === own),
+  );
 }
 
 function labelOf(field: Element): string {
-  const words = (label: Element): string => [...label.childNodes].filter((it) => !it.contains(field)).map((it) => it.textContent).join("");
+  const words = (label: Element): string =>
+    [...label.childNodes]
+      .filter((it) => !it.contains(field))
+      .map((it) => it.textContent)
+      .join("");
   return `${labelsOf(field).map(words)}${field.getAttribute("placeholder")}`.replace(/[\d\s]+/g, "");
 }
 
@@ -100,7 +110,8 @@ function heirOf({ field, label, context, peers }: Trace): Element | undefined {
     return found.length === 1 ? found[0] : undefined;
   };
   // A row's totals move on with its field.
-  const isAlike = (it: Element): boolean => contextOf(it).replace(/[\d.,]+/g, "") === context.replace(/[\d.,]+/g, "");
+  const isAlike = (it: Element): boolean =>
+    contextOf(it).replace(/[\d.,]+/g, "") === context.replace(/[\d.,]+/g, "");
   return (
     only((it) => context !== "" && contextOf(it) === context) ??
     only((it) => now.length === peers.length && it === now[peers.indexOf(field)] && isAlike(it)) ??
@@ -120,8 +131,11 @@ export function currentField(local: number): Element | undefined {
 export function textsGained(local: number): string[] {
   const trace = traces.get(local);
   const old = [...(trace?.texts ?? [])];
-  const isNew = (text: string): boolean => !old.includes(text) || old.splice(old.indexOf(text), 1).length === 0;
-  return textsAround(trace?.ancestors ?? []).filter(isNew).map((it) => it.toWellFormed());
+  const isNew = (text: string): boolean =>
+    !old.includes(text) || old.splice(old.indexOf(text), 1).length === 0;
+  return textsAround(trace?.ancestors ?? [])
+    .filter(isNew)
+    .map((it) => it.toWellFormed());
 }
 
 export function wasBelow(local: number): Element | null {

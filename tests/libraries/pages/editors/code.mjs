@@ -1,5 +1,5 @@
-import { python } from "@codemirror/lang-python";
 import { closeBrackets } from "@codemirror/autocomplete";
+import { python } from "@codemirror/lang-python";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import ace from "ace-builds";
 import CodeMirror from "codemirror5";
@@ -9,12 +9,23 @@ import "codemirror5/mode/python/python.js";
 
 globalThis.editors = {
   codeMirror5(element, value) {
-    const area = element.appendChild(Object.assign(document.createElement("textarea"), { id: "area", value }));
-    const view = CodeMirror.fromTextArea(area, { mode: "python", lineNumbers: true, autoCloseBrackets: true });
+    const area = element.appendChild(
+      Object.assign(document.createElement("textarea"), { id: "area", value }),
+    );
+    const view = CodeMirror.fromTextArea(area, {
+      mode: "python",
+      lineNumbers: true,
+      autoCloseBrackets: true,
+    });
     return () => view.getValue();
   },
   codeMirror6(parent, doc) {
-    const extensions = [python(), closeBrackets(), lineNumbers(), EditorView.theme({ "&": { height: "300px" } })];
+    const extensions = [
+      python(),
+      closeBrackets(),
+      lineNumbers(),
+      EditorView.theme({ "&": { height: "300px" } }),
+    ];
     const view = new EditorView({ parent, doc, extensions });
     return () => view.state.doc.toString();
   },

@@ -7,7 +7,7 @@ import * as Draft from "draft-js";
 import "draft-js/dist/Draft.css";
 import { $getRoot, createEditor } from "lexical";
 import { exampleSetup } from "prosemirror-example-setup";
-import { DOMParser as Parser, DOMSerializer, Schema } from "prosemirror-model";
+import { DOMSerializer, DOMParser as Parser, Schema } from "prosemirror-model";
 import { schema as basic } from "prosemirror-schema-basic";
 import { addListNodes } from "prosemirror-schema-list";
 import { EditorState } from "prosemirror-state";
@@ -24,7 +24,8 @@ function draftMarkup(content) {
   const tags = { "header-two": "h2", "unordered-list-item": "li", BOLD: "strong", ITALIC: "em" };
   const write = (block) => {
     const letters = [...block.getText()].map((letter, at) => {
-      const link = block.getEntityAt(at) && `a href="${content.getEntity(block.getEntityAt(at)).getData().url}"`;
+      const link =
+        block.getEntityAt(at) && `a href="${content.getEntity(block.getEntityAt(at)).getData().url}"`;
       const open = [...block.getInlineStyleAt(at).map((it) => tags[it]), link].filter(Boolean);
       return open.reduce((text, tag) => `<${tag}>${text}</${tag.split(" ")[0]}>`, letter);
     });
@@ -36,11 +37,24 @@ function draftMarkup(content) {
 
 globalThis.editors = {
   proseMirror(element, html) {
-    const schema = new Schema({ nodes: addListNodes(basic.spec.nodes, "paragraph block*", "block"), marks: basic.spec.marks });
+    const schema = new Schema({
+      nodes: addListNodes(basic.spec.nodes, "paragraph block*", "block"),
+      marks: basic.spec.marks,
+    });
     const doc = Parser.fromSchema(schema).parse(parse(html).body);
-    const view = new EditorView(element, { state: EditorState.create({ doc, plugins: exampleSetup({ schema, menuBar: false }) }) });
-    const serialized = () => DOMSerializer.fromSchema(schema).serializeFragment(view.state.doc.content, {}, document.createElement("div"));
-    return { text: () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", "\n"), html: () => serialized().innerHTML };
+    const view = new EditorView(element, {
+      state: EditorState.create({ doc, plugins: exampleSetup({ schema, menuBar: false }) }),
+    });
+    const serialized = () =>
+      DOMSerializer.fromSchema(schema).serializeFragment(
+        view.state.doc.content,
+        {},
+        document.createElement("div"),
+      );
+    return {
+      text: () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", "\n"),
+      html: () => serialized().innerHTML,
+    };
   },
   lexical(element, html) {
     const editor = createEditor({ nodes: [HeadingNode, QuoteNode, ListNode, ListItemNode, LinkNode] });
@@ -48,15 +62,26 @@ globalThis.editors = {
     editor.setRootElement(element);
     registerRichText(editor);
     editor.update(() => $getRoot().append(...$generateNodesFromDOM(editor, parse(html))), { discrete: true });
-    const lines = () => $getRoot().getChildren().map((it) => it.getTextContent());
-    return { text: () => editor.read(lines).join("\n"), html: () => editor.read(() => $generateHtmlFromNodes(editor)) };
+    const lines = () =>
+      $getRoot()
+        .getChildren()
+        .map((it) => it.getTextContent());
+    return {
+      text: () => editor.read(lines).join("\n"),
+      html: () => editor.read(() => $generateHtmlFromNodes(editor)),
+    };
   },
   draft(element, html) {
     const { contentBlocks, entityMap } = Draft.convertFromHTML(html);
     const strategy = (block, found) => block.findEntityRanges((it) => it.getEntity() !== null, found);
-    const component = ({ contentState, entityKey, children }) => <a href={contentState.getEntity(entityKey).getData().url}>{children}</a>;
+    const component = ({ contentState, entityKey, children }) => (
+      <a href={contentState.getEntity(entityKey).getData().url}>{children}</a>
+    );
     const content = Draft.ContentState.createFromBlockArray(contentBlocks, entityMap);
-    let state = Draft.EditorState.createWithContent(content, new Draft.CompositeDecorator([{ strategy, component }]));
+    let state = Draft.EditorState.createWithContent(
+      content,
+      new Draft.CompositeDecorator([{ strategy, component }]),
+    );
     function App() {
       const [own, set] = useState(state);
       state = own;
@@ -68,7 +93,10 @@ globalThis.editors = {
       return <Draft.Editor editorState={own} onChange={set} handleKeyCommand={obey} placeholder="Write" />;
     }
     createRoot(element).render(<App />);
-    return { text: () => state.getCurrentContent().getPlainText(), html: () => draftMarkup(state.getCurrentContent()) };
+    return {
+      text: () => state.getCurrentContent().getPlainText(),
+      html: () => draftMarkup(state.getCurrentContent()),
+    };
   },
   quill(element, html) {
     const view = new Quill(element, { theme: "snow", placeholder: "Write" });
