@@ -3,9 +3,9 @@
 #[cfg(target_arch = "wasm32")]
 pub mod worker;
 
-use std::{pin::pin, rc::Rc};
+use std::rc::Rc;
 
-use futures::future::{Either, FutureExt, LocalBoxFuture, select};
+use futures::future::{FutureExt, LocalBoxFuture, select};
 use serde_json::Value;
 
 use crate::protocol::chunks::{self, Chunk};
@@ -77,8 +77,8 @@ impl Browser {
     }
 
     /// `None` if the time ran out first.
-    pub async fn within<T>(&self, ms: f64, work: impl Future<Output = T>) -> Option<T> {
-        first(work.map(Some), async { self.sleep(ms).await }.map(|()| None)).await
+    pub fn within<T>(&self, ms: f64, work: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
+        first(work.map(Some), async move { self.sleep(ms).await }.map(|()| None))
     }
 
     /// Letters and digits, from the system's source of randomness.
@@ -90,9 +90,8 @@ impl Browser {
     }
 }
 
-/// Whichever finishes first; `preferred` if both are ready.
-pub async fn first<T>(preferred: impl Future<Output = T>, other: impl Future<Output = T>) -> T {
-    match select(pin!(preferred), pin!(other)).await {
-        Either::Left((value, _)) | Either::Right((value, _)) => value,
-    }
+/// Whichever finishes first; `preferred` if both are ready. They are boxed, as an `async fn` would hold each
+/// twice, and races within races would outgrow the wasm's stack.
+pub fn first<T>(preferred: impl Future<Output = T>, other: impl Future<Output = T>) -> impl Future<Output = T> {
+    select(Box::pin(preferred), Box::pin(other)).map(|either| either.factor_first().0)
 }

@@ -167,7 +167,8 @@ pub fn unsaved(tab: &Tab) -> Option<NodeId> {
 /// Has the page save that field, as it does when a person moves on.
 async fn leave_unsaved(cx: &Cx, tab: &Rc<Tab>) -> Result<()> {
     let Some(node) = unsaved(tab) else { return Ok(()) };
-    let (was_fresh, mark) = (tab.model().is_fresh, cx.mark(tab, Some(node.document)));
+    let was_fresh = tab.model().is_fresh;
+    let mark = cx.mark(tab, Some(node.document));
     match leave(tab, node, false).await? {
         true => cx.settle(&mark).await,
         false => {
