@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { before, test } from "node:test";
+import { beforeEach, test } from "node:test";
 import { click, fill, select, usePage } from "./page.mjs";
 
 const page = usePage();
-before(() => page.rig.site.route("/refuse", (_, response) => response.writeHead(403).end()));
+beforeEach(() => page.rig.site.route("/refuse", (_, response) => response.writeHead(403).end()));
 
 /** Each candidate of the error, sent back as the value, must choose its own option. */
 async function tellsApart(target, value, model, expected) {

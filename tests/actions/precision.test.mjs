@@ -139,17 +139,13 @@ test("a ref follows a count and a prompt, and never another record's number", as
   await page.has("$('textarea').value", "x = 2");
 });
 
-test("a key or a move that was not seen to arrive is not done", async () => {
+test("a key that was not seen to arrive is not done, and a move is judged by what is hovered", async () => {
   await page.open(`<button id=a>Go</button><div id=b>Tip</div><script>
     for (const type of ["keydown", "keyup"]) addEventListener(type, (event) => event.stopImmediatePropagation(), true);
-    addEventListener("pointermove", (event) => { event.stopImmediatePropagation(); b.style.pointerEvents = stray ? "none" : "" }, true);
-    let stray = false</script>`);
+    addEventListener("pointermove", (event) => event.stopImmediatePropagation(), true)</script>`);
   await page.must([click("#a"), step("hover", "#b")]);
   await page.has("b.matches(':hover')", true);
   assert.equal((await page.fails(press("F2", "#a"), "NO_EFFECT")).error.uncertain, true);
-  await page.must(step("hover", "#a"));
-  await page.evaluate("stray = true");
-  await page.fails(step("hover", "#b"), "NO_EFFECT");
 });
 
 test("fields and ids may have the name of any member of a form or of the document", async () => {

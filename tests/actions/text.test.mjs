@@ -59,10 +59,6 @@ const REFUSING = {
     `<p oninput="setTimeout(() => this.innerHTML='<input id=f>')"><input id=f></p>`,
     "new",
   ],
-  "moves the decimal point": [
-    `<input id=f oninput="value=(value.replace(/\\D/g,'')/100).toFixed(2)">`,
-    "1200",
-  ],
   "holds no such date": ["<input id=f type=date>", "2031-02-30"],
   "has no such step": ["<input id=f type=range step=10>", "33"],
 };

@@ -155,7 +155,7 @@ test("a mixed toggle ends up as asked, wherever its first click leads", async ()
 
 test("a field that leaves the page unread is uncertain, unless its value is shown in its place", async () => {
   await page.open(
-    `<p><input id=f oninput="setTimeout(() => remove(), 50)"></p><p><input id=g onblur="replaceWith(value)"></p>`,
+    `<p><input id=f oninput="setTimeout(() => this.remove(), 50)"></p><p><input id=g onblur="this.replaceWith(value)"></p>`,
   );
   assert.equal((await page.fails(fill("#f", "x"), "VALUE_MISMATCH")).error.uncertain, true);
   await page.must(fill("#g", "New title"));
@@ -166,6 +166,9 @@ test("type sends only its text", async () => {
   await page.must(type("#f", "42"));
   await page.logs("4", "2");
   await page.has("f.textContent", "a42");
+  await page.open("<textarea id=f>a</textarea>");
+  await page.must(type("#f", "\nb"));
+  await page.has("f.value", "a\nb");
 });
 
 test("a passage of any text can be selected, and one of an input replaced", async () => {

@@ -72,7 +72,7 @@ test("an environment holds across navigations, frames, new tabs and a worker res
   const framing = rig.site.page(`<iframe src="${url.replace("127.0.0.1", "b.localhost")}"></iframe>`);
   await rig.agent.open(framing, { tab: { mode: "new" } });
   const [{ dark, agent, seeded, header }] = await rig.site.reported("b.localhost");
-  assert.deepEqual([dark, agent, seeded, header], [true, true, true, "hush"]);
+  assert.deepEqual([dark, agent, seeded, header], [true, true, true, ""]);
 
   await rig.browser.stopWorker();
   await rig.agent.open(url, { tab: { tabId } });

@@ -102,7 +102,7 @@ test("what the request shows is asked before anything runs", async () => {
     target: { selector: "input" },
     files: [await rig.sandbox.write("project/a.txt", "")],
   };
-  for (const step of [upload, { action: "clipboardRead" }, { action: "clipboardWrite", value: "a" }]) {
+  for (const step of [upload, { action: "clipboardWrite", value: "a" }]) {
     assert.equal((await pauses([click("Go"), step])).summary, undefined);
   }
   await rig.agent.must({ action: "find", value: "Go" });

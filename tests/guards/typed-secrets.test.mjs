@@ -101,7 +101,7 @@ test("a short secret is hidden where it stands alone, and spoils nothing else", 
   await rig.agent.open(url);
   assert.match((await rig.agent.must(fill("CVV", "127"))).text, /Got \[REDACTED\]\./);
   assert.equal((await rig.agent.must(fill("PIN", "1"))).summary, "1/1 actions completed");
-  const { text } = await rig.agent.observe("extract");
+  const { text } = await rig.agent.observe("outline");
   assert.ok(text.includes("Order 1270, 1 item") && text.includes(url), text);
 });
 

@@ -61,11 +61,12 @@ test("a script runs the same with a BOM, CRLF, comments or UTF-16, and leaves no
   await until(async () => !(await hasTab(url)));
 });
 
-test("a failed line fails the script; later lines run, unless -e", async () => {
+test("a failed line fails the script; later lines only read, and with -e do not run", async () => {
   rig.site.reset();
-  const input = `open ${rig.site.page(PAGE)}\nclick nothing_btn\nclick add_btn`;
-  assert.deepEqual([(await sh(["-e", "-c", input])).status, rig.site.reports("added")], [1, []]);
-  assert.deepEqual([(await sh([], { input })).status, rig.site.reports("added")], [1, [true]]);
+  const input = `open ${rig.site.page(PAGE)}\nclick nothing_btn\nclick add_btn\nls`;
+  const [strict, lenient] = [await sh(["-e", "-c", input]), await sh([], { input })];
+  assert.deepEqual([strict.status, lenient.status, rig.site.reports("added")], [1, 1, []]);
+  assert.deepEqual([strict, lenient].map(({ stdout }) => /\[x\] add_btn/.test(stdout)), [false, true], lenient.stdout);
 });
 
 test("sh --session keeps its place, --read-only holds, and a picture becomes a file", async () => {

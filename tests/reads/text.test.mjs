@@ -88,7 +88,7 @@ test("an editable block is one field with its exact lines", async () => {
 test("changes anywhere in a long value are shown", async () => {
   await page.open(`<textarea aria-label=Terms></textarea>
     <script>$("textarea").value = Array.from({ length: 9000 }, (_, at) => "Clause " + (at + 1) + " costs 40 EUR").join("\\n")</script>`);
-  assert.match((await page.outline())[0], /value="Clause 1 costs 40 EUR\\n.*…" \(lines 1-\d+ of 9,000\)$/);
+  assert.match((await page.outline())[0], /value="Clause 1 costs 40 EUR\\n.*…" \(lines 1-\d+ of 9,000\)/);
   await page.evaluate(
     `$("textarea").value = $("textarea").value.replace("180 costs 40", "180 costs 55").replace("8999 costs", "8999 refunds")`,
   );

@@ -92,6 +92,9 @@ impl Browser {
 
 /// Whichever finishes first; `preferred` if both are ready. They are boxed, as an `async fn` would hold each
 /// twice, and races within races would outgrow the wasm's stack.
-pub fn first<T>(preferred: impl Future<Output = T>, other: impl Future<Output = T>) -> impl Future<Output = T> {
+pub fn first<T>(
+    preferred: impl Future<Output = T>,
+    other: impl Future<Output = T>,
+) -> impl Future<Output = T> {
     select(Box::pin(preferred), Box::pin(other)).map(|either| either.factor_first().0)
 }

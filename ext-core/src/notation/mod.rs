@@ -101,6 +101,27 @@ impl Notation {
         }
     }
 
+    /// From what a field made of a number once it had been entered whole.
+    pub fn learn_from(&mut self, entered: &str, shown: &str) {
+        let bare = |text: &str| digits(text).trim_start_matches('0').to_owned();
+        let is_same_digits = bare(entered) == bare(shown);
+        let decimals = |text: &str| {
+            let fraction = number::decimal_of(text).and_then(|mark| text.rsplit_once(mark));
+            fraction.map_or(0, |(_, fraction)| digits(fraction).len())
+        };
+        match number::decimal_of(shown) {
+            // The same digits with the mark in another place.
+            Some(mark) if is_same_digits && decimals(shown) > 0 && decimals(shown) != decimals(entered) => {
+                (self.decimal, self.places) = (Some(mark), Some(decimals(shown)));
+            }
+            Some(mark) => self.decimal = Some(mark),
+            // It dropped the mark, so it may know the other.
+            None if is_same_digits && entered.contains('.') => self.decimal = Some(','),
+            None if is_same_digits && entered.contains(',') => self.decimal = Some('.'),
+            None => {}
+        }
+    }
+
     fn order(&self) -> Option<Order> {
         self.pattern.as_ref().and_then(Pattern::order)
     }

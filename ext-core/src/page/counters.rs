@@ -45,7 +45,9 @@ fn counts(before: &str, number: &str, after: &str) -> bool {
     let is_named = is_among(last, NAMING) || last.ends_with(['#', '-', '$', '€', '£', '¥']);
     // In `invoice 1041 details`, the plural is not what the number counts.
     let counts_next = is_counted(next) && (last.is_empty() || number.len() <= MAX_BARE_DIGITS);
-    !is_named && (is_set_apart || is_clock || is_counted(last) || counts_next)
+    // Ace names its field after the caret's place.
+    let is_place = before.ends_with("at row ");
+    !is_named && (is_set_apart || is_place || is_clock || is_counted(last) || counts_next)
 }
 
 /// Such as `+`, `👍 3` or `Next`, whose very job is to change a number on or beside it.

@@ -70,7 +70,10 @@ fn is_skeleton(node: &DomNode) -> bool {
 
 fn checked(node: &DomNode) -> States {
     let (checked, mixed) = match node.input_type() {
-        Some("checkbox" | "radio") => (node.is(Flags::CHECKED), node.is(Flags::INDETERMINATE)),
+        // A switch that the page draws may not keep its hidden input in step.
+        Some("checkbox" | "radio") if !(node.says("role", "switch") && node.has("aria-checked")) => {
+            (node.is(Flags::CHECKED), node.is(Flags::INDETERMINATE))
+        }
         _ => (node.says("aria-checked", "true"), node.says("aria-checked", "mixed")),
     };
     match (checked, mixed) {

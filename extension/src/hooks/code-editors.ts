@@ -134,7 +134,9 @@ function rootOf(candidate: Foreign): unknown {
 }
 
 export function modelOf(root: Element): Model | undefined {
-  return codeMirror5(root) ?? codeMirror6(root) ?? ace(root) ?? monaco(root);
+  if (root.matches(".monaco-editor")) return monaco(root);
+  if (root.matches(".ace_editor")) return ace(root);
+  return root.matches(".cm-editor") ? codeMirror6(root) : codeMirror5(root);
 }
 
 export function serveCodeEditors(): void {

@@ -76,8 +76,11 @@ function install(send: (text: string) => void): void {
   function obey(command: Command): number {
     if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
     tellSaves(command);
-    if (command.kind === "begin") timers.begin();
-    if (command.kind === "begin") downloads.noteInput();
+    if (command.kind === "begin") {
+      timers.begin();
+      downloads.noteInput();
+      leaving.noteInput();
+    }
     if (command.kind === "startDownload" || command.kind === "dropDownload")
       downloads.next(command.kind === "startDownload");
     if (command.kind === "lendClipboard") lendClipboard({ text: command.text, html: command.html });

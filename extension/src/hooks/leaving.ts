@@ -14,6 +14,8 @@ interface Leaving {
   /** One of `LEAVING`. */
   verdict(): number;
   allow(): void;
+  /** An answer was for the navigation that then did not come. */
+  noteInput(): void;
   /** Repeats the navigation that was held back. */
   resume(): void;
 }
@@ -64,12 +66,12 @@ function muteEarlierListeners(isMuted: (event: Event) => boolean): void {
 }
 
 export function watchLeaving(agent: Agent): Leaving {
-  let allowedUntil = 0;
+  let [answeredUntil, permittedUntil] = [0, 0];
   let held: (() => void) | undefined;
   let submitted: { form: HTMLFormElement; submitter: HTMLElement | null } | undefined;
-  const isAllowed = (): boolean => performance.now() < allowedUntil;
-  const allowFor = (ms: number): void => {
-    allowedUntil = Math.max(allowedUntil, performance.now() + ms);
+  const isAllowed = (): boolean => performance.now() < Math.max(answeredUntil, permittedUntil);
+  const letGo = (): void => {
+    answeredUntil = performance.now() + ANSWER_MS;
   };
 
   /** With `mindsDrafts`, the person's text counts even if the page does not say that it is unsaved. */
@@ -118,7 +120,7 @@ export function watchLeaving(agent: Agent): Leaving {
     const drafts = frames.map((frame) => standingOf(frame).draft);
     // Sending a form is how work gets saved, unless the person's text is outside it.
     const saves = drafts.includes("sent") || (formData !== null && drafts[0] === "none");
-    if (saves && drafts[0] !== "open") return allowFor(ANSWER_MS);
+    if (saves && drafts[0] !== "open") return letGo();
     // A script that moves on has often just saved, so there only the page's own objection counts.
     const mindsDrafts = Boolean(event.userInitiated || event.sourceElement || formData);
     // Another origin's frame cannot be asked in time. A form may be what its text is for, as in a payment.
@@ -126,7 +128,7 @@ export function watchLeaving(agent: Agent): Leaving {
     const mayHideDraft = isLink && standingOf().hasDraftBelow && all.length > frames.length;
     const verdict = mayHideDraft ? LEAVING.persons : judge(frames, mindsDrafts);
     if (verdict === LEAVING.free || (verdict === LEAVING.unsaved && window !== top))
-      return allowFor(ANSWER_MS);
+      return letGo();
     event.preventDefault();
     held = formData ? repeatSubmission : () => location.assign(destination.url);
     agent.report({ kind: "unsaved", isPersons: verdict === LEAVING.persons });
@@ -136,10 +138,15 @@ export function watchLeaving(agent: Agent): Leaving {
     verdict() {
       if (isAllowed()) return LEAVING.free;
       const verdict = judge([window], true);
-      if (verdict === LEAVING.free) allowFor(ANSWER_MS);
+      if (verdict === LEAVING.free) letGo();
       return verdict;
     },
-    allow: () => allowFor(PERMISSION_MS),
+    allow() {
+      permittedUntil = performance.now() + PERMISSION_MS;
+    },
+    noteInput() {
+      answeredUntil = 0;
+    },
     resume() {
       held?.();
       held = undefined;

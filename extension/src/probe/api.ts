@@ -7,7 +7,7 @@ export { arm, disarm, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
 export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } from "./act/inspect";
 export { elementsWithInternals } from "./act/internals";
-export { chooseOptions, enterFilter, isExpanded, listParts, nativeOptions, optionValues } from "./act/lists";
+export { chooseOptions, enterFilter, isExpanded, listParts, nativeOptions } from "./act/lists";
 export { optionFacts } from "./act/options";
 export {
   bringIntoView,

@@ -1,5 +1,5 @@
 import Cleave from "cleave.js";
 import IMask from "imask";
-import Inputmask from "inputmask/dist/inputmask.es6.js";
+import Inputmask from "inputmask";
 
 Object.assign(globalThis, { Cleave, IMask, Inputmask });

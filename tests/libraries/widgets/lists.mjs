@@ -10,7 +10,7 @@ const single = (target, model) => [
   row(select(target, "Paris"), model, "paris"),
   row(select(target, "J. Smith"), model, "smith1", "AMBIGUOUS_TARGET"),
   row(select(target, "J. Smith [1]"), model, "smith2"),
-  row(fill(target, "Zoë & <Co>"), model, "zoe"),
+  row({ action: "fillForm", fields: { [target]: "Zoë & <Co>" } }, model, "zoe"),
   row(select(target, "Refused"), model, "no", "VALUE_MISMATCH"),
   row(select(target, "C#"), model, "csharp", "OPTION_NOT_FOUND"),
 ];
@@ -44,6 +44,8 @@ export const lists = {
     rows: [
       ...single("#a", "value('#a')"),
       ...single("Search", "value('#b')"),
+      row(fill("Search", "東京"), "value('#b')", "tokyo"),
+      row(fill("Search", "Oslo"), "value('#b')", "oslo", "OPTION_NOT_FOUND"),
       ...several("#c", "value('#c').split(',')"),
       ...several("#d", "value('#d').split(',')"),
       ...single("Native", "value('#e')").slice(5),

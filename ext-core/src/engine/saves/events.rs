@@ -121,7 +121,7 @@ impl Saves {
             return None;
         }
         let redacted = redact::url(own_path.unwrap_or(address));
-        let shown = self.tab.secrets().hide(&redacted, Source::Reply);
+        let shown = self.tab.secrets().hide_in_url(&redacted, Source::Log);
         // Chromium leaves out a body that holds a file, so no two of those count as the same.
         let body =
             if body.is_empty() && request["hasPostData"] == true { text(&event["requestId"]) } else { body };

@@ -26,7 +26,8 @@ pub const ASSERT: Operation = Operation {
         if matches!(step.condition, Some(Condition::Contains | Condition::Equals)) {
             required(step, &step.value, "value")?;
         }
-        target(step).map(|_| None)
+        let is_of_page = step.value.is_some() && matches!(step.condition, None | Some(Condition::Contains));
+        if is_of_page { Ok(None) } else { target(step).map(|_| None) }
     },
     run: |cx, step| {
         let usual = if step.value.is_some() { Condition::Contains } else { Condition::Exists };

@@ -97,7 +97,11 @@ impl DrawnList<'_> {
         let native = pick(natives, choice).one();
         let is_held = match native {
             Some(native) => native.facts.mark == Marking::Checked,
-            None => self.takes_many && !self.popup.is_static && self.shown_at_first.has_chip(choice),
+            None => {
+                self.takes_many
+                    && !self.popup.is_static
+                    && self.shown_at_first.has_chip(choice, self.popup.labels())
+            }
         };
         if is_held && native.is_some() {
             return Ok(None);

@@ -12,10 +12,12 @@ use crate::engine::widgets::parts::{self, Share};
 use crate::engine::widgets::rich::{self, Formatted};
 use crate::engine::widgets::{document, line, picked, slider};
 use crate::engine::{Cx, Tab};
+use crate::notation::Wanted;
 use crate::page::{Node, NodeId, Role, Tree};
 use crate::policy::Tier;
 use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
+use crate::view::text::quote;
 
 pub const FILL: Operation = Operation {
     name: "fill",
@@ -33,6 +35,10 @@ pub const FILL: Operation = Operation {
 enum Rest<'c> {
     Toggle(NodeId, bool),
     Select,
+    /// Text that is no option may be free text, or a filter for the next step's click.
+    Choice {
+        may_be_text: bool,
+    },
     Edit(Box<Edit<'c>>, Entry),
 }
 
@@ -72,6 +78,13 @@ pub(super) async fn enter(cx: &Cx, step: &Step, target: &Target, value: &str) ->
     let (node, rest) = cx.patiently(step, attempt).await?;
     match rest {
         Rest::Select => select::select_in(cx, step, target, value).await?,
+        Rest::Choice { may_be_text } => match select::select_in(cx, step, target, value).await {
+            Err(error) if error.code == Code::OptionNotFound && may_be_text => {
+                Box::pin(fill(cx, step, target, value)).await?;
+                cx.note(format!("{} was entered as text, as the list has no such option.", quote(value, 40)));
+            }
+            outcome => outcome?,
+        },
         Rest::Toggle(toggle, is_on) => toggle::set(cx, step, toggle, target, is_on).await?,
         Rest::Edit(mut edit, Entry::Line(text)) => line::fill(&mut edit, &text).await?,
         Rest::Edit(mut edit, Entry::Picked(spelling)) => picked::fill(&mut edit, &spelling).await?,
@@ -123,12 +136,23 @@ async fn begin<'c>(
     let node = field.node;
     let (role, is_list) =
         tab.read(|tree, _| tree.get(node).map(|it| (it.role, is_list(tree, it))).unwrap_or_default());
+    // In a form the focus moves on, and the filter of a list then loses its text.
+    let picks = field.is_of_list || (step.fields.is_some() && tab.read(|tree, _| is_filter(tree, node)));
     if let Some(share) = parts::share(tab, field, value, false)? {
         return Ok(Rest::Edit(Box::new(parts::begin(cx, tab, field, &share).await?), Entry::Parts(share)));
     }
     let entry = match (field.kind, role) {
         (Kind::Select, _) => return Ok(Rest::Select),
-        (Kind::None, _) if is_list => return Ok(Rest::Select),
+        (Kind::None, _) if is_list || field.is_of_list => return Ok(Rest::Select),
+        (Kind::Text, Role::Combobox) if field.readonly && !Wanted::new(value).has_notation() => {
+            return Ok(Rest::Select);
+        }
+        // Text in its filter is no choice, unless keys follow that make one.
+        (Kind::Text, _) if picks && !value.is_empty() && Sequel::expected(cx) != Sequel::Keys => {
+            return Ok(Rest::Choice {
+                may_be_text: !field.is_of_list || Sequel::expected(cx) == Sequel::Pointer,
+            });
+        }
         (Kind::Toggle, _) | (Kind::None, Role::Checkbox | Role::Switch | Role::Radio) => {
             let is_shown = tab.read(|tree, _| tree.get(node).is_some());
             return Ok(Rest::Toggle(if is_shown { node } else { located.node }, toggle::position(value)?));
@@ -155,4 +179,10 @@ fn is_list(tree: &Tree, node: &Node) -> bool {
     matches!(node.role, Role::Combobox | Role::Listbox | Role::RadioGroup)
         || node.attribute("aria-haspopup") == Some("listbox")
         || (node.role == Role::Group && tree.subtree(node).any(|inner| inner.role == Role::Radio))
+}
+
+fn is_filter(tree: &Tree, field: NodeId) -> bool {
+    let is_select = |it: &Node| it.attribute("class").is_some_and(|it| it.to_lowercase().contains("select"));
+    let field = tree.get(field).filter(|it| it.role == Role::Combobox);
+    field.is_some_and(|it| std::iter::once(it).chain(tree.ancestors(it).take(5)).any(is_select))
 }

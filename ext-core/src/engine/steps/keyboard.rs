@@ -59,12 +59,14 @@ pub(super) struct Keys<'k> {
     pub target: Option<&'k Target>,
     pub act: Act,
     pub is_text: bool,
+    /// Where they go in a target.
+    pub caret: Caret,
     /// They may be none, for a field that takes its text in another way.
     pub events: &'k dyn Fn(&Tab, &Field) -> Result<Vec<Event>>,
 }
 
 pub(super) async fn send_keys<'c>(cx: &'c Cx, step: &Step, keys: Keys<'_>) -> Result<Edit<'c>> {
-    let Keys { target, act, is_text, events } = keys;
+    let Keys { target, act, is_text, caret, events } = keys;
     let attempt = async || {
         let tab = cx.page(Look::Quick).await?;
         cx.refuse_if_moved_on(&tab)?;
@@ -77,7 +79,7 @@ pub(super) async fn send_keys<'c>(cx: &'c Cx, step: &Step, keys: Keys<'_>) -> Re
                 }
             };
             if !tab.read(|tree, _| tree.get(located.node).is_some_and(is_page)) {
-                give_focus(cx, &tab, located, &field, if is_text { Caret::End } else { Caret::Kept }).await?;
+                give_focus(cx, &tab, located, &field, caret).await?;
             }
         }
         let field = focus::resume(&tab).await?;
@@ -112,6 +114,16 @@ async fn press(cx: &Cx, step: &Step) -> Result<Output> {
 }
 
 pub(super) async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&Target>) -> Result<()> {
+    press_at(cx, step, key, target, Caret::Kept).await
+}
+
+pub(super) async fn press_at(
+    cx: &Cx,
+    step: &Step,
+    key: &str,
+    target: Option<&Target>,
+    caret: Caret,
+) -> Result<()> {
     let chord = Chord::parse(key, false)?;
     let act = match chord.text() {
         _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
@@ -122,7 +134,7 @@ pub(super) async fn press_key(cx: &Cx, step: &Step, key: &str, target: Option<&T
         None => Act { verb: "a key in", risk: |_| None },
     };
     let events = &|tab: &Tab, _: &Field| Ok(Chord::parse(key, tab.is_mac())?.events());
-    let edit = send_keys(cx, step, Keys { target, act, is_text: false, events }).await?;
+    let edit = send_keys(cx, step, Keys { target, act, is_text: false, caret, events }).await?;
     if edit.before.secret && key.chars().count() == 1 {
         cx.remember_secret(&[&edit.before.value, key].concat());
     }

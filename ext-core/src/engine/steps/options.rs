@@ -40,7 +40,11 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     if !found.is_empty() || older.is_empty() {
         return found;
     }
-    let found = by_text(tree, &new);
+    let mut found = by_text(tree, &new);
+    // The line that a new chip stands in is the list's own box.
+    let is_box =
+        |node: NodeId| list.is_some_and(|it| it.id == node || tree.ancestors(it).any(|up| up.id == node));
+    found.retain(|(node, _)| !is_box(*node));
     if !found.is_empty() {
         return found;
     }

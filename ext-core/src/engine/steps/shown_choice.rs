@@ -79,8 +79,15 @@ impl Shown {
     }
 
     /// Whether it stands in the box as a piece of its own, as a chip does.
-    pub fn has_chip(&self, label: &str) -> bool {
-        self.in_box().any(|piece| lists(piece, label, &[]))
+    pub fn has_chip(&self, label: &str, labels: &[String]) -> bool {
+        // `Paris, Texas` is no longer offered once it is chosen, and still does not list `Paris`.
+        let is_known = |part: &str| labels.iter().any(|other| loosely(other) == loosely(part));
+        let is_sure = |piece: &str| {
+            let listed = piece.split_once(": ").map_or(piece, |(_, rest)| rest);
+            [piece, listed].map(loosely).contains(&loosely(label))
+                || listed.split([',', ';', '·']).all(is_known)
+        };
+        self.in_box().any(|piece| lists(piece, label, labels) && is_sure(piece))
     }
 
     /// `before` is from before the option was clicked.
@@ -104,7 +111,7 @@ impl Shown {
         };
         let count = |shown: &Self| shown.elsewhere.iter().filter(|piece| names_it(piece)).count();
         self.in_box().filter(is_new).any(|piece| names_it(piece) || is_reworded(piece))
-            || (!keeps_another && !is_twin && self.in_box().any(names_it))
+            || (!keeps_another && !is_twin && self.has_chip(label, known.labels))
             || (!keeps_another && count(self) > count(before))
     }
 }

@@ -1,13 +1,13 @@
 //! type: text as real keys, at the end of a field or at the caret.
 
 use super::fill::with_line_feeds;
-use super::keyboard::{FOCUS, Keys, press_key, send_keys};
+use super::keyboard::{FOCUS, Keys, press_at, press_key, send_keys};
 use super::{Operation, value};
 use crate::engine::input::keys;
 use crate::engine::reply::Output;
 use crate::engine::widgets::edit::Edit;
 use crate::engine::widgets::field::{Field, Kind};
-use crate::engine::widgets::focus::{Sequel, TYPING};
+use crate::engine::widgets::focus::{Caret, Sequel, TYPING};
 use crate::engine::widgets::{document, parts, passage, picked, typed};
 use crate::engine::{Cx, Tab};
 use crate::notation::{Wanted, digits};
@@ -38,7 +38,7 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
     let (mut rest, mut target, mut follows_enter) = (text.as_str(), step.target.as_ref(), false);
     while let Some(first) = rest.chars().next() {
         let typed = match OWN_KEYS.contains(&first) {
-            true => press_key(cx, step, &rest[..1], target.take()).await.map(|()| 1)?,
+            true => press_at(cx, step, &rest[..1], target.take(), Caret::End).await.map(|()| 1)?,
             false => type_run(cx, step, rest, target.take(), follows_enter).await?,
         };
         (rest, follows_enter) = (&rest[typed..], first == '\n');
@@ -71,7 +71,9 @@ async fn type_run(
             || parts::share(tab, field, run, true)?.is_some();
         Ok(run.chars().next().filter(|_| !waits).map(keys::typing).unwrap_or_default())
     };
-    let edit = &mut send_keys(cx, step, Keys { target, act: TYPING, is_text: true, events }).await?;
+    let edit =
+        &mut send_keys(cx, step, Keys { target, act: TYPING, is_text: true, caret: Caret::End, events })
+            .await?;
     let (tab, before) = (edit.tab.clone(), edit.before.clone());
     let text = if takes_lines(&before) { lines } else { run };
     if text != rest {

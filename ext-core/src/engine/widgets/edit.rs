@@ -30,6 +30,8 @@ pub struct Edit<'c> {
     /// From before the edit, as the field may leave the page.
     pub words: String,
     pub sequel: Sequel,
+    /// What pops up is a calendar or a clock, and the text counts only once the field is left.
+    pub has_picker: bool,
 }
 
 /// What came of some input.
@@ -76,7 +78,17 @@ impl<'c> Edit<'c> {
 
     pub fn in_focused(cx: &'c Cx, mark: Mark, node: NodeId, field: Field) -> Self {
         let (tab, sequel) = (mark.tab.clone(), Sequel::expected(cx));
-        Self { cx, words: tab.words_for(node), tab, before: field.clone(), now: field, node, mark, sequel }
+        Self {
+            cx,
+            words: tab.words_for(node),
+            tab,
+            before: field.clone(),
+            now: field,
+            node,
+            mark,
+            sequel,
+            has_picker: false,
+        }
     }
 
     pub async fn ask<T: serde::de::DeserializeOwned + 'static>(
@@ -193,23 +205,17 @@ impl<'c> Edit<'c> {
             seen = self.settle().await?;
             had_it |= seen == Seen::Field && fits(&self.now);
         }
-        if leaves
-            && seen == Seen::Field
-            && fits(&self.now)
-            && focus::leave(&self.tab, self.node, false).await?
-        {
-            is_settled = false;
+        if leaves && seen == Seen::Field && fits(&self.now) {
+            match focus::leave(&self.tab, self.node, self.has_picker).await? {
+                true => is_settled = false,
+                false => self.tell_of_suggestions(),
+            }
         }
         if !is_settled {
             seen = self.settle().await?;
         }
-        // A check that the page has put off may still take the value away.
-        if seen == Seen::Field
-            && self.now.reacts_in_ms > 0.0
-            && !matches!(self.sequel, Sequel::Field | Sequel::Keys)
-        {
-            self.cx.engine.browser.sleep(self.now.reacts_in_ms.min(self.cx.time_left() / 2.0)).await;
-            seen = self.settle().await?;
+        if seen == Seen::Field && !matches!(self.sequel, Sequel::Field | Sequel::Keys) {
+            seen = self.await_reactions().await?;
         }
         Ok(match seen {
             Seen::Superseded if had_it && fits(&self.now) => Outcome::Held,
@@ -220,6 +226,21 @@ impl<'c> Edit<'c> {
             Seen::Field if had_it => Outcome::Undone,
             Seen::Field => Outcome::Refused,
         })
+    }
+
+    /// A check that the page has put off may still take the value away.
+    async fn await_reactions(&mut self) -> Result<Seen> {
+        if self.now.reacts_in_ms <= 0.0 {
+            return Ok(Seen::Field);
+        }
+        self.cx.engine.browser.sleep(self.now.reacts_in_ms.min(self.cx.time_left() / 2.0)).await;
+        self.settle().await
+    }
+
+    fn tell_of_suggestions(&self) {
+        if self.now.has_focus && self.now.kind == Kind::Text && self.sequel == Sequel::Other {
+            self.cx.note(format!("{} has suggestions open, and none is chosen yet.", self.words));
+        }
     }
 
     pub async fn settle_and_look(&mut self) -> Result<bool> {
@@ -258,6 +279,7 @@ impl<'c> Edit<'c> {
         if focus::leave(&self.tab, self.node, true).await? {
             self.settle().await?;
         }
+        self.await_reactions().await?;
         Ok(self.has_old_value())
     }
 

@@ -69,6 +69,8 @@ pub struct Field {
     pub parts: Vec<Part>,
     /// It has a `<datalist>`, whose pop-up is the browser's.
     pub suggests: bool,
+    /// It is the box or the filter of a list that keeps its choice in a hidden control.
+    pub is_of_list: bool,
 }
 
 pub fn is_field(node: &Node) -> bool {

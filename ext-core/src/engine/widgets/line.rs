@@ -6,7 +6,7 @@ use super::edit::{Edit, Outcome};
 use super::field::Field;
 use super::lesson;
 use crate::engine::input::keys;
-use crate::notation::{Meaning, Misfit, Notation, Wanted, number};
+use crate::notation::{Meaning, Misfit, Notation, Wanted};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
@@ -55,8 +55,11 @@ pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
         wanted.meaning = Meaning::Exact;
     }
     let notation = notation_of(edit, &wanted).await?;
+    edit.has_picker = matches!(wanted.meaning, Meaning::Moment(_));
     let mut line = Line { edit, wanted, notation, is_masked: false, has_learnt: false, tried: Vec::new() };
-    let cause = match line.enter().await? {
+    let entered = line.enter().await?;
+    let notation = line.notation;
+    let cause = match entered {
         Ok(Outcome::Held) => {
             tell_of_formatting(edit, value);
             return Ok(());
@@ -66,7 +69,7 @@ pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
         Err(_) if edit.before.secret => "cannot hold that value".to_owned(),
         Err(misfit) => format!("cannot hold {}: {misfit}", quote(value, 40)),
     };
-    let restoring = restore(edit).await;
+    let restoring = restore(edit, &notation).await;
     Err(edit.failure(&cause, restoring))
 }
 
@@ -166,8 +169,8 @@ impl Line<'_, '_> {
             self.tried.remove(0);
             return Ok(true);
         }
-        if self.wanted.number().is_some() && !edit.has_old_value() {
-            self.notation.decimal = number::decimal_of(&edit.now.value).or(self.notation.decimal);
+        if let Some((entered, _)) = self.tried.last().filter(|_| self.wanted.number().is_some()) {
+            self.notation.learn_from(entered, &edit.now.value);
         }
         if self.wanted.date().is_some() && self.notation.pattern.is_none() && !edit.mark.caused_requests() {
             lesson::date_picker(edit, &mut self.notation).await?;
@@ -207,13 +210,17 @@ async fn put(edit: &mut Edit<'_>, text: &str, way: Way) -> Result<()> {
     edit.send(keys::pasting(text)).await
 }
 
-pub async fn restore(edit: &mut Edit<'_>) -> Result<bool> {
-    let old = edit.before.value.clone();
+pub async fn restore(edit: &mut Edit<'_>, notation: &Notation) -> Result<bool> {
+    let old = Wanted::new(&edit.before.value);
+    // On a till, the 3 that a page began with is entered as 3.00, and shown so.
+    let on_till = notation.places.and_then(|_| old.spellings(notation).ok()?.pop());
+    let is_back = |edit: &Edit| edit.has_old_value() || Some(&edit.now.value) == on_till.as_ref();
+    let text = on_till.as_ref().unwrap_or(&old.text);
     for way in [Way::Inserted, Way::Typed] {
-        if !edit.has_old_value() && (way == Way::Inserted || old.chars().count() <= MAX_KEYS) {
-            put(edit, &old, way).await?;
+        if !is_back(edit) && (way == Way::Inserted || text.chars().count() <= MAX_KEYS) {
+            put(edit, text, way).await?;
             edit.rest().await?;
         }
     }
-    edit.is_restored().await
+    Ok(edit.is_restored().await? || is_back(edit))
 }

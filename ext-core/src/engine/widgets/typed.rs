@@ -62,7 +62,8 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
     // A mask's frame, or its zero, is no text to add to. Nor are the separators between its groups.
     let is_blank =
         digits(&old).trim_matches('0').is_empty() && (old.contains(['_', '0']) || old.contains("yy"));
-    let has_fraction = Wanted::new(&old).number().is_some_and(|it| !it.fraction.is_empty());
+    let held = Wanted::new(&old);
+    let has_fraction = held.number().is_some_and(|it| !it.fraction.is_empty()) && !held.is_ambiguous_number();
     if is_blank || edit.before.selection.is_none() {
         readings.push(Wanted::new(text));
     } else if !has_fraction
@@ -91,7 +92,7 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
     };
     let focused = edit.tab.focused().await?;
     let has_strayed = focused != edit.now.node && edit.tab.has_state(focused, crate::page::States::EDITABLE);
-    let restoring = line::restore(edit).await;
+    let restoring = line::restore(edit, &notation).await;
     let mut error = edit.failure(&cause, restoring);
     if has_strayed {
         error.message += &format!(

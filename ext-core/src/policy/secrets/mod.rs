@@ -182,7 +182,7 @@ impl Secrets {
     }
 
     /// Its origin stays, for the rules to judge.
-    fn hide_in_url(&self, url: &str, source: Source) -> String {
+    pub fn hide_in_url(&self, url: &str, source: Source) -> String {
         let path = url.match_indices('/').nth(2).filter(|_| url.contains("://")).map_or(0, |(at, _)| at);
         let (origin, rest) = url.split_at(path);
         [origin, &self.hide(rest, source)].concat()

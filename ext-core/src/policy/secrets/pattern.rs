@@ -75,7 +75,7 @@ impl Pattern {
                 before.ends_with('=') && stands_alone()
             }
             _ if count == whole => stands_alone(),
-            _ if after.trim_start().starts_with(CUT) => true,
+            _ if is_cut(after) => true,
             _ => source == Source::Log && self.kind != Kind::Base64 && stands_alone(),
         };
         let (start, end) = (before.len(), before.len() + rest.len() - after.len());
@@ -134,6 +134,14 @@ impl Pattern {
     fn is_plain_word(&self) -> bool {
         self.kind == Kind::Text && self.letters.iter().all(char::is_ascii_alphabetic)
     }
+}
+
+/// A cut may fall within an escape, as in `%2…`.
+fn is_cut(after: &str) -> bool {
+    let escape = after
+        .strip_prefix(['%', '&', '\\'])
+        .map(|it| it.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || "#%".contains(it)));
+    escape.unwrap_or(after).trim_start().starts_with(CUT)
 }
 
 /// The characters that the secret alone decides, at each of the three places that it can have in other data.

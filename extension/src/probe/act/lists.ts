@@ -3,9 +3,9 @@
 import { idOf } from "../capture";
 import { announceEdit } from "../fields/editing";
 import { takeFocus } from "../fields/focus";
+import { backingOf, hasClass, MAX_LEVELS, OPENERS, standInOf } from "./drawn-lists";
 import { closest, elementOf, holds, lineage } from "./elements";
 import type { OptionFacts } from "./options";
-import { isShown } from "./surfaces";
 
 /** A list that a page draws, and the `<select>` that it may keep in step out of sight. */
 export interface ListParts {
@@ -14,10 +14,6 @@ export interface ListParts {
   backing: number | null;
   takesMany: boolean;
 }
-
-const OPENERS = "[role=combobox],[role=listbox],[aria-haspopup]";
-const SPECK_PX = 4;
-const MAX_LEVELS = 6;
 
 export function nativeOptions(local: number): { local: number; label: string; facts: OptionFacts }[] {
   const list = elementOf(local);
@@ -59,34 +55,6 @@ export function chooseOptions(local: number, locals: number[]): boolean {
   return true;
 }
 
-function hasClass(element: Element, words: RegExp): boolean {
-  return words.test(element.getAttribute("class") ?? "");
-}
-
-/** A list that is only transparent lies over its drawing, and opens as any native one does. */
-function standInOf(list: Element): Element | undefined {
-  const { width, height } = list.getBoundingClientRect();
-  if (isShown(list) && Math.min(width, height) > SPECK_PX && getComputedStyle(list).clip === "auto")
-    return undefined;
-  const next = list.nextElementSibling;
-  const isDrawn = (it: Element): boolean => it.matches(OPENERS) || hasClass(it, /select|chosen/i);
-  if (next && !next.matches("select") && isShown(next) && (isDrawn(next) || next.querySelector(OPENERS)))
-    return next;
-  const isWrapper = (it: Element): boolean =>
-    (isDrawn(it) || hasClass(it, /dropdown/i)) && it.querySelectorAll("select").length === 1 && isShown(it);
-  return [...lineage(list)].slice(1, 3).find(isWrapper);
-}
-
-function backingOf(drawn: Element): Element | undefined {
-  for (const above of [...lineage(drawn)].slice(0, MAX_LEVELS)) {
-    for (const list of [above.previousElementSibling, above.querySelector("select")]) {
-      const standIn = list instanceof HTMLSelectElement && standInOf(list);
-      if (standIn && holds(standIn, drawn)) return list;
-    }
-  }
-  return undefined;
-}
-
 /** A label that is tied to no field names what follows it. */
 function labelledBy(element: Element): Element | undefined {
   const label = closest(element, (above) => above.matches("label,input,select,button,[role]"));
@@ -106,14 +74,6 @@ export function listParts(local: number): ListParts {
     backing: backing ? idOf(backing) : null,
     takesMany: backing?.hasAttribute("multiple") ?? [...lineage(drawn)].slice(0, MAX_LEVELS).some(saysMany),
   };
-}
-
-/** ARIA gives an option no value, but libraries keep one in these attributes. */
-export function optionValues(locals: number[]): (string | null)[] {
-  return locals.map(elementOf).map((option) => {
-    const names = ["data-value", "value", "data-key"];
-    return names.map((name) => option?.getAttribute(name)).find((value) => value != null) ?? null;
-  });
 }
 
 /** Null if the list does not say. An open one may be hidden from the page model by its own pop-up. */

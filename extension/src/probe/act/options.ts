@@ -20,6 +20,8 @@ const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],form,bod
 const TOGGLES = "input[type=radio],input[type=checkbox],[role=checkbox]";
 const HEADING = /header|heading|title|group-?label|group(\s|$)/i;
 const CHOSEN = /(^|[\s_-])(selected|checked|chosen)(\s|$)/i;
+const CHIP = /(^|[\s_-])(label|chip|tag|token|pill)(\s|$)/i;
+const MENUS = "ul,ol,[role=listbox],[role=menu],[class*=menu i],[class*=list i],[class*=options i]";
 const MAX_LEVELS = 6;
 const MAX_GROUP_CHARS = 80;
 
@@ -79,6 +81,12 @@ function valueIn(item: Element): string | null {
   return values.find((value) => value != null) ?? null;
 }
 
+/** What a list of several choices puts in its box as each is chosen. */
+function isChip(item: Element): boolean {
+  const isInMenu = [...lineage(item)].slice(1, 4).some((above) => above.matches(MENUS));
+  return CHIP.test(classOf(item)) && !item.matches("[role],label") && !isInMenu;
+}
+
 export function optionFacts(locals: number[]): (OptionFacts | null)[] {
   const headings = new Map<Element, string>();
   const saysMany = (above: Element): boolean =>
@@ -88,6 +96,7 @@ export function optionFacts(locals: number[]): (OptionFacts | null)[] {
     const item = itemOf(element);
     if (isHeading(item) && !item.matches("input,label,[data-value],[role]:not([role=presentation])"))
       return null;
+    if (isChip(item)) return null;
     const isTicked =
       item.matches("[role=menuitemcheckbox]") || toggleOf(item)?.matches("[type=checkbox],[role=checkbox]");
     return {

@@ -53,6 +53,8 @@ function shiftOf({ parent }: Entry, style: CSSStyleDeclaration): number {
   // Badges and icons are nudged by a pixel or two. Cents and exponents are small, and move far.
   const size = Number.parseFloat(style.fontSize);
   if (size > 0.85 * Number.parseFloat(getComputedStyle(parent.node).fontSize)) return 0;
+  // A panel that floats is not part of a line.
+  if (Number.parseFloat(style.height) > 3 * size) return 0;
   const stated = (Number.parseFloat(align) || 0) * (align.endsWith("%") ? size / 100 : 1);
   const rise = (align.endsWith("top") ? size : stated) - offset;
   if (Math.abs(rise) < size / 4) return 0;

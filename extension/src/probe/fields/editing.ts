@@ -5,7 +5,7 @@ import { elementOf } from "../act/elements";
 import { nextFrame } from "../act/settle";
 import { askModel, codeEditorOf } from "./code-editors";
 import { hasFocus, kindOf, regionsOf } from "./field";
-import { altersPlainText, markupFor, richTextOf } from "./rich-editors";
+import { altersPlainText, isKnownEditor, markupFor, richTextOf } from "./rich-editors";
 import { currentField } from "./trace";
 
 /** All of it, with no `span`. */
@@ -13,7 +13,11 @@ export async function selectSpan(local: number, span: Span | null): Promise<void
   const field = currentField(local);
   const editor = field && kindOf(field) === "code" && codeEditorOf(field);
   if (editor) {
-    askModel(editor, { select: span ?? [0, askModel(editor)?.text.length ?? 0] });
+    const select = span ?? [0, askModel(editor)?.text.length ?? 0];
+    askModel(editor, { select });
+    // One that has only just got the focus takes the document's selection with the next frame.
+    await nextFrame();
+    if (String(askModel(editor)?.selection) !== String(select)) askModel(editor, { select });
   } else if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     if (!span) field.select();
     else if (field.selectionStart !== null) field.setSelectionRange(...span);
@@ -60,6 +64,13 @@ function pasteInTextArea(field: HTMLTextAreaElement, text: string): void {
   field.addEventListener("change", () => field.removeEventListener("blur", announce), { once: true });
 }
 
+function insertMarkup(region: Element, markup: string): void {
+  // Chromium keeps the heading or list of an emptied region, and puts all that comes into it.
+  if (region.textContent === "" && !region.querySelector("img,hr,table") && !isKnownEditor(region))
+    region.replaceChildren();
+  document.execCommand("insertHTML", false, markup);
+}
+
 export type Flavour = "plain" | "lines" | { markup: string };
 
 /** Pastes over the selection. Returns false if nothing was done, as plain text is left to real input. */
@@ -74,7 +85,7 @@ export async function paste(local: number, text: string, flavour: Flavour): Prom
   if (!offer(region, text, isPlain ? undefined : markup)) {
     if (kind === "text" && field instanceof HTMLTextAreaElement) pasteInTextArea(field, text);
     else if (isPlain) return false;
-    else document.execCommand("insertHTML", false, markup);
+    else insertMarkup(region, markup);
   }
   await nextFrame();
   return true;

@@ -1,6 +1,7 @@
 // Which field an element stands for, and what that holds.
 
 import type { Span } from "../../hooks/editor-messages";
+import { keepsChoiceHidden } from "../act/drawn-lists";
 import { closest, elementOf, focusedElement, holds } from "../act/elements";
 import { tellHooks } from "../act/hooks";
 import { isCalm } from "../act/settle";
@@ -62,6 +63,8 @@ export interface Field {
   isCalm: boolean;
   parts: Part[];
   suggests: boolean;
+  /** It is the box or the filter of a list that keeps its choice in a hidden control. */
+  isOfList: boolean;
 }
 
 const PICKED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
@@ -126,6 +129,15 @@ export function fieldOf(local: number): Field | null {
   return describe(field, rootsOf(field));
 }
 
+function hasTextBeside(outer: Element, editor: Element): boolean {
+  const filter = (node: Node): number => {
+    if (!(node instanceof Element)) return node.textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP;
+    const isApart = node === editor || node.matches("[class*=placeholder i]") || !node.checkVisibility();
+    return isApart ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
+  };
+  return document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, filter).nextNode() !== null;
+}
+
 /** Whether an element stands for a whole editor, and not for a part of one or for a region that has one. */
 export function isWholeEditor(local: number): boolean {
   const element = elementOf(local);
@@ -133,11 +145,9 @@ export function isWholeEditor(local: number): boolean {
   const kind = kindOf(element);
   if (kind === "rich") return wholeOf(element) === element;
   if (kind !== "none") return kind === "code" || kind === "drawn" || element instanceof HTMLTextAreaElement;
-  const [inner, ...others] = element.querySelectorAll(`${CODE_EDITORS},${EDITABLE},textarea`);
-  const isSnug =
-    inner &&
-    others.every((it) => inner.contains(it)) &&
-    inner.textContent.trim() === element.textContent.trim();
+  const fields = [...element.querySelectorAll(`${CODE_EDITORS},${EDITABLE},textarea`)];
+  const [inner, ...others] = fields.filter((it) => it.checkVisibility());
+  const isSnug = inner && others.every((it) => inner.contains(it)) && !hasTextBeside(element, inner);
   const frame = element.matches("iframe")
     ? element
     : element.matches(FRAMES) && element.querySelector("iframe");
@@ -220,7 +230,9 @@ function contentOf(field: Element, kind: Kind, roots: Element[]): Partial<Field>
 
 export function hasFocus(element: Element): boolean {
   const active = focusedElement();
-  return active !== null && holds(element, active);
+  // The body is the active element also when nothing has the focus.
+  const isNone = active === document.body && document.designMode !== "on" && !active.matches(":focus");
+  return active !== null && holds(element, active) && !(isNone && (active as HTMLElement).isContentEditable);
 }
 
 function describe(field: Element, roots: Element[]): Field {
@@ -240,6 +252,7 @@ function describe(field: Element, roots: Element[]): Field {
     hasFocus: hasFocus(field),
     isCalm: !field.matches("[role=combobox],[aria-autocomplete],[aria-haspopup]") && isCalm(field),
     suggests: Boolean(input.list),
+    isOfList: (kind === "text" || kind === "none") && keepsChoiceHidden(field),
     parts: kind === "code" ? [] : partsOf(field),
     ...content,
     value: content.value.toWellFormed(),
