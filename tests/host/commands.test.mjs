@@ -66,7 +66,11 @@ test("a failed line fails the script; later lines only read, and with -e do not 
   const input = `open ${rig.site.page(PAGE)}\nclick nothing_btn\nclick add_btn\nls`;
   const [strict, lenient] = [await sh(["-e", "-c", input]), await sh([], { input })];
   assert.deepEqual([strict.status, lenient.status, rig.site.reports("added")], [1, 1, []]);
-  assert.deepEqual([strict, lenient].map(({ stdout }) => /\[x\] add_btn/.test(stdout)), [false, true], lenient.stdout);
+  assert.deepEqual(
+    [strict, lenient].map(({ stdout }) => /\[x\] add_btn/.test(stdout)),
+    [false, true],
+    lenient.stdout,
+  );
 });
 
 test("sh --session keeps its place, --read-only holds, and a picture becomes a file", async () => {

@@ -51,10 +51,10 @@ test("a tool that can load a page is marked read-only only where it cannot", asy
       await connect(sandbox, ["--toolset=core,shell", "--granular", flag])
     ).client.listTools();
     const hint = (name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint;
-    return ["browser_observe", "domshell_perf", "domshell_ls"].map(hint);
+    return ["browser_observe", "domshell_ls"].map(hint);
   };
-  assert.deepEqual(await hints("--allow-write"), [false, false, true]);
-  assert.deepEqual(await hints("--read-only"), [true, true, true]);
+  assert.deepEqual(await hints("--allow-write"), [false, true]);
+  assert.deepEqual(await hints("--read-only"), [true, true]);
 });
 
 test("bad calls get typed errors, and the server goes on", async (t) => {

@@ -17,6 +17,8 @@ export async function bundle(site, entry) {
     bundle: true,
     write: false,
     jsx: "automatic",
+    // A library of the other tests would bring their React.
+    alias: { react: join(FOLDERS.lib, "react"), "react-dom": join(FOLDERS.lib, "react-dom") },
     loader: { ".ttf": "dataurl" },
     define: { "process.env.NODE_ENV": '"production"', global: "globalThis" },
     logLevel: "error",

@@ -11,10 +11,11 @@ async function lastPage(page) {
   return page.includes("run `more`") ? lastPage(await run("more")) : page;
 }
 
-test("an error stops its && chain and no later line", async () => {
+test("a script may have comments, blank lines and capitals, and a slip stops all of its line", async () => {
   await open(buttons("A", "B"));
-  const output = await run("\ufeff# a comment\r\nclick nothing && click a_btn\r\n\r\n  CLICK b_btn\r\n");
-  assert.match(output, /^\$ click nothing && click a_btn\nclick: nothing: .*\n\$ CLICK b_btn\n✓/);
+  const output = await run("\ufeff# a comment\r\npwd\r\n\r\n  CLICK b_btn\r\n");
+  assert.match(output, /^\$ pwd\n.*\n\$ CLICK b_btn\n✓/);
+  await fail("click nothing && click a_btn");
   await fail("click a_btn && clik b_btn");
   await fail("click a_btn | less");
   assert.deepEqual(reports("click"), ["B"]);

@@ -155,7 +155,7 @@ test("refresh finds what changed without a signal, and debug shows the model", a
 test("long output keeps to the budget, and more gives all the rest", async () => {
   const rows = Array.from({ length: 900 }, (_, index) => `Row ${index} 😀`);
   await open(rows.map((row) => `<div>${row}</div>`).join(""));
-  let page = await run(["text", "nonsense", "pwd"]);
+  let page = await fail(["text", "nonsense", "pwd"]);
   assert.match(page, /run `more`\]\n\$ nonsense\nnonsense: no such command/);
   let all = page;
   while (page.includes("run `more`")) {

@@ -94,9 +94,18 @@ enum Aim {
 
 impl Cx {
     /// Repeats an attempt while its obstacle may pass. One that has sent input is never repeated.
-    pub(super) async fn patiently<T>(
+    pub(super) fn patiently<T>(
         &self,
         step: &Step,
+        attempt: impl AsyncFnMut() -> Result<T>,
+    ) -> impl Future<Output = Result<T>> {
+        self.with_patience(step.timeout_ms.map(|_| f64::INFINITY), attempt)
+    }
+
+    /// As `patiently`, for that long and not the usual time.
+    pub(super) async fn with_patience<T>(
+        &self,
+        patience_ms: Option<f64>,
         mut attempt: impl AsyncFnMut() -> Result<T>,
     ) -> Result<T> {
         use Code::*;
@@ -113,8 +122,8 @@ impl Cx {
                 // A page that renders all the time may replace the element in mid-attempt.
                 StaleTarget if backoff.len() > 0 => f64::INFINITY,
                 TargetNotFound | TargetHidden | TargetCovered | TargetDisabled | TargetUnstable
-                | OptionNotFound | AssertionFailed | UnexpectedNavigation => match step.timeout_ms {
-                    Some(_) => f64::INFINITY,
+                | OptionNotFound | AssertionFailed | UnexpectedNavigation => match patience_ms {
+                    Some(ms) => ms,
                     None if self.bound_tab().is_some_and(|tab| tab.is_loading(started)) => {
                         PATIENCE_WHILE_LOADING_MS
                     }

@@ -25,6 +25,8 @@ pub struct Happenings {
     pub downloads: Vec<Value>,
     /// How the writes that the steps caused have ended.
     pub requests: Vec<String>,
+    /// How many of them, from the first on.
+    pub failed_requests: usize,
 }
 
 /// What waits for the next reply.
@@ -98,8 +100,8 @@ impl Cx {
 
     /// What happened in a session, apart from what only its tabs' pages did.
     pub fn happenings_of(&self, session: &super::Session) -> Happenings {
-        let requests = self.engine.take_requests(session, self.bound_tab().as_deref());
-        Happenings { requests, ..session.notices.0.take() }
+        let (requests, failed_requests) = self.engine.take_requests(session, self.bound_tab().as_deref());
+        Happenings { requests, failed_requests, ..session.notices.0.take() }
     }
 
     fn report_with(&self, wants_outline: bool) -> Report {

@@ -125,7 +125,7 @@ impl Command {
     pub fn only_reads(&self) -> bool {
         matches!(self.tier, Tier::Read | Tier::Sensitive)
             && matches!(self.syntax, Syntax::Words | Syntax::Filter)
-            && !matches!(self.name, "approve" | "perf")
+            && self.name != "approve"
     }
 
     pub fn option(&self, flag: &str) -> Option<&'static Parameter> {

@@ -74,7 +74,12 @@ impl Shell<'_> {
         self.leave_former_document(tab);
         let title = self.cx().bound_tab().map(|tab| tab.title()).unwrap_or_default();
         let report = if self.ends_call { self.cx().report() } else { self.cx().report_without_outline() };
-        let Report { happenings, dialog, busy, url, http_status, view } = report;
+        let Report { mut happenings, dialog, busy, url, http_status, view } = report;
+        let mut requests = std::mem::take(&mut happenings.requests);
+        // Programs parse what `js` prints, so only a failure is added to that.
+        if !says_unchanged {
+            requests.truncate(happenings.failed_requests);
+        }
         if let Some(dialog) = &dialog {
             let (kind, message) = (text(&dialog["type"]), quote(text(&dialog["message"]), 300));
             self.print(format!("Dialog: {kind} {message}. Answer with dialog accept or dialog dismiss."));
@@ -85,10 +90,15 @@ impl Shell<'_> {
         }
         self.print_all(http_status.map(|status| format!("HTTP status: {status}")));
         self.print_all(busy.map(|activity| format!("(the page is {activity})")));
+        self.print_view(view, says_unchanged && dialog.is_none() && url.is_none());
+        self.print_all(happening_lines(Happenings { requests, ..Happenings::default() }));
+    }
+
+    fn print_view(&mut self, view: Option<View>, says_unchanged: bool) {
         let (lines, command) = match view {
             Some(View::Page { lines, .. }) => (lines, "outline"),
             Some(View::Changes(lines)) if !lines.is_empty() => (lines, "diff"),
-            Some(_) if says_unchanged && dialog.is_none() && url.is_none() => {
+            Some(_) if says_unchanged => {
                 return self.remark("(no change on the page)");
             }
             _ => return,
@@ -120,7 +130,7 @@ fn text(value: &Value) -> &str {
 }
 
 pub fn happening_lines(happenings: Happenings) -> Vec<String> {
-    let Happenings { notices, page_errors, new_tabs, downloads, requests } = happenings;
+    let Happenings { notices, page_errors, new_tabs, downloads, requests, .. } = happenings;
     let new_tabs =
         new_tabs.into_iter().map(|tab| format!("New tab: ~/tabs/{} {}", tab["tabId"], text(&tab["url"])));
     let downloads = downloads.into_iter().map(|download| format!("Download: {download}"));

@@ -84,9 +84,9 @@ function install(send: (text: string) => void): void {
     if (command.kind === "startDownload" || command.kind === "dropDownload")
       downloads.next(command.kind === "startDownload");
     if (command.kind === "lendClipboard") lendClipboard({ text: command.text, html: command.html });
+    if (command.kind === "allowLeave" || command.kind === "resumeLeaving") leaving.allow();
     if (command.kind === "resumeLeaving") leaving.resume();
     if (command.kind === "rest") actingUntil = 0;
-    if (command.kind === "allowLeave") leaving.allow();
     if (command.kind === "realPopups") windows.useReal();
     if (command.kind === "message") windows.deliver(command.handle, command.data, command.origin);
     if (command.kind === "closed") windows.closed(command.handle);

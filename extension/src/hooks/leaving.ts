@@ -127,8 +127,7 @@ export function watchLeaving(agent: Agent): Leaving {
     const isLink = event.sourceElement?.matches("a, area") ?? (event.userInitiated && !formData);
     const mayHideDraft = isLink && standingOf().hasDraftBelow && all.length > frames.length;
     const verdict = mayHideDraft ? LEAVING.persons : judge(frames, mindsDrafts);
-    if (verdict === LEAVING.free || (verdict === LEAVING.unsaved && window !== top))
-      return letGo();
+    if (verdict === LEAVING.free || (verdict === LEAVING.unsaved && window !== top)) return letGo();
     event.preventDefault();
     held = formData ? repeatSubmission : () => location.assign(destination.url);
     agent.report({ kind: "unsaved", isPersons: verdict === LEAVING.persons });

@@ -31,6 +31,6 @@ export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./ac
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";
 export { paste, replaceInModel, selectSpan, setValue, tryValue } from "./fields/editing";
 export { fieldOf, isWholeEditor, readAsText, readField, readRuns, readSelection } from "./fields/field";
-export { focusOn, leaveField, returnToField, traceField } from "./fields/focus";
+export { fieldAtParting, focusOn, leaveField, returnToField, traceField } from "./fields/focus";
 export { hintsOf } from "./fields/hints";
 export { oldMarkup, textsGained } from "./fields/trace";

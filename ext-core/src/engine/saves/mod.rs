@@ -198,7 +198,7 @@ impl Engine {
     }
 
     /// How the session's writes have ended since the last reply. A tab in which another call works keeps its own.
-    pub fn take_requests(&self, session: &Session, own: Option<&Tab>) -> Vec<String> {
+    pub fn take_requests(&self, session: &Session, own: Option<&Tab>) -> (Vec<String>, usize) {
         let own = own.map(|tab| tab.id);
         let is_wanted = |id| own == Some(id) || self.tab(id).is_none_or(|tab| tab.is_free());
         session.slots.get::<Outcomes>().borrow_mut().take(own, is_wanted)

@@ -65,8 +65,8 @@ impl Outcomes {
         self.0.push(Entry { tab, outcome, times: 1 });
     }
 
-    /// The lines of the tabs that are wanted, failures first. Those of tabs other than `own` name theirs.
-    pub fn take(&mut self, own: Option<TabId>, is_wanted: impl Fn(TabId) -> bool) -> Vec<String> {
+    /// The lines of the tabs that are wanted, and how many at their start are failures. Those of tabs other than `own` name theirs.
+    pub fn take(&mut self, own: Option<TabId>, is_wanted: impl Fn(TabId) -> bool) -> (Vec<String>, usize) {
         let mut taken: Vec<Entry> = self.0.extract_if(.., |entry| is_wanted(entry.tab)).collect();
         taken.sort_by_key(|entry| entry.outcome.ending.is_good());
         let left = taken.split_off(taken.len().min(MAX_LINES));
@@ -81,6 +81,7 @@ impl Outcomes {
         };
         let rest = (!left.is_empty())
             .then(|| format!("… {} more failed, {} more succeeded", count(false), count(true)));
-        taken.iter().map(line).chain(rest).collect()
+        let failures = taken.iter().filter(|it| !it.outcome.ending.is_good()).count();
+        (taken.iter().map(line).chain(rest).collect(), failures)
     }
 }

@@ -100,7 +100,7 @@ impl DrawnList<'_> {
             None => {
                 self.takes_many
                     && !self.popup.is_static
-                    && self.shown_at_first.has_chip(choice, self.popup.labels())
+                    && self.popup.shown().has_chip(choice, self.popup.labels())
             }
         };
         if is_held && native.is_some() {
@@ -116,7 +116,9 @@ impl DrawnList<'_> {
         };
         let offer = match self.popup.find(&wanted).await {
             // Many lists no longer offer what is chosen.
-            Err(error) if is_held && error.code == Code::OptionNotFound => {
+            Err(error)
+                if is_held && error.code == Code::OptionNotFound && !self.popup.labels().is_empty() =>
+            {
                 return self.popup.clear_filter().await.map(|()| None);
             }
             outcome => outcome?,

@@ -48,10 +48,7 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     if !found.is_empty() {
         return found;
     }
-    let is_near = |outer: &&Node| {
-        !["body", "main", "form"].contains(&outer.tag.as_str())
-            && tree.subtree(outer).nth(MAX_NODES_BESIDE).is_none()
-    };
+    let is_near = |outer: &&Node| is_small_part(outer) && tree.subtree(outer).nth(MAX_NODES_BESIDE).is_none();
     let outer = list.and_then(|list| tree.ancestors(list).next().filter(is_near));
     let beside: Vec<&Node> = outer.into_iter().flat_map(|outer| tree.subtree(outer)).collect();
     let found = by_role(tree, &beside, false);
@@ -61,6 +58,19 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     } else {
         found
     }
+}
+
+/// Of the list or, if that is the field of a filter, of what holds it.
+pub fn texts_in_box(tree: &Tree, list: NodeId) -> Labelled {
+    let outer = tree.get(list).and_then(|it| {
+        if it.tag == "input" { tree.ancestors(it).next().filter(|up| is_small_part(up)) } else { Some(it) }
+    });
+    let nodes = outer.into_iter().flat_map(|it| tree.subtree(it)).take(MAX_NODES_BESIDE);
+    by_text(tree, &nodes.collect::<Vec<_>>())
+}
+
+fn is_small_part(node: &Node) -> bool {
+    !["body", "main", "form"].contains(&node.tag.as_str())
 }
 
 fn by_role(tree: &Tree, nodes: &[&Node], is_own: bool) -> Labelled {

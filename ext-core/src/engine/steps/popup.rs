@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::choices::{Offer, choosable, label_in, no_option, pick};
 use super::keyboard::press_key;
-use super::options::{Labelled, is_option, options, with_facts};
+use super::options::{Labelled, is_option, options, texts_in_box, with_facts};
 use super::pointer::click_on;
 use super::shown_choice::Shown;
 use crate::engine::attempt::Reach;
@@ -15,7 +15,7 @@ use crate::engine::input::Gesture;
 use crate::engine::input::keys::{self, Chord};
 use crate::engine::tab::Look;
 use crate::engine::target::Located;
-use crate::engine::widgets::field::{Field, Kind};
+use crate::engine::widgets::field::{Field, Kind, is_page};
 use crate::engine::{Cx, Tab};
 use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::protocol::step::{Step, Target};
@@ -24,7 +24,7 @@ use crate::view::text::one_line;
 
 const MAX_SCROLLS: usize = 500;
 /// Suggestions come after a debounce and a request.
-const SUGGESTIONS_MS: u32 = 2500;
+const SUGGESTIONS_MS: f64 = 2500.0;
 const FAR: f64 = 1e6;
 
 pub struct Popup<'c> {
@@ -146,6 +146,9 @@ impl<'c> Popup<'c> {
             }
             self.close().await?;
         }
+        if self.is_expanded().await?.is_none() && self.adopt_open_menu().await? {
+            return Ok(());
+        }
         self.click_to_open().await?;
         // The click closed a list that does not say when it is open.
         let shrank = self.tab.read(|tree, _| tree.node_count() < self.older.len());
@@ -154,7 +157,7 @@ impl<'c> Popup<'c> {
         }
         if !self.filters() && self.search_box().is_none() {
             // At first it may say only that it is loading.
-            self.wait_for(self.step, |it, offers| {
+            self.wait_for(None, |it, offers| {
                 (it.has_roles() && !offers.is_empty())
                     || offers.len() > 1
                     || !pick(offers, wanted).is_nothing()
@@ -162,6 +165,21 @@ impl<'c> Popup<'c> {
             .await?;
         }
         Ok(())
+    }
+
+    /// A list with no roles may be open already, and is then known by the values of its items.
+    async fn adopt_open_menu(&mut self) -> Result<bool> {
+        let texts = self.tab.read(|tree, _| texts_in_box(tree, self.field.node));
+        let mut items = with_facts(&self.tab, texts).await?;
+        items.retain(|it| it.facts.value.is_some());
+        if items.len() > 1 {
+            self.older = self.tab.read(|tree, _| {
+                let inner = items.iter().filter_map(|it| tree.get(it.node)).flat_map(|it| tree.subtree(it));
+                let inner: FxHashSet<NodeId> = inner.map(|it| it.id).collect();
+                tree.iter().map(|it| it.id).filter(|id| !inner.contains(id)).collect()
+            });
+        }
+        Ok(items.len() > 1)
     }
 
     async fn click_to_open(&mut self) -> Result<()> {
@@ -186,17 +204,31 @@ impl<'c> Popup<'c> {
         if self.is_expanded().await?.is_none() && self.tab.read(|tree, _| is_in_dialog(tree)) {
             return Ok(());
         }
-        press_key(self.cx, self.step, "Escape", None).await
+        // A click on an option may have left the focus nowhere.
+        let has_focus = self
+            .tab
+            .read(|tree, _| tree.iter().any(|it| it.states.contains(States::FOCUSED) && !is_page(it)));
+        let list = (!has_focus).then(|| self.tab.target_for(self.field.node, &Target::default()));
+        match press_key(self.cx, self.step, "Escape", list.as_ref()).await {
+            Err(error) if list.is_some() && !error.uncertain => {
+                press_key(self.cx, self.step, "Escape", None).await
+            }
+            outcome => outcome,
+        }
     }
 
-    async fn wait_for(&mut self, patience: &Step, holds: impl Fn(&Self, &[Offer]) -> bool) -> Result<()> {
-        let cx = self.cx;
+    async fn wait_for(
+        &mut self,
+        usual_ms: Option<f64>,
+        holds: impl Fn(&Self, &[Offer]) -> bool,
+    ) -> Result<()> {
+        let (cx, patience_ms) = (self.cx, self.step.timeout_ms.map(|_| f64::INFINITY).or(usual_ms));
         let attempt = async || {
             self.look().await?;
             let offers = self.offers().await?;
             holds(self, &offers).then_some(()).ok_or_else(|| Code::AssertionFailed.error(""))
         };
-        match cx.patiently(patience, attempt).await {
+        match cx.with_patience(patience_ms, attempt).await {
             Err(error) if error.code == Code::AssertionFailed => Ok(()),
             outcome => outcome,
         }
@@ -233,9 +265,7 @@ impl<'c> Popup<'c> {
         };
         if let Some(search_box) = search_box.filter(|_| !is_sure) {
             self.type_into(search_box, label).await?;
-            let patience = Step { timeout_ms: Some(SUGGESTIONS_MS), ..Step::default() };
-            let patience = if self.step.timeout_ms.is_some() { self.step } else { &patience };
-            self.wait_for(patience, |_, offers| !pick(offers, wanted).is_nothing()).await?;
+            self.wait_for(Some(SUGGESTIONS_MS), |_, offers| !pick(offers, wanted).is_nothing()).await?;
             found = self.offered(wanted).await?;
         } else if let Some(likeness) = found.take_if(|_| !is_sure) {
             found = self.scroll_through(wanted, |it| it.label == label).await?;

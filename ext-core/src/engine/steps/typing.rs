@@ -74,6 +74,7 @@ async fn type_run(
     let edit =
         &mut send_keys(cx, step, Keys { target, act: TYPING, is_text: true, caret: Caret::End, events })
             .await?;
+    edit.watch_for_parting();
     let (tab, before) = (edit.tab.clone(), edit.before.clone());
     let text = if takes_lines(&before) { lines } else { run };
     if text != rest {

@@ -61,7 +61,7 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) 
             // A timer that the focus started may have reset the field, and does not run twice.
             Outcome::Undone => turn == 0 && edit.now.has_focus && !edit.mark.caused_requests(),
             // An editor that takes no paste at all has its reasons, which its model would pass by.
-            Outcome::Refused => edit.before.kind != Kind::Code || !edit.has_old_value(),
+            Outcome::Refused => edit.before.kind != Kind::Code || !edit.has_old_value() || text.is_empty(),
         };
         let must_go_back = edit.before.kind != Kind::Code && (passage.is_some() || edit.before.is_block);
         let cause = cause(edit, outcome, &expected);

@@ -1,6 +1,6 @@
 //! One edit of a field: its input, and the looks that tell what the page made of it.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use serde_json::json;
 
@@ -32,6 +32,8 @@ pub struct Edit<'c> {
     pub sequel: Sequel,
     /// What pops up is a calendar or a clock, and the text counts only once the field is left.
     pub has_picker: bool,
+    /// As it was when the page began to leave, as some do at the last character.
+    at_parting: Rc<Cell<Option<Field>>>,
 }
 
 /// What came of some input.
@@ -73,7 +75,17 @@ impl<'c> Edit<'c> {
         // Sign-in forms keep a field read-only until it has the focus, to fend off autofill.
         let focused = focus::give_focus(cx, tab, located, field, Caret::Kept).await?;
         focused.refuse_if_readonly(tab)?;
-        Ok(Self::in_focused(cx, mark, node, focused))
+        let edit = Self::in_focused(cx, mark, node, focused);
+        edit.watch_for_parting();
+        Ok(edit)
+    }
+
+    pub fn watch_for_parting(&self) {
+        let (tab, node, seen) = (self.tab.clone(), self.node, self.at_parting.clone());
+        self.cx
+            .engine
+            .browser
+            .spawn(async move { seen.set(Field::at_parting(&tab, node).await.unwrap_or_default()) });
     }
 
     pub fn in_focused(cx: &'c Cx, mark: Mark, node: NodeId, field: Field) -> Self {
@@ -88,6 +100,7 @@ impl<'c> Edit<'c> {
             mark,
             sequel,
             has_picker: false,
+            at_parting: Rc::default(),
         }
     }
 
@@ -160,6 +173,9 @@ impl<'c> Edit<'c> {
 
     async fn see(&mut self) -> Result<Seen> {
         if self.mark.is_superseded() {
+            if let Some(field) = self.at_parting.take() {
+                self.now = field;
+            }
             return Ok(Seen::Superseded);
         }
         let read = match self.tab.unless_navigating(Field::read(&self.tab, self.node)).await {
@@ -218,7 +234,7 @@ impl<'c> Edit<'c> {
             seen = self.await_reactions().await?;
         }
         Ok(match seen {
-            Seen::Superseded if had_it && fits(&self.now) => Outcome::Held,
+            Seen::Superseded if fits(&self.now) => Outcome::Held,
             Seen::Superseded => Outcome::Lost,
             Seen::Field if fits(&self.now) => Outcome::Held,
             _ if self.is_shown_beside(text, seen == Seen::Gone).await? => Outcome::Held,

@@ -120,6 +120,11 @@ impl Field {
         Self::ask(tab, "traceField", node).await?.ok_or_else(|| tab.left_page(node))
     }
 
+    /// Ends only when the page begins to leave.
+    pub(super) async fn at_parting(tab: &Tab, node: NodeId) -> Result<Option<Self>> {
+        Self::ask(tab, "fieldAtParting", node).await
+    }
+
     /// Any element, with its text as its value.
     pub async fn as_text(tab: &Tab, node: NodeId) -> Result<Option<Self>> {
         Self::ask(tab, "readAsText", node).await

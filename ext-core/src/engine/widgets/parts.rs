@@ -132,7 +132,8 @@ pub async fn fill(edit: &mut Edit<'_>, Share(pieces): &Share) -> Result<()> {
         pieces.iter().all(|(at, piece)| field.parts.get(*at).is_some_and(|it| it.holds(piece)))
     };
     let last = enter(edit, pieces).await?;
-    let had_it = edit.look().await? && holds(&edit.now);
+    edit.look().await?;
+    let had_it = holds(&edit.now);
     let mut is_there = edit.settle_and_look().await?;
     if is_there
         && holds(&edit.now)
@@ -144,7 +145,7 @@ pub async fn fill(edit: &mut Edit<'_>, Share(pieces): &Share) -> Result<()> {
     match is_there {
         true if holds(&edit.now) => return Ok(()),
         // The page takes a whole code away once it has checked it.
-        false if had_it => return Ok(()),
+        false if had_it || holds(&edit.now) => return Ok(()),
         false => return Err(edit.lost()),
         true => {}
     }

@@ -31,9 +31,11 @@ const MAX_CHARS = 300;
 const MAX_NODES = 200;
 const MAX_PLACES = 200;
 const MAX_WAITING = 30;
+const FLICKER_MS = 1000;
 
 /** Elements that hold a message, or may come to show one. */
 const places = new Map<Element, Message | undefined>();
+const faded = new WeakMap<Element, { message: Message; at: number }>();
 let waiting = new Map<Announcement, Element>();
 let lastNumber = 0;
 let hasCaptured = false;
@@ -157,15 +159,23 @@ function review(written: Set<Element>, restyled: Element[]): void {
     if (before && isKept && (seen || !before.wasSeen)) {
       before.wasSeen = seen;
     } else if (text === "" || !(seen || (written.has(place) && !isKept))) {
+      if (before && isKept) faded.set(place, { message: before, at: performance.now() });
       keep(place, undefined);
     } else {
       // A page that renders a standing message again says nothing new.
-      const announcement = left.get(text)?.announcement ?? announce(place, text, before?.announcement);
+      const earlier = left.get(text) ?? flickering(place, text);
+      const announcement = earlier?.announcement ?? announce(place, text, before?.announcement);
       announcement.local = idOf(place);
       if (waiting.has(announcement)) waiting.set(announcement, place);
       keep(place, { announcement, wasSeen: seen });
     }
   }
+}
+
+/** A toast that fades out is whole again for a moment as its animation ends. */
+function flickering(place: Element, text: string): Message | undefined {
+  const { message, at = 0 } = faded.get(place) ?? {};
+  return message?.announcement.text === text && performance.now() - at < FLICKER_MS ? message : undefined;
 }
 
 function keep(place: Element, message: Message | undefined): void {

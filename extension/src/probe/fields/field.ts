@@ -1,7 +1,7 @@
 // Which field an element stands for, and what that holds.
 
 import type { Span } from "../../hooks/editor-messages";
-import { keepsChoiceHidden } from "../act/drawn-lists";
+import { keepsChoiceHidden, standInOf } from "../act/drawn-lists";
 import { closest, elementOf, focusedElement, holds } from "../act/elements";
 import { tellHooks } from "../act/hooks";
 import { isCalm } from "../act/settle";
@@ -97,10 +97,14 @@ function standInFor(control: Element): Element {
   return siblings.find((it) => it?.matches(parts) || it?.querySelector(parts)) ?? control;
 }
 
+/** A label may also hold what is drawn for its hidden list. */
+function labelled(part: Element): Element | undefined {
+  const control = part.closest("label")?.control ?? undefined;
+  return control instanceof HTMLSelectElement && standInOf(control)?.contains(part) ? undefined : control;
+}
+
 function wholeOf(part: Element): Element {
-  const element = standInFor(
-    (kindOf(part) === "none" && (part.closest("select") ?? part.closest("label")?.control)) || part,
-  );
+  const element = standInFor((kindOf(part) === "none" && (part.closest("select") ?? labelled(part))) || part);
   const terminal = element.closest(".xterm")?.querySelector(".xterm-helper-textarea");
   const inner =
     kindOf(element) === "none" && !element.matches("html,body") ? element.querySelectorAll(CODE_EDITORS) : [];
@@ -131,11 +135,15 @@ export function fieldOf(local: number): Field | null {
 
 function hasTextBeside(outer: Element, editor: Element): boolean {
   const filter = (node: Node): number => {
-    if (!(node instanceof Element)) return node.textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP;
+    if (!(node instanceof Element))
+      return node.textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP;
     const isApart = node === editor || node.matches("[class*=placeholder i]") || !node.checkVisibility();
     return isApart ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
   };
-  return document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, filter).nextNode() !== null;
+  return (
+    document.createTreeWalker(outer, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, filter).nextNode() !==
+    null
+  );
 }
 
 /** Whether an element stands for a whole editor, and not for a part of one or for a region that has one. */

@@ -50,6 +50,7 @@ export async function focusOn(
   const original = elementOf(local);
   if (original && isNew) remember(local, original);
   const had = original && hasFocus(original);
+  const wasEmpty = original instanceof HTMLInputElement && original.value === "";
   let element = await enter(local);
   // The page has put another field in its place, which may not have the focus yet.
   if (element && element !== original && !hasFocus(element)) element = await enter(local);
@@ -60,7 +61,12 @@ export async function focusOn(
   const end = field.value.length;
   // An editor drops a pending format, such as bold, when its caret is moved.
   if (had && field.selection?.[0] === end) return field;
-  if (field.kind === "code") await selectSpan(local, [end, end]);
+  // A mask shows its frame once it has the focus, and keys belong in the first free place.
+  if (wasEmpty && end > 0) return field;
+  const free =
+    field.kind === "text" && field.type !== "textarea" ? field.value.search(/__[^\p{L}\p{N}]*$/u) : -1;
+  if (free >= 0 && field.selection) await selectSpan(local, [free, free]);
+  else if (field.kind === "code") await selectSpan(local, [end, end]);
   // `setSelectionRange` refuses email and number inputs.
   else if (field.kind === "text" || field.kind === "rich")
     getSelection()?.modify("move", "forward", "documentboundary");
@@ -96,4 +102,22 @@ export function leaveField(local: number, despiteSuggestions: boolean): boolean 
 /** Gives the focus back to the field that was left, as keys without a target are meant for that. */
 export async function returnToField(): Promise<void> {
   if (parked && focusedElement()?.matches("body") !== false) await enter(parked.local);
+}
+
+const PARTING_MS = 20_000;
+let parting: AbortController | undefined;
+
+/** The field as it is when its page begins to leave, after which nothing can be asked. */
+export function fieldAtParting(local: number): Promise<Field | null> {
+  parting?.abort();
+  parting = new AbortController();
+  const signal = AbortSignal.any([parting.signal, AbortSignal.timeout(PARTING_MS)]);
+  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
+  return new Promise((resolve) => {
+    const hear = (event: Event): void => {
+      if (!Reflect.get(event, "destination").sameDocument) resolve(readField(local));
+    };
+    navigation?.addEventListener("navigate", hear, { signal });
+    signal.onabort = () => resolve(null);
+  });
 }
