@@ -160,7 +160,11 @@ impl Wanted {
                 let written =
                     known.zip(notation.pattern.as_ref()).and_then(|(it, pattern)| pattern.write(it));
                 let clock = known.filter(|it| it.year.is_none()).into_iter().flat_map(Pattern::clocks);
-                written.into_iter().chain([given, moment::padded(&self.text)]).chain(clock).collect()
+                written
+                    .into_iter()
+                    .chain([given, moment::padded(&self.text)])
+                    .chain(clock.flat_map(with_short_hour))
+                    .collect()
             }
         };
         let mut seen = Vec::new();
@@ -186,7 +190,7 @@ impl Wanted {
             Meaning::Exact => false,
             // A mask shows its frame in a field that is empty.
             Meaning::Text if self.text.is_empty() => {
-                (!held.contains(char::is_alphanumeric) && held.contains('_'))
+                (!held.contains(char::is_alphanumeric) && (held.contains('_') || number::is_unit(held)))
                     || (held.contains("yy") && digits(held).is_empty() && Pattern::in_hint(held).is_some())
             }
             Meaning::Text => code::is_formatted(&self.text, held),
@@ -231,12 +235,21 @@ impl Wanted {
         }
     }
 
+    pub fn is_time_of_day(&self) -> bool {
+        matches!(&self.meaning, Meaning::Moment(readings) if readings.iter().all(|(it, _)| it.year.is_none()))
+    }
+
     pub fn number(&self) -> Option<&Number> {
         match &self.meaning {
             Meaning::Number(written) => Some(written.meant()),
             _ => None,
         }
     }
+}
+
+fn with_short_hour(time: String) -> impl Iterator<Item = String> {
+    let short = time.strip_prefix('0').filter(|it| it.ends_with('M')).map(str::to_owned);
+    std::iter::once(time).chain(short)
 }
 
 pub fn digits(text: &str) -> String {

@@ -6,6 +6,7 @@ use super::{Misfit, Notation, digits};
 
 const MARKS: [char; 2] = ['.', ','];
 const MINUS: [char; 2] = ['-', '−'];
+const SIGNS: &str = "$€£¥₹₩₽₺₪%";
 const MAX_CHARS: usize = 64;
 const MAX_UNIT_LETTERS: usize = 4;
 
@@ -106,7 +107,7 @@ impl Written {
 
     /// Whether it has no unit but a sign, such as `€`. A word beside a number is part of the text.
     pub fn is_plain(&self) -> bool {
-        self.unit.chars().all(|it| "$€£¥₹₩₽₺₪%".contains(it))
+        self.unit.chars().all(|it| SIGNS.contains(it))
     }
 
     /// Whether it may be a phone or card number.
@@ -171,6 +172,11 @@ impl Written {
             && has_unit
             && held.readings.iter().filter(counts).any(|(number, _)| number == self.meant())
     }
+}
+
+/// As a field of amounts shows while it is empty.
+pub fn is_unit(text: &str) -> bool {
+    text.trim().chars().count() == 1 && SIGNS.contains(text.trim())
 }
 
 /// The decimal mark of an example that can be read in only one way.

@@ -124,7 +124,7 @@ impl DrawnList<'_> {
             outcome => outcome?,
         };
         let is_unmarked = offer.facts.mark == Marking::None && !self.popup.has_roles();
-        if self.is_marked(&offer) || (is_held && is_unmarked) {
+        if (native.is_none() && self.is_marked(&offer)) || (is_held && is_unmarked) {
             self.popup.clear_filter().await?;
         } else {
             self.popup.click(&offer).await?;

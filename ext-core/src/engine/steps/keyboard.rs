@@ -71,7 +71,7 @@ pub(super) async fn send_keys<'c>(cx: &'c Cx, step: &Step, keys: Keys<'_>) -> Re
         let tab = cx.page(Look::Quick).await?;
         cx.refuse_if_moved_on(&tab)?;
         if let Some(target) = target {
-            let (located, field) = match is_text {
+            let (located, field) = match caret == Caret::End {
                 true => locate_field(cx, target).await.map(|(_, located, field)| (located, field))?,
                 false => {
                     let (_, located) = cx.locate_to_act(target, Want::suiting(Node::is_interactive)).await?;

@@ -31,6 +31,9 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     let controlled = tree.iter().take_while(|_| !ids.is_empty()).filter(is_controlled);
     let own: Vec<&Node> = list.into_iter().chain(controlled).flat_map(|it| tree.subtree(it)).collect();
     let found = by_role(tree, &own, true);
+    if let Some(drawn) = older.and_then(|older| drawn_instead(tree, &found, older)) {
+        return drawn;
+    }
     let Some(older) = older.filter(|_| found.is_empty()) else {
         return if found.is_empty() { by_text(tree, &own) } else { found };
     };
@@ -67,6 +70,18 @@ pub fn texts_in_box(tree: &Tree, list: NodeId) -> Labelled {
     });
     let nodes = outer.into_iter().flat_map(|it| tree.subtree(it)).take(MAX_NODES_BESIDE);
     by_text(tree, &nodes.collect::<Vec<_>>())
+}
+
+/// A virtual list may keep a few options out of sight for screen readers, and draw others that have no role.
+fn drawn_instead(tree: &Tree, found: &Labelled, older: &FxHashSet<NodeId>) -> Option<Labelled> {
+    let is_seen = |it: &&Node| it.role == Role::Text && !it.states.contains(States::UNSEEN);
+    let mut inside = found.iter().filter_map(|(node, _)| tree.get(*node)).flat_map(|it| tree.subtree(it));
+    if found.is_empty() || older.is_empty() || inside.any(|it| is_seen(&it)) {
+        return None;
+    }
+    let (first, _) = found.first()?;
+    let popup = tree.ancestors(tree.get(*first)?).take_while(|it| !older.contains(&it.id)).last()?;
+    Some(by_text(tree, &tree.subtree(popup).filter(is_seen).collect::<Vec<_>>())).filter(|it| !it.is_empty())
 }
 
 fn is_small_part(node: &Node) -> bool {

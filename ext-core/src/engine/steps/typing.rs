@@ -1,13 +1,14 @@
 //! type: text as real keys, at the end of a field or at the caret.
 
-use super::fill::with_line_feeds;
+use super::fill::{locate_field, with_line_feeds};
 use super::keyboard::{FOCUS, Keys, press_at, press_key, send_keys};
 use super::{Operation, value};
 use crate::engine::input::keys;
 use crate::engine::reply::Output;
+use crate::engine::tab::Look;
 use crate::engine::widgets::edit::Edit;
 use crate::engine::widgets::field::{Field, Kind};
-use crate::engine::widgets::focus::{Caret, Sequel, TYPING};
+use crate::engine::widgets::focus::{self, Caret, Sequel, TYPING};
 use crate::engine::widgets::{document, parts, passage, picked, typed};
 use crate::engine::{Cx, Tab};
 use crate::notation::{Wanted, digits};
@@ -38,6 +39,9 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
     let (mut rest, mut target, mut follows_enter) = (text.as_str(), step.target.as_ref(), false);
     while let Some(first) = rest.chars().next() {
         let typed = match OWN_KEYS.contains(&first) {
+            true if rest.len() > 1 && is_in_code_editor(cx, target).await => {
+                type_run(cx, step, rest, target.take(), false).await?
+            }
             true => press_at(cx, step, &rest[..1], target.take(), Caret::End).await.map(|()| 1)?,
             false => type_run(cx, step, rest, target.take(), follows_enter).await?,
         };
@@ -47,6 +51,17 @@ async fn type_text(cx: &Cx, step: &Step) -> Result<Output> {
         cx.progress.steady.take();
     }
     Ok(Output::default())
+}
+
+/// What fails here fails again when the key is sent.
+async fn is_in_code_editor(cx: &Cx, target: Option<&Target>) -> bool {
+    let field = async {
+        match target {
+            Some(target) => locate_field(cx, target).await.map(|(.., field)| field),
+            None => focus::resume(&*cx.page(Look::Quick).await?).await,
+        }
+    };
+    field.await.is_ok_and(|it| it.kind == Kind::Code)
 }
 
 /// Types the start of `rest`, and returns how many bytes that was.

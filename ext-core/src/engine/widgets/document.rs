@@ -54,7 +54,9 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) 
             }
             _ => overwrite(edit, &expected, *way).await?,
         }
-        outcome = edit.conclude("", |field| field.has_text(&expected)).await?;
+        // A tag field may be an editable region too.
+        let tag = if edit.before.is_bare && !text.contains('\n') { text } else { "" };
+        outcome = edit.conclude(tag, |field| field.has_text(&expected)).await?;
         let goes_on = match outcome {
             Outcome::Held => return Ok(()),
             Outcome::Lost => return Err(edit.lost()),

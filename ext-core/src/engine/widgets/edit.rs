@@ -301,7 +301,9 @@ impl<'c> Edit<'c> {
 
     pub fn has_old_value(&self) -> bool {
         let is_empty = |field: &Field| Wanted::new("").is_held(&field.value, &Default::default());
-        self.now.has_text(&self.before.value) || (is_empty(&self.now) && is_empty(&self.before))
+        let has_text =
+            self.now.has_text(&self.before.value) || (is_empty(&self.now) && is_empty(&self.before));
+        has_text && self.now.dial_code == self.before.dial_code
     }
 
     pub fn lost(&self) -> Error {

@@ -63,6 +63,9 @@ pub struct Field {
     #[serde(default)]
     has_hidden_model: bool,
     pub has_focus: bool,
+    pub is_invalid: bool,
+    /// Such as `+44`, where a phone field shows that beside it.
+    pub dial_code: Option<String>,
     pub is_calm: bool,
     /// Until the last timer that an edit's events started is due.
     pub reacts_in_ms: f64,

@@ -12,7 +12,7 @@ use crate::view::text::quote;
 
 /// A field that mangles inserted text gets up to this many keys instead.
 const MAX_KEYS: usize = 200;
-const MAX_ATTEMPTS: usize = 6;
+const MAX_ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -73,6 +73,13 @@ pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
     Err(edit.failure(&cause, restoring))
 }
 
+/// A phone field may keep the country's code beside it.
+pub(super) fn holds(field: &Field, wanted: &Wanted, notation: &Notation) -> bool {
+    let with_code =
+        field.dial_code.iter().map(|code| format!("{code} {}", field.value.trim_start_matches('0')));
+    wanted.is_held(&field.value, notation) || with_code.into_iter().any(|it| wanted.is_held(&it, notation))
+}
+
 fn tell_of_formatting(edit: &Edit<'_>, value: &str) {
     if edit.now.value != value && !value.is_empty() {
         let shown = if edit.now.secret { String::new() } else { format!(" as {}", edit.now.quoted()) };
@@ -127,7 +134,10 @@ impl Line<'_, '_> {
         // What a field writes once it is left has no digits moving in from the right.
         let is_sure =
             |field: &Field| has_learnt || !field.has_focus || !wanted.is_in_doubt(&field.value, notation);
-        let fits = |field: &Field| wanted.is_held(&field.value, notation) && is_sure(field);
+        // A clock that waits for Enter says at once whether it has understood, and another notation may do.
+        let minds_invalid = wanted.is_time_of_day() && !self.edit.before.is_invalid;
+        let is_understood = |field: &Field| !(minds_invalid && field.is_invalid && field.has_focus);
+        let fits = |field: &Field| holds(field, wanted, notation) && is_sure(field) && is_understood(field);
         self.edit.conclude(&wanted.text, fits).await
     }
 
@@ -169,13 +179,18 @@ impl Line<'_, '_> {
             self.tried.remove(0);
             return Ok(true);
         }
-        if let Some((entered, _)) = self.tried.last().filter(|_| self.wanted.number().is_some()) {
+        // It may heed only keys.
+        let was_ignored = edit.has_old_value() && !self.is_masked;
+        self.is_masked |= was_ignored;
+        if let Some((entered, _)) =
+            self.tried.last().filter(|_| self.wanted.number().is_some() && !edit.has_old_value())
+        {
             self.notation.learn_from(entered, &edit.now.value);
         }
         if self.wanted.date().is_some() && self.notation.pattern.is_none() && !edit.mark.caused_requests() {
             lesson::date_picker(edit, &mut self.notation).await?;
         }
-        Ok(self.wanted.has_notation())
+        Ok(self.wanted.has_notation() || was_ignored)
     }
 }
 
@@ -213,14 +228,20 @@ async fn put(edit: &mut Edit<'_>, text: &str, way: Way) -> Result<()> {
 pub async fn restore(edit: &mut Edit<'_>, notation: &Notation) -> Result<bool> {
     let old = Wanted::new(&edit.before.value);
     // On a till, the 3 that a page began with is entered as 3.00, and shown so.
-    let on_till = notation.places.and_then(|_| old.spellings(notation).ok()?.pop());
-    let is_back = |edit: &Edit| edit.has_old_value() || Some(&edit.now.value) == on_till.as_ref();
-    let text = on_till.as_ref().unwrap_or(&old.text);
-    for way in [Way::Inserted, Way::Typed] {
-        if !is_back(edit) && (way == Way::Inserted || text.chars().count() <= MAX_KEYS) {
-            put(edit, text, way).await?;
-            edit.rest().await?;
+    let is_back = |edit: &Edit| {
+        edit.has_old_value() || (old.number().is_some() && old.is_held(&edit.now.value, notation))
+    };
+    if is_back(edit) && (edit.is_restored().await? || is_back(edit)) {
+        return Ok(true);
+    }
+    let spellings = old.spellings(notation).unwrap_or_default();
+    let typed = spellings.iter().filter(|it| it.chars().count() <= MAX_KEYS).map(|it| (it, Way::Typed));
+    for (text, way) in std::iter::once((&old.text, Way::Inserted)).chain(typed) {
+        put(edit, text, way).await?;
+        edit.rest().await?;
+        if is_back(edit) && (edit.is_restored().await? || is_back(edit)) {
+            return Ok(true);
         }
     }
-    Ok(edit.is_restored().await? || is_back(edit))
+    edit.is_restored().await
 }

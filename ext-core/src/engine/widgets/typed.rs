@@ -84,7 +84,7 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
     let has_changed =
         |field: &Field| field.value != old || expected == old || place_is_all(field, &old, text);
     let fits =
-        |field: &Field| has_changed(field) && readings.iter().any(|it| it.is_held(&field.value, &notation));
+        |field: &Field| has_changed(field) && readings.iter().any(|it| line::holds(field, it, &notation));
     let cause = match edit.conclude(expected, fits).await? {
         Outcome::Held => return Ok(()),
         Outcome::Lost => return Err(edit.lost()),

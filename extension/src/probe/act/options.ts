@@ -15,7 +15,7 @@ export interface OptionFacts {
 }
 
 const OPTIONS =
-  "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab],input,label,li,[data-value],.item";
+  "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab],input,label,li,[data-value],.item,[aria-disabled]";
 const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],form,body";
 const TOGGLES = "input[type=radio],input[type=checkbox],[role=checkbox]";
 const HEADING = /header|heading|title|group-?label|group(\s|$)/i;

@@ -33,7 +33,8 @@ export function rememberPassword(field: Node): void {
 }
 
 export function isSecret(element: Element): boolean {
-  const purpose = (): string => element.getAttribute("autocomplete") ?? "";
+  // Lists say `new-password` of their filter, to keep autofill away.
+  const purpose = (): string => (element.matches("input[role=combobox][autocomplete=new-password]") ? "" : (element.getAttribute("autocomplete") ?? ""));
   if (element instanceof HTMLSelectElement) return SECRET_PURPOSE.test(purpose());
   const isInput = element instanceof HTMLInputElement;
   if (!isInput && !(element instanceof HTMLTextAreaElement)) return false;

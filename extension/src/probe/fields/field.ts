@@ -9,11 +9,13 @@ import { skinOf } from "../act/surfaces";
 import { shownState } from "../act/toggles";
 import { idOf, isSecret } from "../capture";
 import { askModel, CODE_EDITORS, codeEditorOf, copiedText, drawnText, inputOf } from "./code-editors";
+import { dialCodeOf } from "./hints";
 import { type Part, partsOf } from "./parts";
 import {
   BLOCK_CANVAS,
   countFormats,
   EDITABLE,
+  FIRST_BLOCK,
   hostsIn,
   isKnownEditor,
   type Run,
@@ -59,6 +61,9 @@ export interface Field {
   /** Until the last timer that an edit's events started is due. */
   reactsInMs: number;
   hasFocus: boolean;
+  isInvalid: boolean;
+  /** Such as `+44`, where a phone field shows that beside it. */
+  dialCode: string | null;
   /** Nothing has stirred since the step began, so no suggestions are on their way. */
   isCalm: boolean;
   parts: Part[];
@@ -118,7 +123,7 @@ function wholeOf(part: Element): Element {
       ? undefined
       : (codeEditorOf(element) ?? (isOnly ? inner[0] : undefined));
   if (terminal || editor) return terminal ?? inputOf(editor ?? element);
-  const canvas = element.matches(FRAMES) && element.querySelector(BLOCK_CANVAS);
+  const canvas = element.matches(FIRST_BLOCK) ? element.closest(BLOCK_CANVAS) : element.matches(FRAMES) && element.querySelector(BLOCK_CANVAS);
   if (canvas || kindOf(element) !== "rich" || element.matches(BLOCK_CANVAS)) return canvas || element;
   const isHost = (above: Element): boolean =>
     above.closest(BLOCK_CANVAS) ? above.matches(EDITABLE) : !above.parentElement?.isContentEditable;
@@ -258,6 +263,8 @@ function describe(field: Element, roots: Element[]): Field {
         ? tellHooks({ kind: "reactions" })
         : 0,
     hasFocus: hasFocus(field),
+    isInvalid: field.ariaInvalid === "true",
+    dialCode: input.type === "tel" ? dialCodeOf(field) : null,
     isCalm: !field.matches("[role=combobox],[aria-autocomplete],[aria-haspopup]") && isCalm(field),
     suggests: Boolean(input.list),
     isOfList: (kind === "text" || kind === "none") && keepsChoiceHidden(field),

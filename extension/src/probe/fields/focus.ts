@@ -6,6 +6,7 @@ import { begin, nextFrame } from "../act/settle";
 import { idOf } from "../capture";
 import { selectSpan } from "./editing";
 import { type Field, hasFocus, kindOf, readField, regionsOf } from "./field";
+import { FIRST_BLOCK } from "./rich-editors";
 import { hasSuggestions } from "./suggestions";
 import { currentField, remember, wasBelow } from "./trace";
 
@@ -25,7 +26,7 @@ export function takeFocus(local: number): boolean {
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
   begin(local);
   // A canvas of blocks is entered through one of them.
-  const entrance = kindOf(element) === "rich" ? (regionsOf(local)[0] as HTMLElement | undefined) : element;
+  const entrance = kindOf(element) === "rich" ? ((regionsOf(local)[0] ?? element.querySelector(FIRST_BLOCK)) as HTMLElement | null) : element;
   entrance?.focus({ preventScroll: true });
   return hasFocus(element);
 }
@@ -37,6 +38,7 @@ async function enter(local: number): Promise<Element | undefined> {
   takeFocus(local);
   // A handler of the focus often puts off its work on the field or its caret.
   if (!had) await new Promise((resolve) => setTimeout(resolve));
+  if (element?.querySelector(FIRST_BLOCK) || (element && !hasFocus(element))) await nextFrame();
   if (left?.selection && readField(local)?.value === left.value) await selectSpan(local, left.selection);
   return currentField(local);
 }

@@ -16,6 +16,7 @@ export interface Hints {
 const FORMAT_ATTRIBUTES =
   /^(aria-label|aria-placeholder|title|data-(.*-)?(format|inputformat|placeholder|mask))$/;
 const MAX_CAPTION = 200;
+const MAX_TEXTS_BESIDE = 20;
 
 /** A first format in a language takes milliseconds. */
 const byLanguage = new Map<string, Partial<Hints>>();
@@ -66,4 +67,14 @@ export function hintsOf(local: number): Partial<Hints> {
     // It is no language tag.
     return hints;
   }
+}
+
+export function dialCodeOf(field: Element): string | null {
+  const walker = document.createTreeWalker(field.parentElement ?? field, NodeFilter.SHOW_TEXT);
+  for (let count = 0; count < MAX_TEXTS_BESIDE && walker.nextNode(); count++) {
+    const { textContent, parentElement } = walker.currentNode;
+    const isShown = parentElement?.checkVisibility() && !parentElement.closest("option,[role=option]");
+    if (isShown && /^\s*\+\d{1,3}\s*$/.test(textContent ?? "")) return textContent?.trim() ?? null;
+  }
+  return null;
 }

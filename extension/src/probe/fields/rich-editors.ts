@@ -6,6 +6,8 @@ import { RichText } from "./rich-text";
 export const EDITABLE = "[contenteditable]:not([contenteditable=false])";
 /** Each block is editable by itself, and together they are one document. */
 export const BLOCK_CANVAS = ".is-root-container,.codex-editor__redactor";
+/** It stands in an empty canvas, and makes the first block when it gets the focus. */
+export const FIRST_BLOCK = ".block-editor-default-block-appender__content";
 /** These make a paragraph of what a blank line ends. */
 const BY_PARAGRAPHS = `.mce-content-body,.ck-editor__editable,.cke_editable,${BLOCK_CANVAS}`;
 /** These make one of each line. */
