@@ -47,7 +47,7 @@ test-dist: setup-test tests/node_modules
 
 test: lint test-native test-wasm test-e2e
 
-test-full: test build soak lint-workflows tests/packages/node_modules tests/clients/node_modules
+test-full: test build soak lint-workflows tests/packages/node_modules tests/clients/node_modules target/wordpress
 	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
 	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
@@ -92,6 +92,9 @@ bench-search: setup-test build tests/node_modules tests/search/node_modules
 
 setup-build setup-run setup-test setup-tools: setup-%:
 	@.ci/setup $*
+
+target/wordpress:
+	cd target && apt-get download wordpress && dpkg -x wordpress_*.deb wordpress && rm wordpress_*.deb
 
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --include=dev --no-audit --no-fund

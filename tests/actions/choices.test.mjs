@@ -150,3 +150,19 @@ test("a click on a toggle is judged by the state that it shows", async () => {
   await page.has("a.ariaChecked", "false");
   await page.fails(click("Stuck"), "NO_EFFECT");
 });
+
+test("a refusal that repeats the label is no choice", async () => {
+  await page.open(`<div><div id=b role=combobox aria-label=Plan aria-expanded=false aria-controls=l tabindex=0 onclick="l.hidden = false; this.ariaExpanded = true">Free</div>
+    <ul id=l role=listbox hidden onclick="l.hidden = true; b.ariaExpanded = false; why.innerHTML = '<b>Team</b> is not sold here'"><li role=option>Free<li role=option>Team</ul><p id=why></p></div>`);
+  await page.fails(select("Plan", "Team"), "VALUE_MISMATCH");
+});
+
+test("a virtual list whose options with roles are out of sight", async () => {
+  await page.open(`<input id=b readonly role=combobox aria-label=Town aria-expanded=false aria-controls=l onclick="pop.hidden = false; this.ariaExpanded = true">
+    <div id=pop hidden><div id=l role=listbox style="width:0;height:0;overflow:hidden"><div role=option aria-label=Lima>1</div></div>
+    <div onclick="b.value = event.target.textContent; pop.hidden = true; b.ariaExpanded = false"><div>Lima</div><div>Oslo</div></div></div>`);
+  for (const town of ["Oslo", "Lima"]) {
+    await page.must(select("Town", town));
+    await page.has("b.value", town);
+  }
+});

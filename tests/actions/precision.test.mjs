@@ -238,3 +238,15 @@ test("a region that moves by the wheel alone is scrolled, and not its page", asy
   await page.must(step("scroll", "#grid", { scrollY: 150 }));
   await page.has("[logged, scrollY]", [[150], 0]);
 });
+
+test("an HTML5 drop that is refused, or taken back, is not done", async () => {
+  for (const drop of [
+    "",
+    "z.append('Not allowed here')",
+    "z.append(a); fetch('/').then(() => home.append(a))",
+  ]) {
+    await page.open(`<div id=home><p id=a draggable=true ondragstart="event.dataTransfer.setData('text', 'a')">Card</p></div>
+      <div id=z style="height:99px;margin-top:99px" ondragover="return false" ondrop="event.preventDefault(); ${drop}">Done</div>`);
+    await page.fails(drag("#a", "#z"), "NO_EFFECT");
+  }
+});

@@ -124,6 +124,23 @@ const CASES = {
     [fill, "true", true],
     [fill, "false", false],
   ],
+  "a field that is emptied, beside a message that repeats its text": [
+    `<div><input id=f value=bob oninput="e.innerHTML = '<b>' + value + '</b> is taken'" onblur="if (value === 'admin') value = ''"><p id=e></p></div>`,
+    [fill, "admin", UNMET],
+  ],
+  "a slider whose positions are not its values": [
+    `<div id=f role=slider tabindex=0 aria-valuenow=0 aria-valuetext="1 seat">Seats</div><script>const seats = [1, 2, 5, 10, 20];
+    model = () => seats[f.ariaValueNow];
+    f.onkeydown = ({ key }) => { const at = +f.ariaValueNow + ({ ArrowRight: 1, ArrowLeft: -1 }[key] ?? 0);
+      if (seats[at]) [f.ariaValueNow, f.ariaValueText] = [at, seats[at] + " seats"] }</script>`,
+    [fill, "2", 2],
+    [fill, "3", UNMET],
+    [fill, "10 seats", 10],
+  ],
+  "an address with a foreign domain": [
+    "<input id=f type=email>",
+    [fill, "a@müller.de", "a@xn--mller-kva.de"],
+  ],
   "a tag field": [
     `<ul id=l></ul><input id=f oninput="if (value.endsWith(',')) { if (value !== 'mars,') l.append(Object.assign(document.createElement('li'), {textContent: value.slice(0, -1)})); value = '' }">
     <script>model = () => l.innerText</script>`,
@@ -200,4 +217,33 @@ test("a field is not left before the keys that follow, nor while it has suggesti
   await page.must(fill("#b", "Par"));
   await page.must(click("Paris"));
   await page.logs("Enter", "blur", "chosen");
+});
+
+test("a tag that is made of only part of the text is told of", async () => {
+  await page.open(
+    `<div><span id=l></span><input id=f onblur="if (value) l.innerHTML += '<b>' + value.slice(0, 8) + '</b>'; value = ''"></div>`,
+  );
+  assert.equal(
+    (await page.fails(fill("#f", "verylonglabel"), "VALUE_MISMATCH", /"verylong"/)).error.uncertain,
+    true,
+  );
+  await page.has("l.textContent", "verylong");
+});
+
+test("the shell edits a passage, reads lines, and leaves its field", async () => {
+  await page.open(`<textarea aria-label=Body onchange="log(value)">one\n  40 EUR\nthree</textarea>`);
+  const shell = await page.rig.connect(["--toolset=shell", "--allow-write", "--approvals=off"]);
+  const { tabId } = await page.rig.agent
+    .finalize({ keep: [{ tabId: (await page.must(step("find", undefined, { value: "Body" }))).tabId }] })
+    .then(({ result }) => result.kept[0]);
+  const lines = [
+    `cd ~/tabs/${tabId}`,
+    `replace_text body_input "40 EUR" "55 EUR"`,
+    "select_text body_input three",
+    "type 3",
+    "text body_input --lines 2",
+  ];
+  const reply = await shell.shell(lines.join("\n"));
+  assert.match(reply.text, /\(lines 2-2 of 3\)\n {2}55 EUR\n/);
+  assert.equal((await page.evaluate("logged")).at(-1), "one\n  55 EUR\n3");
 });

@@ -204,3 +204,18 @@ test("extra headers go to the sites that the agent opens, and to headerOrigins",
   await rig.site.reported("loaded", 2);
   assert.deepEqual(told(), []);
 });
+
+test("a sealed page sends nothing elsewhere as its tab closes, and still saves", async () => {
+  for (const end of [() => rig.agent.must({ action: "close" }), () => rig.agent.finalize()]) {
+    rig.site.reset();
+    await rig.agent.open(
+      shop(`<input aria-label=Comment oninput='fetchLater("${at(OTHER)}", { mode: "no-cors" })'><script>
+      onpagehide = () => { for (const url of ["${at(OTHER)}", "${at(SHOP, "/last")}"]) navigator.sendBeacon(url) }</script>`),
+    );
+    await rig.agent.must(fill());
+    await end();
+    await until(() => reached(SHOP).includes("/last"));
+    await rig.agent.open(shop("Later"));
+    assert.deepEqual(reached(OTHER), []);
+  }
+});

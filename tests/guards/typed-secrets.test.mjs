@@ -257,3 +257,39 @@ test("scripts show no cookie on a server that refuses whoami, and still send the
   await trusted.open(url);
   assert.match((await trusted.shell("js document.cookie")).text, /s3cret/);
 });
+
+test("each box of a code is secret, if the first or their group says so", async () => {
+  const box = (more = "") => `<input maxlength=1 ${more} oninput="nextElementSibling?.focus()">`;
+  for (const [legend, first] of [
+    ["Verification code", ""],
+    ["Digits", "autocomplete=one-time-code"],
+  ]) {
+    await rig.agent.open(
+      rig.site.page(
+        `<fieldset><legend>${legend}</legend>${box(`aria-label=First ${first}`)}${box().repeat(5)}</fieldset>`,
+      ),
+    );
+    const { changes } = await rig.agent.must(fill("First", "493817"));
+    assert.deepEqual(
+      changes.map((line) => line.includes("[REDACTED]")),
+      Array(6).fill(true),
+      changes.join(),
+    );
+  }
+});
+
+test("a secret is hidden in JSON within a URL or base64, and in named entities", async () => {
+  await rig.agent.open(
+    rig.site.page(`<meta charset=utf-8><label>Password <input id=p type=password onchange="tell()"></label><p id=out></p><script>function tell() {
+      const json = JSON.stringify({ user: "ada", pw: p.value });
+      out.textContent = [encodeURIComponent(json), btoa(json), p.value.replace("é", "&eacute;")].join(" ") }</script>`),
+  );
+  const { text } = await rig.agent.must(fill("Password", 'Pa"ss\\w0rdé!x9'));
+  assert.equal(text.match(/REDACTED/g).length, 4, text);
+  assertLacks([text], ["w0rd", "x9"]);
+});
+
+test("the console shows no cookie", async () => {
+  await rig.agent.open(rig.site.page("Hello", { headers: { "set-cookie": "sid=AbCdEf1234567890QwErTy" } }));
+  assert.match((await rig.agent.shell("js console.log(document.cookie)\nconsole")).text, /sid=\[REDACTED\]/);
+});

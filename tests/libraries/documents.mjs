@@ -67,6 +67,17 @@ export function testRichEditor(name, page, editor, open) {
     ]);
   });
 
+  test(`${name} keeps the formats of words that stay within a passage`, async () => {
+    await open(PRICES);
+    const [find, value] = [
+      "Entry is 40 EUR a day, and parking is free",
+      "A seat is 40 EUR a week, and parking is dear",
+    ];
+    await page.must(step("replaceText", editor, { find, value }));
+    const runs = ["A seat is", "strong:40 EUR", "a week, and", "em:parking", "is dear.See"];
+    assert.deepEqual((await page.evaluate(formats)).slice(1, 6), runs);
+  });
+
   test(`${name} changes one passage, and keeps the rest`, async () => {
     await open(PRICES);
     const replace = (find, value) => step("replaceText", editor, { find, value });

@@ -1,5 +1,5 @@
 import { test } from "node:test";
-import { fill, press, type, usePage } from "../actions/page.mjs";
+import { click, fill, press, type, usePage } from "../actions/page.mjs";
 import { bundle, FOLDERS } from "./bundle.mjs";
 import { obeysRule, UNMET } from "./rule.mjs";
 
@@ -118,6 +118,9 @@ table("Inputmask, a time", inputmask("{alias: 'datetime', inputFormat: 'hh:mm TT
   ["14:30", "02:30 PM"],
   ["9:05 am", "09:05 AM"],
 ]);
+table("Inputmask, a phone with a fixed code", inputmask("{mask: '+7 (999) 999-99-99'}"), [
+  ["7771234567", "7771234567"],
+]);
 table("Inputmask, a phone", inputmask("{mask: '(999) 999-9999'}"), [
   [type("Field", "5550102000"), "5550102000"],
   ["555 010 3000", "5550103000"],
@@ -187,3 +190,70 @@ table("htmx, with a server that caps the value", async () => {
   ["12", UNMET],
   ["3", 3],
 ]);
+
+table(
+  "Element Plus, a range of dates",
+  element(
+    '<el-date-picker v-model="v" type="daterange" value-format="YYYY-MM-DD" start-placeholder="From" end-placeholder="To"/>',
+    null,
+  ),
+  [[{ action: "fillForm", fields: { From: "2027-03-04", To: "2027-03-09" } }, ["2027-03-04", "2027-03-09"]]],
+);
+table(
+  "Element Plus, a list's filter before a click elsewhere",
+  element(
+    '<el-select v-model="v" filterable><el-option v-for="it in [\'Apple\', \'Pear\']" :value="it"/></el-select>',
+    "Pear",
+  ),
+  [
+    [[fill("Field", "Apple"), click("Other")], "Apple"],
+    [[fill("Field", "Pe"), click("Other")], UNMET],
+  ],
+);
+
+const plain = (files, html, script) => () => {
+  const tag = (path) =>
+    path.endsWith(".css") ? `<link rel=stylesheet href=/lib/${path}>` : `<script src=/lib/${path}></script>`;
+  return page.open(`${files.map(tag).join("")}${html}<script>${script}</script>`);
+};
+const INPUT = "<label for=f>Field</label><input id=f type=tel>";
+
+table(
+  "AutoNumeric",
+  plain(
+    ["autonumeric/dist/autoNumeric.min.js"],
+    INPUT,
+    `const m = new AutoNumeric(f, 5, {...AutoNumeric.getPredefinedOptions().euro, maximumValue: "9999"}); model = () => m.getNumericString()`,
+  ),
+  [
+    ["12.50", "12.5"],
+    ["-1200", "-1200"],
+    ["12345", UNMET],
+    ["0.125", UNMET],
+    ["", ""],
+  ],
+);
+table(
+  "intl-tel-input, with the country's code beside it",
+  plain(
+    ["intl-tel-input/dist/css/intlTelInput.css", "intl-tel-input/dist/js/intlTelInputWithUtils.min.js"],
+    INPUT,
+    `const m = intlTelInput(f, {initialCountry: "us", separateDialCode: true, strictMode: true}); model = () => m.getNumber()`,
+  ),
+  [
+    ["2015550123", "+12015550123"],
+    ["+44 7400 123456", "+447400123456"],
+  ],
+);
+table(
+  "Tagify",
+  plain(
+    ["@yaireo/tagify/dist/tagify.css", "@yaireo/tagify/dist/tagify.js"],
+    "<input id=f>",
+    "const m = new Tagify(f); model = () => m.value.map((it) => it.value)",
+  ),
+  [
+    [type("Tags input field", "norway,"), ["norway"]],
+    [fill("Tags input field", "peru"), ["norway", "peru"]],
+  ],
+);

@@ -156,3 +156,40 @@ test("a tab that was given back asks the person as it always did", async () => {
     await send("Page.handleJavaScriptDialog", { accept: false });
   });
 });
+
+test("a script or a router does not take their text away, unless a server has it", async () => {
+  const send =
+    "fetch('/away', { method: 'PUT', body: JSON.stringify({ text: note.value }) }).then(() => (location = '/away'))";
+  const tabId = await draft(
+    editor(
+      "none",
+      `<button onclick="location = '/away'">Leave</button><button onclick="${send}">Send</button>
+      <a href="/inbox" onclick="note.remove(); return false">Inbox</a>`,
+    ),
+  );
+  for (const name of ["Leave", "Inbox"]) {
+    assert.match(
+      (await rig.agent.run(click(name), claim(tabId))).dialog?.message ?? "",
+      /person's unsaved/,
+      name,
+    );
+    await rig.agent.must(answer("dismiss"));
+  }
+  assert.deepEqual([await desk.read(tabId, "note.value"), arrivals()], ["mine", []]);
+  await rig.agent.must(click("Send"));
+  await until(() => arrivals().length === 2);
+});
+
+test("fill replaces their text only on their word, and may add to it", async () => {
+  const tabId = await draft(editor("none"));
+  for (const [approve, value, held] of [
+    [false, "other", "mine"],
+    [false, "mine too", "mine too"],
+    [true, "other", "other"],
+  ]) {
+    const agent = await asking(approve);
+    await agent.run(fill("Note", value), claim(tabId));
+    assert.equal(await desk.read(tabId, "note.value"), held);
+    await agent.finalize();
+  }
+});

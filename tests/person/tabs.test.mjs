@@ -146,3 +146,14 @@ test("the person's click or key stops the agent's input, and the agent's own doe
     await rig.agent.must(click("Go"));
   }
 });
+
+test("show waits for them to leave the address bar", async () => {
+  const theirs = await rig.browser.openTab(notes());
+  const { tabId } = await rig.agent.open(checkout());
+  await desk.write(theirs, "note", "a");
+  await desk.key("ctrl+l");
+  await until(() => desk.read(theirs, "!document.hasFocus()"));
+  const url = rig.site.page("There", { path: "/there" });
+  await Promise.all([rig.agent.must(SHOW), desk.type(`${url}\n`, 100)]);
+  assert.deepEqual([(await desk.tab(theirs)).url, await desk.front()], [url, tabId]);
+});

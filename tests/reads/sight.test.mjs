@@ -18,6 +18,7 @@ const UNSEEN = {
   Indented: '<p style="text-indent:-9999px">$</p>',
   "For screen readers": `<p style="${SR_ONLY}">$</p>`,
   "Clipped by a path": '<p style="clip-path:inset(0 100% 0 0)">$</p>',
+  "A card's back": '<p style="transform:rotateY(180deg);backface-visibility:hidden">$</p>',
   Shrunk: '<p style="transform:scale(0)">$</p>',
   Sizeless: '<p style="font-size:0">$</p>',
   Colourless: '<p style="color:transparent">$</p>',

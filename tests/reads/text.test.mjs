@@ -120,3 +120,19 @@ test("a glyph is no name, and an icon's name is a hint", async () => {
   await page.logs("deleted");
   assert.match(await page.shell("ls"), /share_btn/);
 });
+
+test("words that a style sheet adds, and a list's own numbers, are read", async () => {
+  await page.open(`<style>.debt::before { content: "-" } [data-s]::after { content: attr(data-s) } q::before { content: "•" }</style>
+    <p>Balance <b class=debt>40</b></p><p>Invoice <span data-s=Overdue></span> <q>7</q></p>
+    <ol reversed><li>c<li>b</ol><ol type=a><li>x<li value=9>y</ol>`);
+  assert.equal(await page.extract(), "Balance -40\n\nInvoice Overdue 7\n\n2. c\n1. b\n\na. x\ni. y");
+  await page.holdsNot(/./, "not-exists", "Overdue");
+  await page.evaluate("$('b').className = ''");
+  assert.match(await page.extract(), /^Balance 40/);
+});
+
+test("an editor's exact text comes with word of what is struck out in it", async () => {
+  await page.open("<div id=e contenteditable>Now <del>90</del> 70</div>");
+  const { result, notices } = await page.rig.agent.observe("extract", { target: { selector: "#e" } });
+  assert.deepEqual([result.text, notices], ["Now 90 70", ['The editor has struck text: "90".']]);
+});

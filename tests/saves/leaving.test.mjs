@@ -66,6 +66,9 @@ const DEBOUNCES = {
     "field.oninput = () => { const id = setInterval(() => (clearInterval(id), send()), 900) }",
   "that starts in a later task": `const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => setTimeout(send, 900); field.oninput = () => port2.postMessage(0)`,
+  "that the scheduler puts off": "field.oninput = () => scheduler.postTask(send, { delay: 2500 })",
+  "that a worker puts off": `const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(postMessage, 2500, 0)"])));
+    worker.onmessage = send; field.oninput = () => worker.postMessage(0)`,
   "that looks for a dirty flag": `let dirty; field.oninput = () => dirty = true;
     setInterval(() => { if (dirty) send(); dirty = false }, 1500)`,
 };
@@ -133,4 +136,12 @@ test("a save that outlasts the wait is named", async () => {
   assert.deepEqual(reply.requests, ["POST /save?hold pending"]);
   assert.match(reply.notices.join(), /still pending .* may be lost/);
   release();
+});
+
+test("a posted form lets an autosave go first, and is then sent once, as it was", async () => {
+  const form = `<form method=post action="${elsewhere()}" onsubmit="report('submit')"><input name=a value="é &"><button name=b value=2>Next</button></form>`;
+  await open(`<meta charset=utf-8>${autosaving(2500)}${form}`);
+  await rig.agent.must([fill("Body", "kept"), click("Next")]);
+  const posted = rig.site.requests.filter(({ method }) => method === "POST").map(({ body }) => String(body));
+  assert.deepEqual([posted, rig.site.reports("submit")], [["kept", "a=%C3%A9+%26&b=2"], [true]]);
 });

@@ -37,6 +37,7 @@ impl Engine {
         let Some(session) = self.tab(old).and_then(|tab| self.session(&tab.holding.session)) else { return };
         let was_current = session.current() == Some(old);
         let Some(former) = self.forget_tab(old) else { return };
+        former.lift_fence();
         if was_current {
             session.state.borrow_mut().current = Some(new);
         }

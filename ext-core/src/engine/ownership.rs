@@ -239,7 +239,11 @@ impl Engine {
         if found["groupId"] != NO_GROUP && is_ours {
             self.browser.api("tabs.ungroup", json!([tab.id])).await?;
         }
-        let Some(status) = keep else { return tab.close().await.map(|()| None) };
+        let Some(status) = keep else {
+            tab.fence_unwatched().await?;
+            return tab.close().await.map(|()| None);
+        };
+        tab.lift_fence();
         tab.end_emulation().await;
         tab.detach();
         self.set_place(tab, Place::Free);
@@ -256,7 +260,7 @@ impl Engine {
     pub(super) fn forget_tab(&self, id: TabId) -> Option<Rc<Tab>> {
         let tab = self.tabs.borrow_mut().remove(&id)?;
         tab.mark_gone();
-        tab.lift_fence();
+        tab.lift_fence_later();
         if let Some(session) = self.session(&tab.holding.session).filter(|it| it.current() == Some(id)) {
             let opener = tab.holding.opener.and_then(|opener| self.tab(opener));
             session.state.borrow_mut().current =
@@ -267,8 +271,8 @@ impl Engine {
         Some(tab)
     }
 
-    /// Closes the tabs that the session opened and does not keep, unless they have become the person's, and releases the rest. Returns each
-    /// tab with what became of it.
+    /// Closes the tabs that the session opened and does not keep, unless they have become the person's, and
+    /// releases the rest. Returns each tab with what became of it.
     pub async fn end_session(
         self: &Rc<Self>,
         session: &Session,

@@ -5,6 +5,8 @@ use super::digits;
 /// Below this, a separator carries meaning, as in the range `1-5`.
 const MIN_LOOSE_CHARS: usize = 6;
 const MIN_PHONE_DIGITS: usize = 7;
+/// One of this length may begin as its country's code does.
+const WHOLE_PHONE_DIGITS: usize = 10;
 const MAX_COUNTRY_DIGITS: usize = 3;
 
 fn is_separator(letter: char) -> bool {
@@ -57,7 +59,9 @@ fn has_same_digits(bare: &str, held: &str) -> bool {
                 .trim_start_matches(['(', '+'])
                 .strip_prefix(code)
                 .is_some_and(|it| it.starts_with(is_separator));
-            code.len() <= MAX_COUNTRY_DIGITS && stands_apart && !plain.starts_with(code)
+            code.len() <= MAX_COUNTRY_DIGITS
+                && stands_apart
+                && (!plain.starts_with(code) || plain.len() >= WHOLE_PHONE_DIGITS)
         });
     !held.starts_with('-') && (number == plain || has_country_code)
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::capture::{self, CaptureError, Touched};
 use super::dom::{Dom, DomNode, Facts, Flags, Key, ROOT};
 use super::html_roles::role_of;
-use super::{Node, NodeId, Role, States, icons, muted, names, states, values, windows};
+use super::{Node, NodeId, Role, States, generated, icons, muted, names, states, values, windows};
 use crate::protocol::redact;
 
 /// The attributes that readers of the tree get.
@@ -14,10 +14,11 @@ use crate::protocol::redact;
 const KEPT: &[&str] = &[
     "accept", "aria-busy", "aria-colindex", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live",
     "aria-multiselectable", "aria-owns", "aria-rowindex", "aria-rowspan", "autocomplete", "class", "colspan",
-    "data-testid", "href", "id", "lang", "name", "placeholder", "rowspan", "src", "start", "type", "url",
+    "data-testid", "href", "id", "lang", "name", "placeholder", "rowspan", "reversed", "src", "start", ":number", "type", "url",
 ];
 /// The attributes on which the roles, states or presence of descendants depend.
-const INHERITED: &[&str] = &["role", ":role", "aria-hidden", "aria-disabled", "inert", "open", "href", "for"];
+const INHERITED: &[&str] =
+    &["role", ":role", "aria-hidden", "aria-disabled", "inert", "open", "href", "for", ":before", ":after"];
 
 /// Addresses lose their credentials here, so that no view can show them.
 fn shown(key: &str, value: &str) -> String {
@@ -70,7 +71,9 @@ impl Document {
         for parent in touched.relisted.iter().filter_map(|id| dom.get(*id)) {
             stale.child_lists.insert(self.shown_from(parent));
             // Whether a cell heads its row depends on the row's other cells.
-            let renewed = |id: &&u32| touched.created.contains(id) || parent.tag() == "tr";
+            let is_whole = parent.tag() == "tr" || generated::has_any(parent);
+            let renewed = |id: &&u32| touched.created.contains(id) || is_whole;
+            stale.nodes.extend(generated::has_any(parent).then_some(parent.id));
             for child in parent.children.iter().filter(renewed).filter_map(|id| dom.get(*id)) {
                 stale.subtrees.extend(self.shown(vec![child]).map(|node| node.id));
             }
@@ -162,9 +165,15 @@ impl Document {
         let mut node = Node { id, role, states: states::states_of(dom, source, role), ..Node::default() };
         if role == Role::Text {
             let text = &source.facts.text;
-            node.name =
+            let own =
                 if source.is(Flags::PREFORMATTED) { text.to_string() } else { icons::without_glyphs(text) };
+            node.name = generated::around(dom, source, own);
             return Some(node);
+        }
+        if let Some(name) =
+            generated::alone(source).filter(|_| role == Role::Generic && !node.is_interactive())
+        {
+            return Some(Node { role: Role::Text, name, ..node });
         }
         let mut naming = names::name(dom, source, role);
         // Whether a label is clickable depends on its field.

@@ -6,6 +6,7 @@ mod diff;
 mod document;
 mod dom;
 mod gaps;
+mod generated;
 mod html_roles;
 mod icons;
 mod identity;

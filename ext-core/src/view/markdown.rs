@@ -2,6 +2,7 @@
 
 use super::code::{code_in, fenced};
 use super::links::{address, destination, is_permalink};
+use super::numbering::Numbering;
 use super::table::Table;
 use super::text::one_line;
 use super::walk::{Step, Walk, breaks_line, heading_level};
@@ -87,7 +88,7 @@ struct Writer<'t> {
     /// How many of the prefixes `line_marks` stands in for.
     new_prefixes: usize,
     /// For each open list, the number of its next item if it is numbered.
-    lists: Vec<Option<i64>>,
+    lists: Vec<Option<Numbering>>,
     /// Open elements that keep their content on one line, with the text's length when they opened.
     spans: Vec<(NodeId, usize)>,
     page_url: &'t str,
@@ -286,13 +287,10 @@ impl<'t> Writer<'t> {
         self.write_part(node);
         self.separate(node);
         match node.role {
-            Role::List if self.in_blocks() => {
-                let start = node.attribute("start").and_then(|start| start.trim().parse().ok()).unwrap_or(1);
-                self.lists.push((node.tag == "ol").then_some(start));
-            }
+            Role::List if self.in_blocks() => self.lists.push(Numbering::of(self.tree, node)),
             Role::ListItem if self.in_blocks() => {
                 let mark = match self.lists.last_mut() {
-                    Some(Some(next)) => format!("{}. ", std::mem::replace(next, next.saturating_add(1))),
+                    Some(Some(numbering)) => format!("{}. ", numbering.mark(node)),
                     _ => "- ".to_owned(),
                 };
                 self.open_prefix(&mark, " ".repeat(mark.len()));

@@ -9,6 +9,7 @@ mod inspect;
 pub mod line;
 mod links;
 mod markdown;
+mod numbering;
 mod outline;
 mod prune;
 #[cfg(test)]

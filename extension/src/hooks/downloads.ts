@@ -1,9 +1,9 @@
 // Chromium allows one download for each input. A second waits behind a prompt, and so does every later one.
 // So further downloads are held here, and the core lets them go one at a time.
 
-import { onNavigate } from "./leaving";
 import { listen, wrap } from "./listening";
 import type { Agent } from "./messages";
+import { onNavigate } from "./navigations";
 
 /** The core presses this key to renew the allowance. It is not for the page. */
 const RENEWING_KEY = "Fn";

@@ -1,8 +1,10 @@
 // Chromium's "Leave site?" dialog brings its tab and window to the front. So the page's handlers are
 // asked here instead, and the core holds their objection as a dialog of its own.
 
+import { watchBodies } from "./bodies";
 import { listen } from "./listening";
 import { type Agent, LEAVING } from "./messages";
+import { type NavigateEvent, onNavigate, repeat } from "./navigations";
 import { standingOf } from "./standing";
 
 /** How long an answer stands for the navigation that follows it: the page's, and that to a dialog. */
@@ -18,19 +20,6 @@ interface Leaving {
   noteInput(): void;
   /** Repeats the navigation that was held back. */
   resume(): void;
-}
-
-export interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
-  downloadRequest: string | null;
-  formData: FormData | null;
-  userInitiated: boolean;
-  sourceElement?: Element | null;
-}
-
-export function onNavigate(listener: (event: NavigateEvent) => void): void {
-  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
-  navigation?.addEventListener("navigate", listener as EventListener);
 }
 
 function withFrames(frame: Window): Window[] {
@@ -67,18 +56,17 @@ function muteEarlierListeners(isMuted: (event: Event) => boolean): void {
 
 export function watchLeaving(agent: Agent): Leaving {
   let [answeredUntil, permittedUntil] = [0, 0];
-  let held: (() => void) | undefined;
-  let submitted: { form: HTMLFormElement; submitter: HTMLElement | null } | undefined;
+  let held: NavigateEvent | undefined;
   const isAllowed = (): boolean => performance.now() < Math.max(answeredUntil, permittedUntil);
   const letGo = (): void => {
     answeredUntil = performance.now() + ANSWER_MS;
   };
 
-  /** With `mindsDrafts`, the person's text counts even if the page does not say that it is unsaved. */
-  function judge(frames: Window[], mindsDrafts: boolean): number {
+  /** The person's text counts even if the page does not say that it is unsaved. */
+  function judge(frames: Window[]): number {
     const verdicts = frames.map((frame) => {
       const { isTheirs, draft } = standingOf(frame);
-      if (mindsDrafts && draft !== "none") return LEAVING.persons;
+      if (draft !== "none") return LEAVING.persons;
       if (!objects(frame)) return LEAVING.free;
       return isTheirs ? LEAVING.persons : LEAVING.unsaved;
     });
@@ -96,19 +84,6 @@ export function watchLeaving(agent: Agent): Leaving {
   });
   if (document.documentElement) muteEarlierListeners(isMuted);
 
-  listen("submit", ({ target: form, submitter }: SubmitEvent) => {
-    if (form instanceof HTMLFormElement) submitted = { form, submitter };
-  });
-  listen("formdata", ({ target: form }) => {
-    if (form instanceof HTMLFormElement && form !== submitted?.form) submitted = { form, submitter: null };
-  });
-
-  function repeatSubmission(): void {
-    const { submit, requestSubmit } = HTMLFormElement.prototype;
-    if (submitted?.submitter?.isConnected) requestSubmit.call(submitted.form, submitted.submitter);
-    else if (submitted) submit.call(submitted.form);
-  }
-
   onNavigate((event) => {
     const { destination, downloadRequest, formData } = event;
     const leaves =
@@ -121,22 +96,20 @@ export function watchLeaving(agent: Agent): Leaving {
     // Sending a form is how work gets saved, unless the person's text is outside it.
     const saves = drafts.includes("sent") || (formData !== null && drafts[0] === "none");
     if (saves && drafts[0] !== "open") return letGo();
-    // A script that moves on has often just saved, so there only the page's own objection counts.
-    const mindsDrafts = Boolean(event.userInitiated || event.sourceElement || formData);
     // Another origin's frame cannot be asked in time. A form may be what its text is for, as in a payment.
     const isLink = event.sourceElement?.matches("a, area") ?? (event.userInitiated && !formData);
     const mayHideDraft = isLink && standingOf().hasDraftBelow && all.length > frames.length;
-    const verdict = mayHideDraft ? LEAVING.persons : judge(frames, mindsDrafts);
+    const verdict = mayHideDraft ? LEAVING.persons : judge(frames);
     if (verdict === LEAVING.free || (verdict === LEAVING.unsaved && window !== top)) return letGo();
     event.preventDefault();
-    held = formData ? repeatSubmission : () => location.assign(destination.url);
+    held = event;
     agent.report({ kind: "unsaved", isPersons: verdict === LEAVING.persons });
   });
 
   return {
     verdict() {
       if (isAllowed()) return LEAVING.free;
-      const verdict = judge([window], true);
+      const verdict = judge([window]);
       if (verdict === LEAVING.free) letGo();
       return verdict;
     },
@@ -145,9 +118,10 @@ export function watchLeaving(agent: Agent): Leaving {
     },
     noteInput() {
       answeredUntil = 0;
+      if (standingOf().draft !== "none") watchBodies();
     },
     resume() {
-      held?.();
+      if (held) repeat(held);
       held = undefined;
     },
   };

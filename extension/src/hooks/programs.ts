@@ -1,9 +1,9 @@
 // An address such as `mailto:` starts a program, or opens a prompt that blocks the tab's input.
 // Redirects to one are stopped by the core.
 
-import { onNavigate } from "./leaving";
 import { listen, wrap } from "./listening";
 import type { Agent } from "./messages";
+import { onNavigate } from "./navigations";
 
 const BROWSERS_OWN = /^(https?|about|blob|data|file|filesystem|javascript|chrome(-[a-z]+)?|view-source):$/;
 const FRAME_POLICY = "frame-src * data: blob: filesystem: chrome-extension:";

@@ -1,17 +1,12 @@
 // The page's side of waiting for saves: see `ext-core/src/engine/saves/`.
 
 import { WAIT_MS, watchDebounces } from "./debounces";
+import { wrap } from "./listening";
 import type { Agent, Command } from "./messages";
+import { type NavigateEvent, onNavigate, repeat } from "./navigations";
 
+const WORKER_DEBOUNCE_MS = 3200;
 const READERS = ["arrayBuffer", "blob", "bytes", "clone", "formData", "json", "text", "body"];
-
-interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
-  navigationType: string;
-  downloadRequest: string | null;
-  formData: FormData | null;
-  sourceElement?: Element | null;
-}
 
 /** Chromium never ends a `no-store` request whose body is not read, so the core must know which are. */
 function watchReading(agent: Agent): void {
@@ -29,19 +24,30 @@ function watchReading(agent: Agent): void {
   }
 }
 
-function repeat({ destination: { url }, navigationType, sourceElement }: NavigateEvent): void {
-  if (navigationType === "reload") location.reload();
-  else if (sourceElement instanceof HTMLAnchorElement) {
-    const { rel, referrerPolicy } = sourceElement;
-    Object.assign(document.createElement("a"), { href: url, target: "_self", rel, referrerPolicy }).click();
-  } else if (navigationType === "replace") location.replace(url);
-  else location.assign(url);
+/** A debounce may wait where no timer of the page's shows it. A timer of the same length then stands for it. */
+function shadowOtherDelays(isInWake: () => boolean): void {
+  const shadow = (ms: number): number => setTimeout(() => performance.now(), ms);
+  wrap(Reflect.get(window, "scheduler"), "postTask", (proceed, [, options]) => {
+    const { delay, signal } = (options ?? {}) as { delay?: number; signal?: AbortSignal };
+    const timer = delay && isInWake() ? shadow(delay) : undefined;
+    if (timer) signal?.addEventListener("abort", () => clearTimeout(timer));
+    return proceed();
+  });
+  let forWorkers: number | undefined;
+  wrap(Worker.prototype, "postMessage", (proceed) => {
+    if (window.event?.type === "input" && isInWake()) {
+      clearTimeout(forWorkers);
+      forWorkers = shadow(WORKER_DEBOUNCE_MS);
+    }
+    return proceed();
+  });
 }
 
 /** Returns what obeys the core's commands. */
 export function watchSaves(agent: Agent): (command: Command) => void {
   const debounces = watchDebounces(agent);
   watchReading(agent);
+  shadowOtherDelays(debounces.isInWake);
   let hasEarlierRequests = false;
   let held: NavigateEvent | undefined;
   let isRepeating = false;
@@ -54,13 +60,10 @@ export function watchSaves(agent: Agent): (command: Command) => void {
   }
 
   // A step that makes the page leave must not cut off the save of an earlier one.
-  const navigation: EventTarget | undefined = Reflect.get(window, "navigation");
-  navigation?.addEventListener("navigate", (given) => {
-    const event = given as NavigateEvent;
-    const { destination, downloadRequest, formData, navigationType } = event;
+  onNavigate((event) => {
+    const { destination, downloadRequest, navigationType } = event;
     const leaves = !destination.sameDocument && downloadRequest === null && /^https?:/.test(destination.url);
-    // A posted form could not be sent again.
-    if (!leaves || formData || navigationType === "traverse" || !event.cancelable || isRepeating) return;
+    if (!leaves || navigationType === "traverse" || !event.cancelable || isRepeating) return;
     if (!debounces.isInWake() || !(hasEarlierRequests || debounces.hasEarlierSteps())) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -6,7 +6,10 @@ const TEXT_TYPES = /^(text|email|url|tel|number|password)$/;
 const SEARCH = 'search *, [role="search"] *, [role="searchbox"]';
 /** A form's navigation begins in the task after its data is gathered. */
 const SUBMITTING_MS = 1000;
+const WORDS_COMPARED = 50;
 
+/** What a field held when a server took it. */
+const sent = new WeakMap<HTMLElement, string>();
 const fields = new Set<HTMLElement>();
 let submitted: { form: EventTarget | undefined; at: number } | undefined;
 
@@ -55,9 +58,32 @@ export function noteSubmission(event: Event): void {
   submitted = { form: event.composedPath()[0], at: performance.now() };
 }
 
+/** A code editor's input is empty, and its text is drawn around that. */
+function textOf(field: HTMLElement): string {
+  const drawn = field.closest(".monaco-editor,.CodeMirror,.ace_editor");
+  return (drawn?.textContent ?? (isTextControl(field) ? field.value : field.textContent)).trim();
+}
+
 function holdsText(field: HTMLElement): boolean {
-  const text = isTextControl(field) ? field.value : field.textContent;
-  return Boolean(text?.trim()) && field.checkVisibility() && !field.matches(SEARCH);
+  const text = textOf(field);
+  return text !== "" && text !== sent.get(field) && field.checkVisibility() && !field.matches(SEARCH);
+}
+
+export function noteBody({ detail: body }: CustomEvent<unknown>): void {
+  for (const field of typeof body === "string" ? fields : []) {
+    const text = textOf(field);
+    const words = text.match(/[\p{L}\p{N}]+/gu) ?? [text];
+    const ends = [...words.slice(0, WORDS_COMPARED), ...words.slice(-WORDS_COMPARED)];
+    if (ends.every((word) => String(body).includes(word))) sent.set(field, text);
+  }
+}
+
+/** Whether the field that has the focus holds such text. With `givesUp`, it no longer counts as theirs. */
+export function isInDraft(givesUp: boolean): boolean {
+  const field = focusedField();
+  const isTheirs = field !== undefined && fields.has(field) && holdsText(field);
+  if (field && givesUp) fields.delete(field);
+  return isTheirs;
 }
 
 function isBeingSent(field: HTMLElement): boolean {

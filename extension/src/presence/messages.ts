@@ -5,6 +5,8 @@ export const ENTRY = "tabwrightPresence";
 /** The hooks ask with the first event, and get a `Standing` in the second. */
 export const STANDING_QUESTION = "tabwright-standing";
 export const STANDING_ANSWER = "tabwright-standing-answer";
+/** The hooks tell of a request's body that a server has taken. */
+export const BODY_SENT = "tabwright-body-sent";
 
 /** `active` is the front tab of a window that lacks the focus. No session holds a `free` tab. */
 export type Place = "behind" | "active" | "watched" | "free";
@@ -12,6 +14,7 @@ export type Place = "behind" | "active" | "watched" | "free";
 export type Order =
   | { kind: "place"; place: Place }
   | { kind: "claimed" | "mayLeave" | "allowLeave" | "lowerShield" | "draftBelow" }
+  | { kind: "isInDraft" | "giveUpDraft" }
   | { kind: "raiseShield"; wasBusy: boolean }
   | { kind: "admit"; inputs: string[] };
 

@@ -2,8 +2,17 @@
 
 import { LEAVING } from "../hooks/messages";
 import { tellHooks } from "../probe/act/hooks";
-import { draft, findEarlierTyping, focusedField, noteSubmission, noteTyping } from "./drafts";
 import {
+  draft,
+  findEarlierTyping,
+  focusedField,
+  isInDraft,
+  noteBody,
+  noteSubmission,
+  noteTyping,
+} from "./drafts";
+import {
+  BODY_SENT,
   type Input,
   type Order,
   type Place,
@@ -98,6 +107,7 @@ function listen(): void {
   addEventListener("pagehide", onHide);
   addEventListener("visibilitychange", onVisibility);
   addEventListener(STANDING_QUESTION, answer);
+  addEventListener(BODY_SENT, noteBody as EventListener);
 }
 
 function moveTo(next: Place): void {
@@ -123,6 +133,8 @@ export function obey(order: Order | { kind: "held" }): number {
   if (order.kind === "admit") admit(order.inputs);
   if (order.kind === "allowLeave") tellHooks({ kind: "allowLeave" });
   if (order.kind === "mayLeave") return mayLeave();
+  if (order.kind === "isInDraft" || order.kind === "giveUpDraft")
+    return Number(isInDraft(order.kind === "giveUpDraft"));
   if (order.kind !== "claimed") return 0;
   if (wasUsedBefore) findEarlierTyping();
   [isTheirs, wasUsedBefore] = [isTheirs || wasUsedBefore, false];

@@ -33,4 +33,5 @@ export { paste, replaceInModel, selectSpan, setValue, tryValue } from "./fields/
 export { fieldOf, isWholeEditor, readAsText, readField, readRuns, readSelection } from "./fields/field";
 export { fieldAtParting, focusOn, leaveField, returnToField, traceField } from "./fields/focus";
 export { hintsOf } from "./fields/hints";
+export { belongsTo } from "./fields/suggestions";
 export { oldMarkup, textsGained } from "./fields/trace";

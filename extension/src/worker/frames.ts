@@ -69,11 +69,17 @@ export async function awaitPause(limitMs: number): Promise<"idle" | "paused" | "
   const window = await chrome.windows.getLastFocused({ populate: true }).catch(() => undefined);
   const tabId = window?.tabs?.find((tab) => tab.active)?.id;
   if (!window?.focused || tabId === undefined) return "elsewhere";
-  const isInUse = run(
-    { tabId, frameIds: [0] },
-    () => navigator.userActivation.isActive || !document.hasFocus(),
-  );
-  if ((await inTime(isInUse)) !== true) return "idle";
+  const asks = async (question: () => boolean): Promise<boolean> =>
+    (await inTime(run({ tabId, frameIds: [0] }, question))) === true;
+  const isOutsidePage = (): Promise<boolean> => asks(() => !document.hasFocus());
+  // Keys in the address bar cannot be heard, so it waits until the page has the focus again.
+  if (await isOutsidePage()) {
+    while (Date.now() < deadline && (await isOutsidePage()))
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    if (await isOutsidePage()) return "elsewhere";
+  } else if (!(await asks(() => navigator.userActivation.isActive))) {
+    return "idle";
+  }
   do {
     const listen = ({ frameId }: Frame) => inTime(run({ tabId, frameIds: [frameId] }, hearsKey, PAUSE_MS));
     const heard = await Promise.all((await framesOf(tabId)).map(listen));

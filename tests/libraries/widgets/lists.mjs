@@ -53,6 +53,20 @@ export const lists = {
     ],
   },
 
+  "Tom Select": {
+    html: () => `${style("tom-select/dist/css/tom-select.css")}${script("tom-select/dist/js/tom-select.complete.min.js")}
+      ${native("b", "Many", "multiple")}<script>const many = new TomSelect(b)</script>`,
+    ready: ".ts-control",
+    rows: several("Many", "many.getValue()").slice(0, 2),
+  },
+
+  Choices: {
+    html: () => `${style("choices.js/public/assets/styles/choices.css")}${script("choices.js/public/assets/scripts/choices.js")}
+      ${native("a", "One")}<script>const one = new Choices(a)</script>`,
+    ready: ".choices",
+    rows: single("#a", "one.getValue(true)").slice(0, 5),
+  },
+
   Select2: {
     html(site) {
       site.route("/towns", ({ search }, response) => {

@@ -92,11 +92,12 @@ pub async fn console(cx: &Cx, asked: &Asked<'_>) -> Result<Listing> {
     }
     let problems =
         if asked.without_maps { vec![None; entries.len()] } else { map_stacks(cx, &tab, &entries).await };
+    let ((), cookies) = cx.watching_cookies(&tab, async {}).await?;
     let row = |(entry, problem): (&Entry, Option<String>)| {
         let stack = shown_stack(&entry.stack, !asked.without_maps);
         lean(json!({
             "level": entry.level,
-            "text": entry.shown_text(),
+            "text": cookies.hide(&entry.shown_text()),
             "url": entry.shown_url(),
             "count": entry.count,
             "earlierPage": is_earlier(entry),

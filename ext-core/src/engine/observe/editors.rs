@@ -6,10 +6,13 @@ use serde_json::json;
 
 use crate::engine::Tab;
 use crate::engine::widgets::field::{Field, Kind};
+use crate::engine::widgets::rich::Run;
 use crate::page::NodeId;
 use crate::protocol::redact::REDACTED;
 use crate::protocol::{Code, Result};
 use crate::view::text::{counted, quote};
+
+const MAX_PASSAGES: usize = 10;
 
 /// `None` unless the element stands for an editor.
 pub async fn text_of(tab: &Tab, node: NodeId) -> Result<Option<String>> {
@@ -23,9 +26,25 @@ pub async fn text_of(tab: &Tab, node: NodeId) -> Result<Option<String>> {
             tab.words_for(field.node)
         ));
     }
+    if field.kind == Kind::Rich && field.formats > 0 {
+        tell_of_settings(tab, field.node).await?;
+    }
     let text =
         if field.secret && !field.value.is_empty() { REDACTED.to_owned() } else { field.value.clone() };
     Ok(field.is_editor().then_some(text))
+}
+
+/// The text is exact, so what marks would say of it elsewhere is said beside it.
+async fn tell_of_settings(tab: &Tab, editor: NodeId) -> Result<()> {
+    let runs: Vec<Run> = tab.peek(editor.document, "readRuns", json!([editor.local])).await?;
+    for setting in ["struck", "inserted", "raised", "lowered"] {
+        let set = runs.iter().filter(|run| run.formats.iter().any(|it| it == setting));
+        let passages: Vec<String> = set.take(MAX_PASSAGES).map(|run| quote(run.text.trim(), 60)).collect();
+        if !passages.is_empty() {
+            tab.notices.add(format!("The editor has {setting} text: {}.", passages.join(", ")));
+        }
+    }
+    Ok(())
 }
 
 /// Such as `180-200`, `7` or `180-`, counted from 1.

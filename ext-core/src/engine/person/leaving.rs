@@ -103,6 +103,18 @@ impl Engine {
 }
 
 impl Cx {
+    /// Before all the text of the field that has the focus is replaced.
+    pub(in crate::engine) async fn allow_overwriting(&self, tab: &Tab, words: &str) -> Result<()> {
+        let may_be_theirs = tab.share.borrow().was_typed_in && !self.is_persons_call();
+        if may_be_theirs && self.engine.tell_presence(tab, &Order::IsInDraft).await.answers.contains(&1.0) {
+            let reason = format!("filling {words} replaces unsaved text that the person typed");
+            self.approve_by_person(Concern { risk: Risk::DiscardPersonsText, reason }, None).await?;
+            self.tab().await?;
+            self.engine.tell_presence(tab, &Order::GiveUpDraft).await;
+        }
+        Ok(())
+    }
+
     /// Lets the page go in spite of what is unsaved. Only the person can give up their own work.
     pub(in crate::engine) async fn allow_leaving(&self, tab: &Tab, unsaved: Unsaved) -> Result<()> {
         if unsaved == Unsaved::Persons && !self.is_persons_call() {

@@ -18,6 +18,8 @@ pub enum Order<'o> {
     Claimed,
     MayLeave,
     AllowLeave,
+    IsInDraft,
+    GiveUpDraft,
     RaiseShield { was_busy: bool },
     LowerShield,
     Admit { inputs: Vec<&'o str> },

@@ -16,13 +16,10 @@ use serde_json::json;
 
 use self::ledger::{Ledger, Unfinished};
 use self::outcomes::{Outcome, Outcomes};
-use super::target::Want;
 use super::widgets::focus;
 use super::{Cx, Engine, Session, Tab};
 use crate::browser::{Browser, Task};
-use crate::page::{Node, Role};
 use crate::protocol::Result;
-use crate::protocol::step::Target;
 
 /// The most that leaving a page waits.
 pub const WAIT_MS: f64 = 10_000.0;
@@ -211,18 +208,8 @@ impl Cx {
         self.off_the_clock(Saves::of(tab, &self.session).flush()).await;
     }
 
-    /// An app's router leaves a view without a navigation, and the view cancels its autosave as it goes.
-    pub(super) async fn save_before_link(&self, target: &Target) {
-        let Some(tab) = self.chosen_tab().ok().filter(|tab| Saves::are_under_way(tab)) else { return };
-        // The click finds its target again, and says what is wrong with it.
-        let Ok(located) = self.locate(target, Want::suiting(Node::is_interactive)).await else { return };
-        let leads_away = |node: &Node| matches!(node.role, Role::Link | Role::Tab | Role::Navigation);
-        let is_link = tab.read(|tree, _| {
-            tree.get(located.node)
-                .is_some_and(|node| leads_away(node) || tree.ancestors(node).any(leads_away))
-        });
-        if is_link {
-            self.off_the_clock(Saves::of(&tab, &self.session).wait()).await;
-        }
+    /// Unlike leaving the page, a click takes the focus by itself.
+    pub(super) async fn wait_for_requests(&self, tab: &Rc<Tab>) {
+        self.off_the_clock(Saves::of(tab, &self.session).wait()).await;
     }
 }

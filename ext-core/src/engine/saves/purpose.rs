@@ -19,6 +19,10 @@ const ANALYTICS_WORDS: &[&str] = &[
     "pageview", "heartbeat", "keepalive", "ping", "gen_204", "matomo.php", "piwik.php", "csp-report", "envelope",
 ];
 const RECORD_VERBS: &[&str] = &["collect", "track", "tracking", "metrics", "ping"];
+const VISIT_WORDS: &[&str] = &[
+    "event", "page", "url", "path", "session", "metric", "time", "refer", "action", "type", "client",
+    "agent", "value",
+];
 const BATCH_WORDS: &[&str] = &["event", "events", "batch", "hit", "log", "v1", "v2"];
 const POLL_WORDS: &[&str] = &["poll", "polling", "longpoll", "long-poll", "long_poll"];
 
@@ -39,8 +43,8 @@ impl Purpose {
         // As in `/invoices/12/collect`.
         let is_of_record =
             backwards.next().is_some_and(|name| name.starts_with(|it: char| it.is_ascii_digit()));
-        let is_about_visits =
-            ANALYTICS_WORDS.contains(&topic) && !(is_of_record && RECORD_VERBS.contains(&topic));
+        let is_about_visits = ANALYTICS_WORDS.contains(&topic)
+            && !(RECORD_VERBS.contains(&topic) && (is_of_record || is_users_data(body)));
         match method {
             "PUT" | "PATCH" | "DELETE" => Self::Write,
             _ if is_about_visits || is_analytics_host(url, page) => Self::Analytics,
@@ -61,6 +65,13 @@ fn is_analytics_host(url: &Url, page: &str) -> bool {
     };
     ANALYTICS_SITES.iter().any(|site| is_in(host, site) && !is_in(own, site))
         || (host != own && host.split_once('.').is_some_and(|(label, _)| ANALYTICS_WORDS.contains(&label)))
+}
+
+/// A JSON object in which no field speaks of a visit.
+fn is_users_data(body: &str) -> bool {
+    let Ok(Value::Object(fields)) = serde_json::from_str(body) else { return false };
+    let speaks_of_visit = |key: &String| VISIT_WORDS.iter().any(|it| key.to_lowercase().contains(it));
+    fields.len() > 1 && !fields.keys().any(speaks_of_visit)
 }
 
 fn is_graphql_query(body: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::engine::widgets::field::Field;
 use crate::engine::{Cx, Tab};
 use crate::page::NodeId;
 use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
+use crate::protocol::{Code, Error, Result};
 use crate::view::text::quote;
 
 struct DrawnList<'c> {
@@ -52,7 +52,15 @@ pub async fn choose(
     if outcome.as_ref().is_err_and(|error| is_left_open(error.code)) {
         list.popup.close().await?;
     }
-    outcome
+    outcome.map_err(|error| match list.popup.clicked() {
+        _ if error.uncertain => error,
+        [] => error,
+        labels => {
+            let message =
+                format!("{} Before that, {} was clicked.", error.message, quote(&labels.join(", "), 120));
+            Error { message, ..error }.uncertain()
+        }
+    })
 }
 
 impl DrawnList<'_> {

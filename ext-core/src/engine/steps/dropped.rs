@@ -18,6 +18,8 @@ const STILL_PX: f64 = 3.0;
 const BESIDE_PX: f64 = 32.0;
 const NAME_CHARS: usize = 60;
 const GOAL_CHARS: usize = 5000;
+const REFUSING: &str = "not no cannot can’t only already full invalid denied refused rejected error failed unable \
+    forbidden locked nicht kein keine fehler pas impossible erreur non não niet";
 
 /// See `Drop` in `extension/src/probe/act/drags.ts`.
 #[derive(PartialEq, Deserialize)]
@@ -127,7 +129,6 @@ impl Before {
         let dropped = take_drop(tab, self.goal).await?;
         let is_canvas = |node| tab.read(|tree, _| tree.get(node).is_some_and(|it| it.tag == "canvas"));
         let is_used = page.gained_from(&self.page, self.followed)
-            || dropped == Dropped::Copy
             || is_canvas(self.source)
             || (is_canvas(goal) && !self.followed);
         Ok(Some(match () {
@@ -222,8 +223,14 @@ impl Content {
         let has_changed = self.goal_text != before.goal_text || self.goal_size != before.goal_size;
         let is_recounted =
             self.goal_text != before.goal_text && letters(&self.goal_text) == letters(&before.goal_text);
+        let refusals = |text: &str| {
+            let words =
+                text.split(|it: char| !it.is_alphabetic() && !"'’".contains(it)).map(str::to_lowercase);
+            words.filter(|word| REFUSING.split(' ').any(|it| it == word) || word.ends_with("n't")).count()
+        };
+        let is_refusal = refusals(&self.goal_text) > refusals(&before.goal_text);
         self.mentions > before.mentions
             || is_recounted
-            || (!went_home && (has_changed || self.shapes > before.shapes))
+            || (!went_home && ((has_changed && !is_refusal) || self.shapes > before.shapes))
     }
 }

@@ -19,6 +19,9 @@ use crate::protocol::step::{Arg, Step, Target};
 use crate::protocol::{Code, Result};
 use crate::view::text::quote;
 
+/// The reply shows such a value as it was, and correcting one is no loss.
+const SHORT_VALUE_CHARS: usize = 60;
+
 pub const FILL: Operation = Operation {
     name: "fill",
     takes: &[Arg::Target, Arg::Value, Arg::Markdown],
@@ -47,6 +50,7 @@ enum Entry {
     Picked(String),
     Parts(Share),
     Position(f64),
+    Stop,
     Text,
     Formatted(Formatted),
 }
@@ -86,10 +90,21 @@ pub(super) async fn enter(cx: &Cx, step: &Step, target: &Target, value: &str) ->
             outcome => outcome?,
         },
         Rest::Toggle(toggle, is_on) => toggle::set(cx, step, toggle, target, is_on).await?,
-        Rest::Edit(mut edit, Entry::Line(text)) => line::fill(&mut edit, &text).await?,
+        Rest::Edit(mut edit, Entry::Line(text)) => match line::fill(&mut edit, &text).await {
+            // A list's filter loses its text when it is left.
+            Err(error)
+                if error.code == Code::ValueMismatch && !error.uncertain && is_filter(&edit.tab, node) =>
+            {
+                Box::pin(select::select_in(cx, step, target, value))
+                    .await
+                    .map_err(|other| if other.uncertain { other } else { error })?;
+            }
+            outcome => outcome?,
+        },
         Rest::Edit(mut edit, Entry::Picked(spelling)) => picked::fill(&mut edit, &spelling).await?,
         Rest::Edit(mut edit, Entry::Parts(share)) => parts::fill(&mut edit, &share).await?,
         Rest::Edit(mut edit, Entry::Position(position)) => slider::fill(&mut edit, position).await?,
+        Rest::Edit(mut edit, Entry::Stop) => slider::fill_by_text(&mut edit, value).await?,
         Rest::Edit(mut edit, Entry::Formatted(formatted)) => rich::fill(&mut edit, &formatted).await?,
         Rest::Edit(mut edit, Entry::Text) => {
             if edit.before.kind == Kind::Drawn {
@@ -137,7 +152,7 @@ async fn begin<'c>(
     let (role, is_list) =
         tab.read(|tree, _| tree.get(node).map(|it| (it.role, is_list(tree, it))).unwrap_or_default());
     // In a form the focus moves on, and the filter of a list then loses its text.
-    let picks = field.is_of_list || (step.fields.is_some() && tab.read(|tree, _| is_filter(tree, node)));
+    let picks = field.is_of_list || (step.fields.is_some() && is_filter(tab, node));
     if let Some(share) = parts::share(tab, field, value, false)? {
         return Ok(Rest::Edit(Box::new(parts::begin(cx, tab, field, &share).await?), Entry::Parts(share)));
     }
@@ -157,6 +172,7 @@ async fn begin<'c>(
             let is_shown = tab.read(|tree, _| tree.get(node).is_some());
             return Ok(Rest::Toggle(if is_shown { node } else { located.node }, toggle::position(value)?));
         }
+        (_, Role::Slider) if slider::has_own_scale(field) => Entry::Stop,
         (Kind::None, Role::Slider | Role::SpinButton) => {
             Entry::Position(slider::wanted_position(tab, field, value)?)
         }
@@ -172,7 +188,12 @@ async fn begin<'c>(
         _ if field.is_editor() => Entry::Text,
         _ => Entry::Line(line::one_line(&tab.words_for(node), value)?.to_owned()),
     };
-    Ok(Rest::Edit(Box::new(Edit::begin(cx, tab, located, field, value).await?), entry))
+    let edit = Edit::begin(cx, tab, located, field, value).await?;
+    let old = edit.before.value.trim();
+    if (field.is_editor() || old.chars().count() > SHORT_VALUE_CHARS) && !value.contains(old) {
+        cx.allow_overwriting(tab, &edit.words).await?;
+    }
+    Ok(Rest::Edit(Box::new(edit), entry))
 }
 
 fn is_list(tree: &Tree, node: &Node) -> bool {
@@ -181,8 +202,10 @@ fn is_list(tree: &Tree, node: &Node) -> bool {
         || (node.role == Role::Group && tree.subtree(node).any(|inner| inner.role == Role::Radio))
 }
 
-fn is_filter(tree: &Tree, field: NodeId) -> bool {
+fn is_filter(tab: &Tab, field: NodeId) -> bool {
     let is_select = |it: &Node| it.attribute("class").is_some_and(|it| it.to_lowercase().contains("select"));
-    let field = tree.get(field).filter(|it| it.role == Role::Combobox);
-    field.is_some_and(|it| std::iter::once(it).chain(tree.ancestors(it).take(5)).any(is_select))
+    tab.read(|tree, _| {
+        let field = tree.get(field).filter(|it| it.role == Role::Combobox);
+        field.is_some_and(|it| std::iter::once(it).chain(tree.ancestors(it).take(5)).any(is_select))
+    })
 }

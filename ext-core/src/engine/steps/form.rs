@@ -58,7 +58,13 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
     let mut fields = form_fields(step)?.into_iter().enumerate().peekable();
     while let Some((done, (key, value))) = fields.next() {
         if fields.peek().is_some() { Sequel::Field } else { sequel }.announce(cx);
-        let node = enter(cx, step, &target_of(cx, key).await?, &value).await;
+        let target = target_of(cx, key).await?;
+        let next = Step { target: Some(target.clone()), ..Step::default() };
+        let entering = async {
+            super::pending::commit_before(cx, &FILL, &next).await?;
+            enter(cx, step, &target, &value).await
+        };
+        let node = entering.await;
         let node = node.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
         filled.retain(|earlier| earlier.node != node);
         if fields.peek().is_some() {

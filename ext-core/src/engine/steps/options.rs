@@ -31,7 +31,7 @@ pub fn options(tree: &Tree, list: NodeId, older: Option<&FxHashSet<NodeId>>) -> 
     let controlled = tree.iter().take_while(|_| !ids.is_empty()).filter(is_controlled);
     let own: Vec<&Node> = list.into_iter().chain(controlled).flat_map(|it| tree.subtree(it)).collect();
     let found = by_role(tree, &own, true);
-    if let Some(drawn) = older.and_then(|older| drawn_instead(tree, &found, older)) {
+    if let Some(drawn) = older.and_then(|_| drawn_instead(tree, &found)) {
         return drawn;
     }
     let Some(older) = older.filter(|_| found.is_empty()) else {
@@ -73,14 +73,15 @@ pub fn texts_in_box(tree: &Tree, list: NodeId) -> Labelled {
 }
 
 /// A virtual list may keep a few options out of sight for screen readers, and draw others that have no role.
-fn drawn_instead(tree: &Tree, found: &Labelled, older: &FxHashSet<NodeId>) -> Option<Labelled> {
+fn drawn_instead(tree: &Tree, found: &Labelled) -> Option<Labelled> {
     let is_seen = |it: &&Node| it.role == Role::Text && !it.states.contains(States::UNSEEN);
     let mut inside = found.iter().filter_map(|(node, _)| tree.get(*node)).flat_map(|it| tree.subtree(it));
-    if found.is_empty() || older.is_empty() || inside.any(|it| is_seen(&it)) {
+    if inside.any(|it| is_seen(&it)) {
         return None;
     }
     let (first, _) = found.first()?;
-    let popup = tree.ancestors(tree.get(*first)?).take_while(|it| !older.contains(&it.id)).last()?;
+    let popup = tree.ancestors(tree.get(*first)?).skip_while(|it| it.role != Role::Listbox).nth(1);
+    let popup = popup.filter(|it| is_small_part(it) && tree.subtree(it).nth(MAX_NODES_BESIDE).is_none())?;
     Some(by_text(tree, &tree.subtree(popup).filter(is_seen).collect::<Vec<_>>())).filter(|it| !it.is_empty())
 }
 

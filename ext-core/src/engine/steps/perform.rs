@@ -58,8 +58,9 @@ impl Cx {
                 None => drop(self.approve(vec![concern]).await?),
             }
         }
-        if let (Some(target), true) = (&step.target, operation.name == super::pointer::CLICK.name) {
-            self.save_before_link(target).await;
+        super::pending::commit_before(self, operation, step).await?;
+        if operation.name == super::pointer::CLICK.name {
+            super::routed::make_way(self, step).await?;
         }
         (operation.run)(self, step).await
     }

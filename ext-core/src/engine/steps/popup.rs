@@ -43,6 +43,7 @@ pub struct Popup<'c> {
     /// The field that still holds what was typed.
     filter: Option<NodeId>,
     typed: Option<String>,
+    clicked: Vec<String>,
 }
 
 /// The options that the list has offered so far.
@@ -73,8 +74,8 @@ impl<'c> Popup<'c> {
             None => is_group,
         };
         let (first_node, words) = (field.node, tab.words_for(field.node));
-        let (older, seen, filter, typed) = Default::default();
-        Self { cx, step, tab, field, first_node, words, is_static, older, seen, filter, typed }
+        let (older, seen, filter, typed, clicked) = Default::default();
+        Self { cx, step, tab, field, first_node, words, is_static, older, seen, filter, typed, clicked }
     }
 
     pub fn is_gone(&self) -> bool {
@@ -132,7 +133,13 @@ impl<'c> Popup<'c> {
 
     pub async fn click(&mut self, offer: &Offer) -> Result<()> {
         self.filter = None;
-        self.click_node(offer.node).await
+        self.click_node(offer.node).await?;
+        self.clicked.push(offer.label.clone());
+        Ok(())
+    }
+
+    pub fn clicked(&self) -> &[String] {
+        &self.clicked
     }
 
     pub async fn open(&mut self, wanted: &str) -> Result<()> {

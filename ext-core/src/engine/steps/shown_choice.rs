@@ -63,6 +63,7 @@ impl Shown {
             }
             match node.id {
                 id if own.contains(&id) => shown.own.push(piece),
+                _ if is_in_sentence(tree, node) => {}
                 id if near.contains(&id) => shown.near.push(piece),
                 _ => shown.elsewhere.push(piece),
             }
@@ -104,16 +105,24 @@ impl Shown {
             let fits_another = others().any(|other| has_words(piece, other) && other.len() >= label.len());
             let is_part = has_words(label, piece) && !others().any(|other| has_words(other, piece));
             let is_own = self.own.iter().any(|own| own == piece);
-            !fits_another
-                && (is_part
-                    || choice.facts.value.as_deref() == Some(piece)
-                    || (is_own && has_words(piece, label)))
+            let ends_path = [" / ", " > "].iter().any(|sign| piece.ends_with(&format!("{sign}{label}")));
+            let is_named = is_part
+                || choice.facts.value.as_deref() == Some(piece)
+                || (is_own && has_words(piece, label));
+            (is_own && ends_path) || (!fits_another && is_named)
         };
         let count = |shown: &Self| shown.elsewhere.iter().filter(|piece| names_it(piece)).count();
         self.in_box().filter(is_new).any(|piece| names_it(piece) || is_reworded(piece))
             || (!keeps_another && !is_twin && self.has_chip(label, known.labels))
             || (!keeps_another && count(self) > count(before))
     }
+}
+
+/// As in `<b>Team</b> is not available`. After a colon it is a summary.
+fn is_in_sentence(tree: &Tree, node: &Node) -> bool {
+    let parent = tree.ancestors(node).next().filter(|_| !node.states.contains(States::BLOCK));
+    let mut texts = parent.into_iter().flat_map(|it| tree.children(it)).filter(|it| it.role == Role::Text);
+    texts.any(|it| it.name.contains(char::is_alphabetic) && !it.name.trim_end().ends_with(':'))
 }
 
 /// A field's value, or the text that stands directly in an element.

@@ -144,6 +144,16 @@ impl Tab {
         urls.filter(|url| url.starts_with("http")).map(|url| origin_of(url)).collect()
     }
 
+    /// For a tab that is about to close, whose last requests the debugger will not see.
+    pub(in crate::engine) async fn fence_unwatched(&self) -> Result<()> {
+        let exits = Exits { is_unwatched: true, ..self.exits(self.origins().has_allow_list()) };
+        if exits.loaded.is_some() && self.fence.close(self.id, exits) {
+            self.fence.apply().await
+        } else {
+            Ok(())
+        }
+    }
+
     /// Says whether the fence has anything to apply.
     pub(super) fn close_exits(&self) -> bool {
         let has_allow_list = self.origins().has_allow_list();

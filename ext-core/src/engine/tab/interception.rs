@@ -10,6 +10,7 @@ use crate::engine::prompts::document_responses;
 use crate::policy::OriginRules;
 use crate::protocol::{Error, Result};
 
+const LAST_REQUESTS_MS: f64 = 10_000.0;
 const BLOCKED: &str = "BlockedByClient";
 
 impl Tab {
@@ -38,11 +39,27 @@ impl Tab {
     }
 
     pub(in crate::engine) fn lift_fence(&self) {
-        self.forget_seal();
-        self.drop_headers();
         if self.fence.remove(self.id) {
             self.apply_fence_soon();
         }
+    }
+
+    /// A page that is closed still sends, in its last handlers and by `fetchLater`.
+    pub(in crate::engine) fn lift_fence_later(self: &Rc<Self>) {
+        self.forget_seal();
+        self.drop_headers();
+        if !self.origins().restricts() {
+            return self.lift_fence();
+        }
+        let tab = self.clone();
+        self.browser.spawn(async move {
+            tab.browser.sleep(LAST_REQUESTS_MS).await;
+            // One that stays open was freed at once, and another session may have it by now.
+            if tab.browser.api("tabs.get", json!([tab.id])).await.is_ok() {
+                return;
+            }
+            tab.lift_fence();
+        });
     }
 
     pub(super) fn apply_fence_soon(&self) {

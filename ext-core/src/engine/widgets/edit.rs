@@ -5,7 +5,7 @@ use std::{cell::Cell, rc::Rc};
 use serde_json::json;
 
 use super::field::{Field, Kind, Span, unread};
-use super::focus::{self, Caret, Sequel, TYPING};
+use super::focus::{self, Caret, Pending, Sequel, TYPING};
 use crate::engine::attempt::Reach;
 use crate::engine::input::keys::{self, Chord};
 use crate::engine::input::{Event, Gesture};
@@ -32,6 +32,8 @@ pub struct Edit<'c> {
     pub sequel: Sequel,
     /// What pops up is a calendar or a clock, and the text counts only once the field is left.
     pub has_picker: bool,
+    /// A tag that the page made of only a part of the text.
+    pub stray_tag: Option<String>,
     /// As it was when the page began to leave, as some do at the last character.
     at_parting: Rc<Cell<Option<Field>>>,
 }
@@ -100,6 +102,7 @@ impl<'c> Edit<'c> {
             mark,
             sequel,
             has_picker: false,
+            stray_tag: None,
             at_parting: Rc::default(),
         }
     }
@@ -222,9 +225,9 @@ impl<'c> Edit<'c> {
             had_it |= seen == Seen::Field && fits(&self.now);
         }
         if leaves && seen == Seen::Field && fits(&self.now) {
-            match focus::leave(&self.tab, self.node, self.has_picker).await? {
+            match !self.now.awaits_end && focus::leave(&self.tab, self.node, self.has_picker).await? {
                 true => is_settled = false,
-                false => self.tell_of_suggestions(),
+                false => self.note_pending(text),
             }
         }
         if !is_settled {
@@ -253,9 +256,10 @@ impl<'c> Edit<'c> {
         self.settle().await
     }
 
-    fn tell_of_suggestions(&self) {
-        if self.now.has_focus && self.now.kind == Kind::Text && self.sequel == Sequel::Other {
-            self.cx.note(format!("{} has suggestions open, and none is chosen yet.", self.words));
+    fn note_pending(&self, text: &str) {
+        if self.now.has_focus && self.now.kind == Kind::Text && !self.now.is_text_area() && !self.now.secret {
+            let (node, words, shown) = (self.node, self.words.clone(), self.now.value.clone());
+            self.cx.slots.get().replace(Some(Pending { node, words, text: text.to_owned(), shown }));
         }
     }
 
@@ -275,6 +279,8 @@ impl<'c> Edit<'c> {
             return Ok(false);
         };
         let gained: Vec<String> = self.ask("textsGained", json!([])).await?;
+        let is_akin = |it: &&String| it.len() > 1 && taken.to_lowercase().contains(&it.to_lowercase());
+        self.stray_tag = gained.iter().find(is_akin).filter(|_| !self.before.secret).cloned();
         let shows = |piece: &str| gained.iter().any(|it| Wanted::new(piece).is_held(it, &Default::default()));
         let is_shown = [&[][..], &[',', ';', '\n'], &[',', ';', '\n', ' ']].into_iter().any(|separators| {
             let mut pieces = taken.split(separators).map(str::trim).filter(|it| !it.is_empty()).peekable();
@@ -314,6 +320,10 @@ impl<'c> Edit<'c> {
     pub fn failure(&self, cause: &str, restoring: Result<bool>) -> Error {
         let error = |end: &str| Code::ValueMismatch.error(format!("{} {cause}. {end}.", self.words));
         match restoring {
+            _ if self.stray_tag.is_some() => {
+                let tag = quote(self.stray_tag.as_deref().unwrap_or_default(), 60);
+                error(&format!("The page now shows {tag} beside it")).uncertain()
+            }
             Ok(true) => error("It has its old value"),
             Ok(false) if self.now.secret => error("Its old value could not be put back").uncertain(),
             Ok(false) => {

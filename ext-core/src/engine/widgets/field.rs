@@ -64,6 +64,10 @@ pub struct Field {
     has_hidden_model: bool,
     pub has_focus: bool,
     pub is_invalid: bool,
+    /// What a slider shows for its position.
+    pub value_text: Option<String>,
+    /// The start of a range, whose picker takes it only together with the end.
+    pub awaits_end: bool,
     /// Such as `+44`, where a phone field shows that beside it.
     pub dial_code: Option<String>,
     pub is_calm: bool,

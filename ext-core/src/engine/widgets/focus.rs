@@ -56,6 +56,14 @@ pub enum Sequel {
 #[derive(Default)]
 pub(super) struct Unsaved(pub Option<NodeId>);
 
+/// Text in a field that kept the focus for its suggestions, and that may lose the text with the focus.
+pub struct Pending {
+    pub node: NodeId,
+    pub words: String,
+    pub text: String,
+    pub shown: String,
+}
+
 #[derive(Default)]
 struct HasEdited(bool);
 
@@ -180,6 +188,9 @@ async fn leave_unsaved(cx: &Cx, tab: &Rc<Tab>) -> Result<()> {
 
 /// At the end of a call that had input. A page that cannot answer has said so to the steps before.
 pub async fn leave_at_end(cx: &Cx) {
+    if let Some(Pending { words, .. }) = cx.slots.get::<Option<Pending>>().take() {
+        cx.note(format!("{words} has suggestions open. The page may take its text only once one is chosen."));
+    }
     let Some(tab) = cx.bound_tab().filter(|_| cx.has_turn() && cx.slots.get::<HasEdited>().take().0) else {
         return;
     };

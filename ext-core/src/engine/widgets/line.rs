@@ -77,7 +77,14 @@ pub async fn fill(edit: &mut Edit<'_>, value: &str) -> Result<()> {
 pub(super) fn holds(field: &Field, wanted: &Wanted, notation: &Notation) -> bool {
     let with_code =
         field.dial_code.iter().map(|code| format!("{code} {}", field.value.trim_start_matches('0')));
-    wanted.is_held(&field.value, notation) || with_code.into_iter().any(|it| wanted.is_held(&it, notation))
+    // Chromium gives the domain of an address in Punycode.
+    let address =
+        wanted.text.rsplit_once('@').filter(|(_, domain)| field.input_type == "email" && !domain.is_ascii());
+    let address =
+        address.and_then(|(name, domain)| Some(format!("{name}@{}", url::Host::parse(domain).ok()?)));
+    wanted.is_held(&field.value, notation)
+        || address.as_ref() == Some(&field.value)
+        || with_code.into_iter().any(|it| wanted.is_held(&it, notation))
 }
 
 fn tell_of_formatting(edit: &Edit<'_>, value: &str) {
@@ -103,6 +110,7 @@ impl Line<'_, '_> {
             self.tried.push((text, way));
             match outcome {
                 Outcome::Held | Outcome::Lost => break,
+                _ if self.edit.stray_tag.is_some() => break,
                 Outcome::Refused if self.has_learnt => self.is_masked = true,
                 Outcome::Refused => {
                     self.is_masked = true;

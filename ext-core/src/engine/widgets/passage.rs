@@ -8,6 +8,9 @@ use crate::view::text::{quote, utf16_len};
 
 const MAX_CANDIDATES: usize = 5;
 const CONTEXT_CHARS: usize = 24;
+const MAX_COMPARED_WORDS: usize = 2000;
+/// More is a new text, and not an edit of the old one.
+const MAX_CHANGES: usize = 20;
 
 /// In bytes.
 pub type Passage = Range<usize>;
@@ -79,7 +82,7 @@ fn excerpt(text: &str, passage: &Passage) -> String {
 
 /// Without the words at both ends that `new` has too, so that they keep their formats. Some of the passage is
 /// always left, whose format the new words take.
-pub fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Passage, &'n str) {
+fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Passage, &'n str) {
     let is_edge = |letter: char| !letter.is_alphanumeric();
     loop {
         let old = &text[passage.clone()];
@@ -95,6 +98,43 @@ pub fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Pass
             _ => return (passage, new),
         }
     }
+}
+
+/// The parts of the passage that differ from `new`, each with its new words. What stands between them stays as it is.
+pub fn changes<'n>(text: &str, passage: &Passage, new: &'n str) -> Vec<(Passage, &'n str)> {
+    let (old_words, new_words) = (words(&text[passage.clone()]), words(new));
+    let offset = |words: &[&str], count: usize| words[..count].iter().map(|it| it.len()).sum::<usize>();
+    let mut parts: Vec<(Passage, Passage)> = Vec::new();
+    if old_words.len().max(new_words.len()) <= MAX_COMPARED_WORDS {
+        let differing = similar::capture_diff_slices(similar::Algorithm::Myers, &old_words, &new_words);
+        for (_, gone, come) in
+            differing.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != similar::DiffTag::Equal)
+        {
+            let gone =
+                passage.start + offset(&old_words, gone.start)..passage.start + offset(&old_words, gone.end);
+            let come = offset(&new_words, come.start)..offset(&new_words, come.end);
+            match parts.last_mut() {
+                Some(last) if text[last.0.end..gone.start].trim_matches(' ').is_empty() => {
+                    (last.0.end, last.1.end) = (gone.end, come.end);
+                }
+                _ => parts.push((gone, come)),
+            }
+        }
+    }
+    match parts.len() {
+        2..=MAX_CHANGES => parts.into_iter().map(|(gone, come)| (gone, &new[come])).collect(),
+        _ => vec![narrowed(text, passage.clone(), new)],
+    }
+}
+
+/// Runs of letters and digits, and each other character.
+fn words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for piece in text.split_inclusive(|it: char| !it.is_alphanumeric()) {
+        let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
+        words.extend([word, &piece[word.len()..]].into_iter().filter(|it| !it.is_empty()));
+    }
+    words
 }
 
 /// The passage of `text` that must go, and what must take its place, to make `wanted`.
@@ -148,6 +188,14 @@ mod tests {
         assert_eq!(narrow("costs 40 EUR.", "costs 55 EUR."), ("40", "55"));
         assert_eq!(narrow("the docs", "the docs page"), ("docs", "docs page"));
         assert_eq!(narrow("a very big", "a big"), ("very ", ""));
+    }
+
+    #[test]
+    fn words_that_stay_between_changes_are_left_alone() {
+        let text = "so pay 40 by Friday now\nor else";
+        let found = changes(text, &(3..text.len()), "send us 40 by Friday today\nor not");
+        let found: Vec<_> = found.into_iter().map(|(passage, new)| (&text[passage], new)).collect();
+        assert_eq!(found, [("pay ", "send us "), ("now", "today"), ("else", "not")]);
     }
 
     #[test]

@@ -6,9 +6,10 @@ use serde_json::json;
 use super::document::{self, Way};
 use super::edit::{Edit, Outcome};
 use super::field::Field;
+use super::focus::Sequel;
 pub use super::markdown::{Formatted, parse as parse_markdown};
 use super::passage::{self, Passage};
-use crate::protocol::Result;
+use crate::protocol::{Code, Result};
 use crate::view::text::{one_line, quote, utf16_len};
 
 /// See `Run` in `extension/src/probe/fields/rich-editors.ts`.
@@ -90,14 +91,39 @@ pub async fn fill(edit: &mut Edit<'_>, wanted: &Formatted) -> Result<()> {
 }
 
 pub async fn replace(edit: &mut Edit<'_>, passage: Passage, text: &str) -> Result<()> {
+    let (first, sequel) = (edit.before.clone(), edit.sequel);
+    // From the end, so that the places of the others hold.
+    for (position, (part, words)) in
+        passage::changes(&first.value, &passage, text).into_iter().enumerate().rev()
+    {
+        edit.sequel = if position == 0 { sequel } else { Sequel::Keys };
+        match change(edit, part, words).await {
+            Err(error) if error.code == Code::ValueMismatch && edit.before.value != first.value => {
+                edit.before = first;
+                return Err(document::fail(
+                    edit,
+                    &format!("did not take {} with its formats", quote(words, 40)),
+                )
+                .await);
+            }
+            outcome => outcome?,
+        }
+        edit.before = edit.now.clone();
+    }
+    Ok(())
+}
+
+async fn change(edit: &mut Edit<'_>, passage: Passage, text: &str) -> Result<()> {
     let (old, old_runs) = (edit.before.value.clone(), runs(edit).await?);
-    let (passage, text) = passage::narrowed(&old, passage, text);
     let before = by_letter(&old_runs);
     let (head, gone) = (count_letters(&old[..passage.start]), count_letters(&old[passage.clone()]));
     let own = before.get(head).copied().filter(|_| gone > 0);
     let first = old[passage.clone()].chars().next().map_or(0, char::len_utf16);
     // What is entered at the edge of a link or a bold word falls outside it.
-    let is_formatted = own.is_some_and(|run| !run.formats.is_empty() && count_letters(&run.text) > 1);
+    // Chromium itself keeps the others.
+    let is_at_risk = |format: &String| format.starts_with("link") || edit.before.spaced.is_none();
+    let is_formatted =
+        own.is_some_and(|run| run.formats.iter().any(is_at_risk) && count_letters(&run.text) > 1);
     let (start, end) = passage::span(&old, &passage);
     if is_formatted && start + first < end && !text.is_empty() && !text.contains('\n') {
         let added = utf16_len(text);

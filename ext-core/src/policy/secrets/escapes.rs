@@ -4,6 +4,8 @@
 pub const OPENINGS: [u8; 3] = *b"%\\&";
 /// As in JSON within JSON, or a URL within a URL.
 const MAX_NESTING: usize = 3;
+/// Stands for an entity such as `&eacute;`, which may be any sign or foreign letter.
+const ANY_NAMED: char = '\u{fffe}';
 const ENTITIES: [(&str, char); 6] =
     [("amp", '&'), ("lt", '<'), ("gt", '>'), ("quot", '"'), ("apos", '\''), ("nbsp", ' ')];
 
@@ -15,7 +17,11 @@ pub fn after<'t>(text: &'t str, letter: char, found: &mut impl FnMut(&'t str)) {
     let mut letters = text.chars();
     let Some(first) = letters.next() else { return };
     let mut offer = |read: Option<(char, &'t str)>| {
-        let is_it = |read: char| read == letter || (letter == ' ' && (read == '+' || read.is_whitespace()));
+        let is_it = |read: char| {
+            read == letter
+                || (read == ANY_NAMED && !letter.is_ascii_alphanumeric())
+                || (letter == ' ' && (read == '+' || read.is_whitespace()))
+        };
         read.into_iter().filter(|(read, _)| is_it(*read)).for_each(|(_, rest)| found(rest));
     };
     let mut rest = letters.as_str();
@@ -73,7 +79,11 @@ fn entity(text: &str) -> Option<(char, &str)> {
             Some(digits) => u32::from_str_radix(digits, 16).ok()?,
             None => number.parse().ok()?,
         })?,
-        None => ENTITIES.into_iter().find(|(known, _)| *known == name)?.1,
+        None => {
+            let is_name = name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric());
+            let known = ENTITIES.into_iter().find(|(known, _)| *known == name);
+            known.map(|(_, letter)| letter).or(is_name.then_some(ANY_NAMED))?
+        }
     };
     Some((letter, rest))
 }

@@ -57,9 +57,17 @@ pub struct Secrets {
     openings: [bool; 256],
 }
 
+/// JSON is often put in a URL, or in base64.
+fn with_json_form(secret: &str) -> impl Iterator<Item = String> {
+    let quoted = Value::from(secret).to_string();
+    let escaped = quoted.get(1..quoted.len() - 1).filter(|it| *it != secret).map(str::to_owned);
+    std::iter::once(secret.to_owned()).chain(escaped)
+}
+
 impl Secrets {
     pub fn new<'v>(values: impl IntoIterator<Item = &'v str>) -> Self {
-        let patterns: Vec<Pattern> = values.into_iter().flat_map(Pattern::all_of).collect();
+        let patterns: Vec<Pattern> =
+            values.into_iter().flat_map(with_json_form).flat_map(|it| Pattern::all_of(&it)).collect();
         let mut openings = [false; 256];
         for byte in patterns.iter().filter_map(Pattern::first_byte).chain(escapes::OPENINGS) {
             openings[usize::from(byte)] = true;

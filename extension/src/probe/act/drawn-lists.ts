@@ -14,7 +14,12 @@ export function hasClass(element: Element, words: RegExp): boolean {
 /** A list that is only transparent lies over its drawing, and opens as any native one does. */
 export function standInOf(list: Element): Element | undefined {
   const { width, height } = list.getBoundingClientRect();
-  if (!list.hasAttribute("hidden") && isShown(list) && Math.min(width, height) > SPECK_PX && getComputedStyle(list).clip === "auto")
+  if (
+    !list.hasAttribute("hidden") &&
+    isShown(list) &&
+    Math.min(width, height) > SPECK_PX &&
+    getComputedStyle(list).clip === "auto"
+  )
     return undefined;
   const box = [...lineage(list)].slice(1, 3).find((above) => above.matches("[role=combobox]"));
   if (box) return box;

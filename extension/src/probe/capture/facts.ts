@@ -20,7 +20,7 @@ const MAX_ICON_CHARS = 60;
 /** Sent as they stand, like every `aria-` attribute. */
 const PLAIN = new Set(
   `accept alt autocomplete colspan data-testid draggable for id inert label lang multiple name open
-   placeholder readonly required role rowspan scope start tabindex title`.split(/\s+/),
+   placeholder readonly required reversed role rowspan scope start tabindex title`.split(/\s+/),
 );
 const FIELDS = new Set(["input", "textarea", "select", "progress", "meter"]);
 const DISABLEABLE = new Set(["button", "fieldset", "input", "optgroup", "option", "select", "textarea"]);
@@ -148,6 +148,8 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
       ? [generatedText(element, "::before"), generatedText(element, "::after")]
       : ["", ""];
     pairs += pair(":before", before || undefined) + pair(":after", after || undefined);
+    if (tag === "ol" || tag === "li")
+      pairs += pair(":number", element.getAttribute(tag === "ol" ? "type" : "value") ?? undefined);
     pairs += pair(":icon", iconOf(element, tag, meaning, before + after), MAX_ICON_CHARS);
     if (meaning?.isLigature) pairs += pair(":ligature", "");
     if (meaning?.isSkeleton) pairs += pair(":skeleton", "");

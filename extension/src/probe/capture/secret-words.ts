@@ -7,7 +7,8 @@ const SPACED = `*password*|*passwd*|*passcode*|*passphrase*|pass word|pass code|
   recovery phrase|seed phrase|security answer|cvv|cvc|csc|cvn|card number|card num|card no|creditcard number|
   creditcard num|creditcard no|cc number|cc num|cc no|card code|card verification|api key|api token|api secret|
   access token|auth token|bearer token|secret key|secret token|secret access key|client secret|private key|ssn|
-  social security number|
+  social security number|webhook secret|signing secret|shared secret|app secret|code we sent|code we texted|
+  code we emailed|code sent to|access code|
   *passwort*|*kennwort*|*kartennummer|*prüfnummer|prüfziffer|sicherheitscode|bestätigungscode|verifizierungscode|
   einmalcode|geheimzahl|api schlüssel|sozialversicherungsnummer|
   mot de passe|numéro de carte|numéro de la carte|cryptogramme|code de sécurité|code de vérification|code secret|

@@ -32,9 +32,34 @@ export function rememberPassword(field: Node): void {
   if (latestPasswords.length > REMEMBERED_PASSWORDS) latestPasswords.shift();
 }
 
+/** Often only the first box of a code, or their group, says what they are for. */
+function isBoxOfSecret(box: HTMLInputElement): boolean {
+  const group = box.closest("fieldset,[role=group]");
+  const name = group?.ariaLabel ?? group?.querySelector(":scope > legend")?.textContent ?? "";
+  const around = [
+    box.parentElement,
+    box.parentElement?.parentElement,
+    box.parentElement?.parentElement?.parentElement,
+  ];
+  const first = around
+    .map((it) => it?.querySelector("input[maxlength='1'],input[autocomplete=one-time-code]"))
+    .find((it) => it && it !== box);
+  return saysSecret(name) || (first != null && isSecretByItself(first));
+}
+
 export function isSecret(element: Element): boolean {
+  return (
+    isSecretByItself(element) ||
+    (element instanceof HTMLInputElement && element.maxLength === 1 && isBoxOfSecret(element))
+  );
+}
+
+function isSecretByItself(element: Element): boolean {
   // Lists say `new-password` of their filter, to keep autofill away.
-  const purpose = (): string => (element.matches("input[role=combobox][autocomplete=new-password]") ? "" : (element.getAttribute("autocomplete") ?? ""));
+  const purpose = (): string =>
+    element.matches("input[role=combobox][autocomplete=new-password]")
+      ? ""
+      : (element.getAttribute("autocomplete") ?? "");
   if (element instanceof HTMLSelectElement) return SECRET_PURPOSE.test(purpose());
   const isInput = element instanceof HTMLInputElement;
   if (!isInput && !(element instanceof HTMLTextAreaElement)) return false;

@@ -161,6 +161,17 @@ function holdsFixed(style: CSSStyleDeclaration): boolean {
   );
 }
 
+/** As the back of a card that turns over does. */
+function facesAway(face: Element): boolean {
+  let turn = new DOMMatrix(getComputedStyle(face).transform);
+  for (let at = flatParent(face); at; at = flatParent(at)) {
+    const { transformStyle, transform } = getComputedStyle(at);
+    if (transformStyle !== "preserve-3d") break;
+    turn = new DOMMatrix(transform).multiply(turn);
+  }
+  return turn.m33 < 0;
+}
+
 /** Follows a rectangle of `holder`, or of its text, out through all that fades or clips it. */
 function shows(rect: DOMRect, holder: Element, isContent: boolean): boolean {
   const viewport = viewportSource();
@@ -169,6 +180,7 @@ function shows(rect: DOMRect, holder: Element, isContent: boolean): boolean {
     const style = getComputedStyle(at);
     if (style.display === "contents") continue;
     opacity *= Number(style.opacity) * Number(style.filter.match(/opacity\(([\d.]+)\)/)?.[1] ?? 1);
+    if (style.backfaceVisibility === "hidden" && facesAway(at)) return false;
     area = clipped(area, at, style);
     const escapes = position === "fixed" || (position === "absolute" && style.position === "static");
     if (!escapes || holdsFixed(style)) {

@@ -9,7 +9,7 @@ import { skinOf } from "../act/surfaces";
 import { shownState } from "../act/toggles";
 import { idOf, isSecret } from "../capture";
 import { askModel, CODE_EDITORS, codeEditorOf, copiedText, drawnText, inputOf } from "./code-editors";
-import { dialCodeOf } from "./hints";
+import { dialCodeOf, isStartOfRange } from "./hints";
 import { type Part, partsOf } from "./parts";
 import {
   BLOCK_CANVAS,
@@ -62,6 +62,8 @@ export interface Field {
   reactsInMs: number;
   hasFocus: boolean;
   isInvalid: boolean;
+  valueText: string | null;
+  awaitsEnd: boolean;
   /** Such as `+44`, where a phone field shows that beside it. */
   dialCode: string | null;
   /** Nothing has stirred since the step began, so no suggestions are on their way. */
@@ -123,7 +125,9 @@ function wholeOf(part: Element): Element {
       ? undefined
       : (codeEditorOf(element) ?? (isOnly ? inner[0] : undefined));
   if (terminal || editor) return terminal ?? inputOf(editor ?? element);
-  const canvas = element.matches(FIRST_BLOCK) ? element.closest(BLOCK_CANVAS) : element.matches(FRAMES) && element.querySelector(BLOCK_CANVAS);
+  const canvas = element.matches(FIRST_BLOCK)
+    ? element.closest(BLOCK_CANVAS)
+    : element.matches(FRAMES) && element.querySelector(BLOCK_CANVAS);
   if (canvas || kindOf(element) !== "rich" || element.matches(BLOCK_CANVAS)) return canvas || element;
   const isHost = (above: Element): boolean =>
     above.closest(BLOCK_CANVAS) ? above.matches(EDITABLE) : !above.parentElement?.isContentEditable;
@@ -263,6 +267,8 @@ function describe(field: Element, roots: Element[]): Field {
         ? tellHooks({ kind: "reactions" })
         : 0,
     hasFocus: hasFocus(field),
+    valueText: field.ariaValueText,
+    awaitsEnd: isStartOfRange(field),
     isInvalid: field.ariaInvalid === "true",
     dialCode: input.type === "tel" ? dialCodeOf(field) : null,
     isCalm: !field.matches("[role=combobox],[aria-autocomplete],[aria-haspopup]") && isCalm(field),

@@ -26,7 +26,10 @@ export function takeFocus(local: number): boolean {
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return false;
   begin(local);
   // A canvas of blocks is entered through one of them.
-  const entrance = kindOf(element) === "rich" ? ((regionsOf(local)[0] ?? element.querySelector(FIRST_BLOCK)) as HTMLElement | null) : element;
+  const entrance =
+    kindOf(element) === "rich"
+      ? ((regionsOf(local)[0] ?? element.querySelector(FIRST_BLOCK)) as HTMLElement | null)
+      : element;
   entrance?.focus({ preventScroll: true });
   return hasFocus(element);
 }
@@ -88,7 +91,7 @@ export function leaveField(local: number, despiteSuggestions: boolean): boolean 
   const [field, active] = [readField(local), focusedElement()];
   const isIn = active instanceof HTMLElement && (field?.hasFocus || regionsOf(local).includes(active));
   if (!field || !isIn || field.kind === "terminal") return false;
-  if (!despiteSuggestions && hasSuggestions(active, wasBelow(local))) return false;
+  if (!despiteSuggestions && (field.awaitsEnd || hasSuggestions(active, wasBelow(local)))) return false;
   const own = readField(idOf(active)) ?? field;
   begin(local);
   active.blur();

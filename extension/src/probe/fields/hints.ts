@@ -78,3 +78,12 @@ export function dialCodeOf(field: Element): string | null {
   }
   return null;
 }
+
+/** The first of two text inputs that share a picker. */
+export function isStartOfRange(field: Element): boolean {
+  const box = [field.parentElement, field.parentElement?.parentElement].find((it) =>
+    it?.matches("[class*=range i]:is([class*=date i],[class*=time i],[class*=picker i])"),
+  );
+  const inputs = [...(box?.querySelectorAll("input") ?? [])];
+  return inputs.length === 2 && inputs[0] === field && inputs[0].type === "text";
+}

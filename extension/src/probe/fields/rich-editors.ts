@@ -15,7 +15,8 @@ const BY_LINES =
   ".ProseMirror,.ql-editor,[data-lexical-editor],.public-DraftEditor-content,[data-slate-editor]";
 /** These drop blank lines from pasted plain text, or read Markdown into it. */
 const ALTERS_PLAIN_TEXT = `.ProseMirror,${BLOCK_CANVAS}`;
-const FORMATS = "b,strong,i,em,u,s,del,code,a,h1,h2,h3,h4,h5,h6,li,blockquote,pre,hr";
+const FORMATS =
+  "b,strong,i,em,u,s,del,ins,strike,sup,sub,[style*=line-through],code,a,h1,h2,h3,h4,h5,h6,li,blockquote,pre,hr";
 
 export interface Run {
   text: string;
@@ -101,6 +102,9 @@ function formatsOf(element: Element, root: Element): string[] {
       : "",
     nearest("i,em") || style.fontStyle !== plain.fontStyle ? "italic" : "",
     nearest("s,del,strike") || isLined("line-through") ? "struck" : "",
+    nearest("sup") && "raised",
+    nearest("sub") && "lowered",
+    nearest("ins") && "inserted",
     !link && isLined("underline") ? "underlined" : "",
     link && `link ${link.getAttribute("href")}`,
   ];

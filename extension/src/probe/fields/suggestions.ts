@@ -1,10 +1,11 @@
 // Whether a field has a list of suggestions open, which would close if it lost the focus.
 
-import { closest, holds } from "../act/elements";
+import { closest, elementOf, holds } from "../act/elements";
 import { isShown } from "../act/surfaces";
 import { knownRoots } from "../capture";
 import { codeEditorOf } from "./code-editors";
-import { elementBelow } from "./trace";
+import { isStartOfRange } from "./hints";
+import { currentField, elementBelow } from "./trace";
 
 const ITEMS = "[role=option],[role=menuitem]";
 const NOT_SUGGESTIONS =
@@ -54,5 +55,21 @@ export function hasSuggestions(input: Element, before: Element | null): boolean 
   return (
     below.closest(ITEMS) !== null ||
     (before !== null && below.closest("li") !== null && !below.closest("li")?.contains(field))
+  );
+}
+
+/** Whether an element is one of a field's suggestions, or a part of its widget. */
+export function belongsTo(fieldLocal: number, local: number): boolean {
+  const [field, element] = [currentField(fieldLocal), elementOf(local)];
+  if (!field || !element) return true;
+  const popup = popupOf(element, field);
+  const item = element.closest(`${ITEMS},li`);
+  const box = isStartOfRange(field) ? field.parentElement?.closest("[class*=range i]") : null;
+  const isItem =
+    item !== null &&
+    !item.contains(field) &&
+    (item.matches(ITEMS) || isNear(item.parentElement ?? item, field));
+  return (
+    element === field || isItem || Boolean(popup && isNear(popup, field)) || Boolean(box?.contains(element))
   );
 }

@@ -27,6 +27,8 @@ const MAX_AROUND = 300;
 const NOT_A_VALUE =
   "script,style,option,[role=option],[role=listbox]:not([aria-orientation=horizontal]),[role=alert],[role=status],[role=tooltip]";
 
+const COMPLAINTS = "[class*=error i],[class*=invalid i],[class*=warning i],[aria-invalid=true]";
+
 const traces = new Map<number, Trace>();
 
 function peersOf(field: Element): Element[] {
@@ -54,7 +56,15 @@ function contextOf(field: Element): string {
   return field.closest("tr,li,[role=row],[role=listitem],article")?.textContent.slice(0, 500) ?? "";
 }
 
-function textsAround(ancestors: Element[]): string[] {
+/** As a value is that a message repeats. `leads` stood there before, as `Tags:` does. */
+function isInSentence(element: Element, leads: string[]): boolean {
+  const isWords = (node: Node | null): boolean =>
+    node instanceof Text && /\p{L}/u.test(node.data) && !leads.includes(node.data.trim());
+  const { display } = getComputedStyle(element);
+  return display === "inline" && (isWords(element.previousSibling) || isWords(element.nextSibling));
+}
+
+function textsAround(ancestors: Element[], leads: string[] = []): string[] {
   const standing = ancestors.filter((it) => it.isConnected);
   const root = standing.findLast((it) => it.getElementsByTagName("*").length <= MAX_AROUND);
   if (!root) return [];
@@ -63,7 +73,9 @@ function textsAround(ancestors: Element[]): string[] {
     const { parentElement, textContent } = walker.currentNode;
     // A tag ends in its cross.
     const text = textContent?.replace(/[×✕✖⨯]\s*$/, "").trim();
-    if (text && parentElement?.checkVisibility() && !parentElement.closest(NOT_A_VALUE)) texts.push(text);
+    if (!text || !parentElement?.checkVisibility() || parentElement.closest(NOT_A_VALUE)) continue;
+    const complaint = parentElement.closest(COMPLAINTS);
+    if ((!complaint || standing.includes(complaint)) && !isInSentence(parentElement, leads)) texts.push(text);
   }
   return texts;
 }
@@ -133,7 +145,7 @@ export function textsGained(local: number): string[] {
   const old = [...(trace?.texts ?? [])];
   const isNew = (text: string): boolean =>
     !old.includes(text) || old.splice(old.indexOf(text), 1).length === 0;
-  return textsAround(trace?.ancestors ?? [])
+  return textsAround(trace?.ancestors ?? [], trace?.texts)
     .filter(isNew)
     .map((it) => it.toWellFormed());
 }
