@@ -241,12 +241,16 @@ test("a region that moves by the wheel alone is scrolled, and not its page", asy
 
 test("an HTML5 drop that is refused, or taken back, is not done", async () => {
   for (const drop of [
-    "",
-    "z.append('Not allowed here')",
+    "z.append(' Not allowed here')",
+    "said.append('The column is full')",
     "z.append(a); fetch('/').then(() => home.append(a))",
   ]) {
     await page.open(`<div id=home><p id=a draggable=true ondragstart="event.dataTransfer.setData('text', 'a')">Card</p></div>
-      <div id=z style="height:99px;margin-top:99px" ondragover="return false" ondrop="event.preventDefault(); ${drop}">Done</div>`);
+      <div id=z style="height:99px;margin-top:99px" ondragover="return false" ondrop="event.preventDefault(); ${drop}">Done</div>
+      <p id=said role=status></p>`);
     await page.fails(drag("#a", "#z"), "NO_EFFECT");
   }
+  await page.open(`<p id=a draggable=true>Card</p><div id=z style="height:99px;margin-top:99px">Done</div>
+    <script>ondragover = ondrop = () => false</script>`);
+  await page.fails(drag("#a", "#z"), "NO_EFFECT");
 });

@@ -6,13 +6,16 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fill, press, step, usePage } from "../actions/page.mjs";
 import { REPOSITORY } from "../support/index.mjs";
+import { FOLDERS } from "./bundle.mjs";
 
 const INCLUDES = join(REPOSITORY, "target/wordpress/usr/share/wordpress/wp-includes");
 const CANVAS = { selector: ".is-root-container" };
-const page = usePage({ folders: { wp: INCLUDES } });
+const page = usePage({ folders: { ...FOLDERS, wp: INCLUDES } });
 
 /** The script's address, after those of all that it needs. */
 function scriptsOf(name, list) {
+  // Debian's copy is a link into another package.
+  if (name === "lodash") return ["/lib/lodash/lodash.js"];
   if (!name.startsWith("wp-") || name === "wp-polyfill") return [`/wp/js/dist/vendor/${name}.js`];
   const [, needs] = list.match(
     new RegExp(`'${name.slice(3)}\\.js' => array\\('dependencies' => array\\(([^)]*)`),

@@ -94,7 +94,7 @@ test("changes anywhere in a long value are shown", async () => {
   );
   const edits =
     'line 180: "Clause 180 costs 55 EUR" was "Clause 180 costs 40 EUR"; line 8,999: "Clause 8999 refunds 40 EUR" was "Clause 8999 costs 40 EUR"';
-  assert.equal((await page.next()).changes[0].replace(/n\d+ /, ""), `~ textbox "Terms" ${edits}`);
+  assert.equal((await page.next()).changes[0].replace(/n\d+ /, ""), `~ textbox "Terms" ${edits} scrollable`);
   assert.match((await page.search("refunds")).results[0].value, /Clause 8999 refunds 40 EUR/);
 });
 

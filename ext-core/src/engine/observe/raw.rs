@@ -20,6 +20,10 @@ pub async fn snapshot(cx: &Cx, view: &View) -> Result<Output> {
     let mut tree = tab.send(None, "Accessibility.getFullAXTree", json!({})).await?;
     let secrets = secret_fields(&tab).await?;
     tab.check_origin()?;
+    if let Some(nodes) = tree["nodes"].as_array_mut().filter(|_| !cx.secrets().is_empty()) {
+        // Each is one drawn line of a text, which may end in the middle of a secret.
+        nodes.retain(|node| node["role"]["value"] != "InlineTextBox");
+    }
     let nodes = tree["nodes"].as_array_mut().map(Vec::as_mut_slice).unwrap_or_default();
     hide_secrets(nodes, &secrets);
     let preview = |node: &Value| {

@@ -59,6 +59,8 @@ struct Content {
     shapes: usize,
     goal_text: String,
     goal_size: usize,
+    /// Words of refusal in the goal, and in the page's messages.
+    refusals: usize,
 }
 
 impl Before {
@@ -129,6 +131,7 @@ impl Before {
         let dropped = take_drop(tab, self.goal).await?;
         let is_canvas = |node| tab.read(|tree, _| tree.get(node).is_some_and(|it| it.tag == "canvas"));
         let is_used = page.gained_from(&self.page, self.followed)
+            || (dropped == Dropped::Copy && !has_moved && !page.refuses_more_than(&self.page))
             || is_canvas(self.source)
             || (is_canvas(goal) && !self.followed);
         Ok(Some(match () {
@@ -208,7 +211,9 @@ impl Content {
             tree.iter().filter(|it| it.role == Role::Text && !name.is_empty() && it.name.trim() == name);
         let shapes = tree.iter().filter(|it| ["path", "line", "polyline", "rect"].contains(&it.tag.as_str()));
         let goal = tree.get(goal);
+        let spoken = tree.iter().filter(|it| is_message(it)).chain(goal);
         Self {
+            refusals: spoken.map(|it| count_refusals(&tree.text(it, GOAL_CHARS))).sum(),
             mentions: mentions.filter(is_content).count(),
             shapes: shapes.filter(is_content).count(),
             goal_text: goal.map(|it| tree.text(it, GOAL_CHARS)).unwrap_or_default(),
@@ -223,14 +228,18 @@ impl Content {
         let has_changed = self.goal_text != before.goal_text || self.goal_size != before.goal_size;
         let is_recounted =
             self.goal_text != before.goal_text && letters(&self.goal_text) == letters(&before.goal_text);
-        let refusals = |text: &str| {
-            let words =
-                text.split(|it: char| !it.is_alphabetic() && !"'’".contains(it)).map(str::to_lowercase);
-            words.filter(|word| REFUSING.split(' ').any(|it| it == word) || word.ends_with("n't")).count()
-        };
-        let is_refusal = refusals(&self.goal_text) > refusals(&before.goal_text);
         self.mentions > before.mentions
             || is_recounted
-            || (!went_home && ((has_changed && !is_refusal) || self.shapes > before.shapes))
+            || (!went_home
+                && ((has_changed && !self.refuses_more_than(before)) || self.shapes > before.shapes))
     }
+
+    fn refuses_more_than(&self, before: &Self) -> bool {
+        self.refusals > before.refusals
+    }
+}
+
+fn count_refusals(text: &str) -> usize {
+    let words = text.split(|it: char| !it.is_alphabetic() && !"'’".contains(it)).map(str::to_lowercase);
+    words.filter(|word| REFUSING.split(' ').any(|it| it == word) || word.ends_with("n't")).count()
 }

@@ -146,7 +146,8 @@ impl Tab {
 
     /// For a tab that is about to close, whose last requests the debugger will not see.
     pub(in crate::engine) async fn fence_unwatched(&self) -> Result<()> {
-        let exits = Exits { is_unwatched: true, ..self.exits(self.origins().has_allow_list()) };
+        let exits =
+            Exits { is_unwatched: true, holds_windows: false, ..self.exits(self.origins().has_allow_list()) };
         if exits.loaded.is_some() && self.fence.close(self.id, exits) {
             self.fence.apply().await
         } else {

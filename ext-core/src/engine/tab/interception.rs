@@ -51,6 +51,10 @@ impl Tab {
         if !self.origins().restricts() {
             return self.lift_fence();
         }
+        // A closed page opens no window, and the next new tab is someone else's.
+        if self.fence.free_windows(self.id) {
+            self.apply_fence_soon();
+        }
         let tab = self.clone();
         self.browser.spawn(async move {
             tab.browser.sleep(LAST_REQUESTS_MS).await;

@@ -76,7 +76,8 @@ impl Pattern {
             }
             _ if count == whole => stands_alone(),
             _ if is_cut(after) => true,
-            _ => source == Source::Log && self.kind != Kind::Base64 && stands_alone(),
+            _ if source != Source::Log || self.kind == Kind::Base64 => false,
+            _ => stands_alone() || self.begins_distinctly(count),
         };
         let (start, end) = (before.len(), before.len() + rest.len() - after.len());
         is_enough.then(|| match self.kind {
@@ -129,6 +130,15 @@ impl Pattern {
         let ends = (LEAST_CHARS + 1..=longest).rev().map(|count| &self.letters[self.letters.len() - count..]);
         let mut found = ends.filter(|end| tail.chars().take(end.len()).eq(end.iter().copied()));
         found.next().map(|end| end.iter().map(|letter| letter.len_utf8()).sum())
+    }
+
+    /// Whether its first `count` letters would hardly turn up by chance within a longer word.
+    fn begins_distinctly(&self, count: usize) -> bool {
+        let is_mixed = || {
+            let alphabetic = self.letters.iter().take(count).filter(|it| it.is_alphabetic()).count();
+            (1..count).contains(&alphabetic)
+        };
+        count >= DISTINCT_CHARS || (count > LEAST_CHARS && is_mixed())
     }
 
     fn is_plain_word(&self) -> bool {

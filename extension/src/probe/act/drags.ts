@@ -5,7 +5,7 @@ import { closest, elementOf, holds } from "./elements";
 import { nextFrame } from "./settle";
 import { isShown } from "./surfaces";
 
-/** `move` if the drag allowed nothing else, so that its element should have gone with it. */
+/** `copy` if the page took the drop, and nothing says that its element should have gone with it. */
 export type Drop = "none" | "move" | "copy";
 
 const MAX_MOTION_MS = 3000;
@@ -37,14 +37,37 @@ export function handleOf(local: number): number | null {
 }
 
 let lastDrop: Drop = "none";
+let dragged: Node | null = null;
+/** Many pages accept drags everywhere, only to keep a stray file from opening. */
+let isInvited = true;
+let homeWatch: MutationObserver | undefined;
+
+function noteStart(event: DragEvent): void {
+  dragged = event.target instanceof Node ? event.target : null;
+}
+
+function noteOver({ eventPhase, defaultPrevented }: DragEvent): void {
+  isInvited = eventPhase === Event.CAPTURING_PHASE || defaultPrevented;
+}
 
 function noteDrop({ isTrusted, dataTransfer }: DragEvent): void {
-  if (isTrusted) lastDrop = dataTransfer?.effectAllowed === "move" ? "move" : "copy";
+  if (!isTrusted) return;
+  lastDrop = dataTransfer?.effectAllowed === "move" || !isInvited ? "move" : "copy";
+  // An element that leaves its place was meant to move, even if it is put back.
+  homeWatch ??= new MutationObserver((records) => {
+    if (records.some(({ removedNodes }) => [...removedNodes].some((it) => it === dragged))) lastDrop = "move";
+  });
+  if (dragged?.parentNode) homeWatch.observe(dragged.parentNode, { childList: true });
 }
 
 /** The HTML5 drop in this frame since the last call. */
 export function takeDrop(): Drop {
+  addEventListener("dragstart", noteStart, { capture: true });
+  addEventListener("dragover", noteOver, { capture: true });
+  document.documentElement.addEventListener("dragover", noteOver);
   addEventListener("drop", noteDrop, { capture: true });
+  homeWatch?.disconnect();
+  dragged = null;
   const drop = lastDrop;
   lastDrop = "none";
   return drop;
