@@ -193,3 +193,37 @@ test("fill replaces their text only on their word, and may add to it", async () 
     await agent.finalize();
   }
 });
+
+test("Cancel, Escape and a tab ask before they take the person's text, and a banner's Close does not", async () => {
+  const tabId = await draft(
+    rig.site.page(`<div role=dialog aria-label=Compose><textarea id=note aria-label=Note></textarea>
+    <button onclick="note.remove()">Cancel</button><button onclick="note.remove()">×</button></div>
+    <div role=tab onclick="note.remove()">Sent</div>
+    <div role=dialog aria-label=Cookies>We use some. <button onclick="parentNode.remove()">Close</button></div>
+    <script>onkeydown = ({ key }) => key === "Escape" && note.remove()</script>`),
+  );
+  for (const way of [click("Cancel"), click("×"), click("Sent"), { action: "press", key: "Escape" }]) {
+    const reply = await rig.agent.run(way, claim(tabId));
+    assert.match(reply.dialog?.message ?? reply.text, /person's unsaved/, JSON.stringify(way));
+    await rig.agent.must(answer("dismiss"));
+  }
+  await rig.agent.must(click("Close"));
+  assert.equal(await desk.read(tabId, "note.value"), "mine");
+});
+
+test("their text still counts in a preview and as a tag", async () => {
+  for (const [field, move] of [
+    ["<textarea id=note></textarea>", "note.hidden = true"],
+    ["<input id=note>", "note.value = ''"],
+  ]) {
+    const tabId = await rig.browser.openTab(rig.site.page(`<div><span id=shown></span>${field}</div>`));
+    await rig.agent.observe("outline", claim(tabId));
+    await desk.turnTo(tabId);
+    await desk.write(tabId, "note", "mine");
+    await desk.turnAway();
+    await desk.read(tabId, `shown.textContent = note.value; ${move}`);
+    const reply = await rig.agent.run({ action: "reload" }, claim(tabId));
+    assert.match(reply.dialog?.message ?? reply.text, /person's unsaved/, field);
+    await rig.agent.must(answer("dismiss"));
+  }
+});

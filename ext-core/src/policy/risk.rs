@@ -83,6 +83,17 @@ pub fn of_typing(control: &Control) -> Option<(Risk, &'static str)> {
     control.secret.then_some((Risk::SecretField, "enters a secret"))
 }
 
+/// Whether a control of this name takes away the form around it.
+pub fn is_dismissal(label: &str) -> bool {
+    const DISMISSING: &str = "cancel|close|discard|dismiss|back|reset|clear|x|abbrechen|schließen|verwerfen|zurück*|\
+        annuler|fermer|retour|cancelar|cerrar|fechar|descartar|annulla|chiudi|annuleren|sluiten|anuluj|zamknij|\
+        отмен*|закрыть|скасувати|iptal|kapat|batal|tutup|hủy|đóng|إلغاء|إغلاق|रद्द";
+    const DISMISSING_UNSPACED: &str = "キャンセル|閉じる|破棄|取消|关闭|關閉|취소|닫기|ยกเลิก";
+    let words = words(label);
+    // A cross has no words.
+    words.is_empty() || has_word(&words, DISMISSING) || has_part(label, DISMISSING_UNSPACED)
+}
+
 fn names_search(label: &str) -> bool {
     const SEARCH: &str = "search|filter|find|such*|recherche*|buscar|pesquis*|cerca|zoek*|szukaj|поиск";
     has_word(&words(label), SEARCH) || has_part(label, "検索|搜索|搜尋|검색")

@@ -7,9 +7,13 @@ const SEARCH = 'search *, [role="search"] *, [role="searchbox"]';
 /** A form's navigation begins in the task after its data is gathered. */
 const SUBMITTING_MS = 1000;
 const WORDS_COMPARED = 50;
+/** How far from its input a tag field draws its tags. */
+const TAG_LEVELS = 3;
 
 /** What a field held when a server took it. */
 const sent = new WeakMap<HTMLElement, string>();
+/** What a field last held as they typed. */
+const typed = new WeakMap<HTMLElement, string>();
 const fields = new Set<HTMLElement>();
 let submitted: { form: EventTarget | undefined; at: number } | undefined;
 
@@ -36,6 +40,8 @@ export function focusedField(): HTMLElement | undefined {
 export function noteTyping(field: HTMLElement): void {
   for (const other of fields) if (!other.isConnected) fields.delete(other);
   fields.add(field);
+  const text = textOf(field);
+  if (text) typed.set(field, text);
 }
 
 /** For a document that was used before this script came. Only traces tell typed text from the page's own. */
@@ -64,24 +70,45 @@ function textOf(field: HTMLElement): string {
   return (drawn?.textContent ?? (isTextControl(field) ? field.value : field.textContent)).trim();
 }
 
-function holdsText(field: HTMLElement): boolean {
+function wordsOf(text: string): string[] {
+  const words = text.match(/[\p{L}\p{N}]+/gu) ?? [text];
+  return [...words.slice(0, WORDS_COMPARED), ...words.slice(-WORDS_COMPARED)];
+}
+
+function shows(around: HTMLElement | null, text: string): boolean {
+  const shown = around?.innerText ?? "";
+  return text !== "" && wordsOf(text).every((word) => shown.includes(word));
+}
+
+/** The field's text as far as the person still sees it: in the field, in a preview, or as a tag. */
+function shownText(field: HTMLElement): string {
   const text = textOf(field);
-  return text !== "" && text !== sent.get(field) && field.checkVisibility() && !field.matches(SEARCH);
+  if (!field.isConnected) return "";
+  if (!field.checkVisibility()) return shows(document.body, text) ? text : "";
+  if (text || !(field instanceof HTMLInputElement)) return text;
+  let around: HTMLElement = field;
+  for (let level = 0; level < TAG_LEVELS && around.parentElement !== document.body; level++)
+    around = around.parentElement ?? around;
+  const last = typed.get(field) ?? "";
+  return shows(around, last) ? last : "";
+}
+
+function holdsText(field: HTMLElement): boolean {
+  const text = shownText(field);
+  return text !== "" && text !== sent.get(field) && !field.matches(SEARCH);
 }
 
 export function noteBody({ detail: body }: CustomEvent<unknown>): void {
   for (const field of typeof body === "string" ? fields : []) {
-    const text = textOf(field);
-    const words = text.match(/[\p{L}\p{N}]+/gu) ?? [text];
-    const ends = [...words.slice(0, WORDS_COMPARED), ...words.slice(-WORDS_COMPARED)];
-    if (ends.every((word) => String(body).includes(word))) sent.set(field, text);
+    const text = textOf(field) || (typed.get(field) ?? "");
+    if (wordsOf(text).every((word) => String(body).includes(word))) sent.set(field, text);
   }
 }
 
 /** Whether the field that has the focus holds such text. With `givesUp`, it no longer counts as theirs. */
 export function isInDraft(givesUp: boolean): boolean {
   const field = focusedField();
-  const isTheirs = field !== undefined && fields.has(field) && holdsText(field);
+  const isTheirs = field !== undefined && fields.has(field) && textOf(field) !== "" && holdsText(field);
   if (field && givesUp) fields.delete(field);
   return isTheirs;
 }

@@ -61,6 +61,8 @@ impl Cx {
         super::pending::commit_before(self, operation, step).await?;
         if operation.name == super::pointer::CLICK.name {
             super::routed::make_way(self, step).await?;
+        } else if operation.name == super::keyboard::PRESS.name {
+            super::routed::make_way_for_key(self, step).await?;
         }
         (operation.run)(self, step).await
     }

@@ -1,11 +1,14 @@
 //! An app's router leaves a view without a navigation. The view then drops its autosave, and what was typed in it.
 
+use std::rc::Rc;
+
 use super::navigation::ask_to_leave;
 use crate::engine::Cx;
 use crate::engine::saves::Saves;
-use crate::engine::tab::Unsaved;
+use crate::engine::tab::{Look, Tab, Unsaved};
 use crate::engine::target::Want;
-use crate::page::{Node, Role};
+use crate::page::{Node, Role, States, Tree};
+use crate::policy::risk::is_dismissal;
 use crate::protocol::Result;
 use crate::protocol::step::Step;
 
@@ -26,10 +29,47 @@ pub async fn make_way(cx: &Cx, step: &Step) -> Result<()> {
     if is_saving && is_in(|node| matches!(node.role, Role::Link | Role::Tab | Role::Navigation)) {
         cx.wait_for_requests(&tab).await;
     }
-    if was_typed_in && is_in(leads_to_view) && cx.engine.unsaved_work(&tab).await == Some(Unsaved::Persons) {
-        ask_to_leave(cx, &tab, step).await?;
+    let dismisses = |tree: &Tree| tree.get(located.node).is_some_and(|node| dismisses_text(tree, node));
+    let leaves =
+        is_in(|node| node.role == Role::Tab || leads_to_view(node)) || tab.read(|tree, _| dismisses(tree));
+    if was_typed_in && leaves { spare_draft(cx, &tab, step).await } else { Ok(()) }
+}
+
+/// To be awaited before a key. Escape shuts a dialog.
+pub async fn make_way_for_key(cx: &Cx, step: &Step) -> Result<()> {
+    let is_escape = |key: &str| ["escape", "esc"].contains(&key.to_lowercase().as_str());
+    let Ok(tab) = cx.chosen_tab() else { return Ok(()) };
+    if !step.key.as_deref().is_some_and(is_escape) || !tab.share.borrow().was_typed_in {
+        return Ok(());
     }
-    Ok(())
+    cx.page(Look::Quick).await?;
+    let shuts =
+        tab.read(|tree, _| tree.iter().any(|node| node.role == Role::Dialog && holds_text(tree, node)));
+    if shuts { spare_draft(cx, &tab, step).await } else { Ok(()) }
+}
+
+async fn spare_draft(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
+    match cx.engine.unsaved_work(tab).await {
+        Some(Unsaved::Persons) => ask_to_leave(cx, tab, step).await,
+        _ => Ok(()),
+    }
+}
+
+fn dismisses_text(tree: &Tree, control: &Node) -> bool {
+    let is_frame = |node: &&Node| matches!(node.role, Role::Dialog | Role::AlertDialog | Role::Form);
+    let around = tree.ancestors(control).find(is_frame).or_else(|| tree.ancestors(control).next());
+    let label = tree.label(control);
+    let name = control.attribute("icon").filter(|_| label.is_empty()).unwrap_or(&label);
+    control.role == Role::Button
+        && is_dismissal(name)
+        && around.is_some_and(|around| holds_text(tree, around))
+}
+
+fn holds_text(tree: &Tree, around: &Node) -> bool {
+    let is_filled = |node: &Node| {
+        node.value.as_deref().is_some_and(|value| !value.is_empty()) || !node.children.is_empty()
+    };
+    tree.subtree(around).any(|node| node.states.contains(States::EDITABLE) && is_filled(node))
 }
 
 fn leads_to_view(node: &Node) -> bool {
