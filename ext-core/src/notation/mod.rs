@@ -5,6 +5,7 @@ pub mod moment;
 pub mod number;
 pub mod pattern;
 #[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 use moment::{Moment, Order};
@@ -194,7 +195,8 @@ impl Wanted {
                     || (held.contains("yy") && digits(held).is_empty() && Pattern::in_hint(held).is_some())
             }
             Meaning::Text => code::is_formatted(&self.text, held),
-            Meaning::Number(wanted) => match Written::parse(held) {
+            // In `12345-____` the dash is the mask's, and no sign.
+            Meaning::Number(wanted) => match Written::parse(held).filter(|_| !held.contains("-_")) {
                 Some(number) => wanted.is_held_as(&number, notation),
                 None => {
                     let is_date = || !moment::readings(held, &notation.months).is_empty();

@@ -14,7 +14,9 @@ pub fn page(xml: &str) -> Tree {
     let mut tree = Tree::default();
     for source in document.root_element().descendants() {
         let mut node = if source.is_text() {
-            Node { role: Role::Text, name: source.text().unwrap().to_owned(), ..Node::default() }
+            let is_code = source.ancestors().any(|outer| outer.has_tag_name("pre"));
+            let states = if is_code { States::PREFORMATTED } else { States::empty() };
+            Node { role: Role::Text, name: source.text().unwrap().to_owned(), states, ..Node::default() }
         } else {
             element(source)
         };

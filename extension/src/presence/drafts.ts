@@ -76,6 +76,7 @@ function wordsOf(text: string): string[] {
 }
 
 function shows(around: HTMLElement | null, text: string): boolean {
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden words must not count
   const shown = around?.innerText ?? "";
   return text !== "" && wordsOf(text).every((word) => shown.includes(word));
 }

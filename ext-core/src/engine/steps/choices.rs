@@ -145,7 +145,7 @@ pub fn split<'w>(offers: &[Offer], wanted: &'w str) -> Vec<&'w str> {
         let ends: Vec<usize> = ends.take(1 + MAX_COMMAS).collect();
         let known = ends.iter().rev().find(|end| !pick(offers, rest[..**end].trim()).is_nothing());
         let end = known.or(ends.first()).copied().unwrap_or(rest.len());
-        choices.extend(Some(rest[..end].trim()).filter(|it| !it.is_empty()));
+        choices.extend(Some(rest[..end].trim().trim_end_matches(separator)).filter(|it| !it.is_empty()));
         rest = rest.get(end + 1..).unwrap_or_default();
     }
     choices

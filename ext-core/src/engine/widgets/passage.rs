@@ -95,8 +95,15 @@ fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Passage,
             (_, Some(tail)) => {
                 (passage.end, new) = (passage.end - tail.len(), &new[..new.len() - tail.len()])
             }
-            _ => return (passage, new),
+            _ => break,
         }
+    }
+    // Where words only go, the one beside them stays.
+    let old = &text[passage.clone()];
+    match (old.strip_prefix(new), old.strip_suffix(new)) {
+        (Some(gone), _) if gone.starts_with(is_edge) => (passage.start + new.len()..passage.end, ""),
+        (_, Some(gone)) if gone.ends_with(is_edge) => (passage.start..passage.end - new.len(), ""),
+        _ => (passage, new),
     }
 }
 
@@ -188,6 +195,7 @@ mod tests {
         assert_eq!(narrow("costs 40 EUR.", "costs 55 EUR."), ("40", "55"));
         assert_eq!(narrow("the docs", "the docs page"), ("docs", "docs page"));
         assert_eq!(narrow("a very big", "a big"), ("very ", ""));
+        assert_eq!(narrow("a big one", "a big"), (" one", ""));
     }
 
     #[test]
@@ -195,7 +203,7 @@ mod tests {
         let text = "so pay 40 by Friday now\nor else";
         let found = changes(text, &(3..text.len()), "send us 40 by Friday today\nor not");
         let found: Vec<_> = found.into_iter().map(|(passage, new)| (&text[passage], new)).collect();
-        assert_eq!(found, [("pay ", "send us "), ("now", "today"), ("else", "not")]);
+        assert_eq!(found, [("pay", "send us"), ("now", "today"), ("else", "not")]);
     }
 
     #[test]

@@ -53,7 +53,8 @@ pub async fn fill_by_text(edit: &mut Edit<'_>, value: &str) -> Result<()> {
             }
             edit.press(key).await?;
             edit.rest().await?;
-            if edit.now.value == last && (!edit.settle_and_look().await? || edit.now.value == last) {
+            let is_there = edit.now.value != last || edit.settle_and_look().await?;
+            if !is_there || edit.now.value == last {
                 break;
             }
         }

@@ -39,7 +39,7 @@ fn hides_base64_wherever_the_secret_lies_in_it() {
 fn hides_what_a_cut_or_each_key_leaves() {
     assert_eq!(hidden("Password-1234", "is Passw… or …d-1234.", Source::Reply), "is #… or …#.");
     assert_eq!(hidden("Password-1234", "Password", Source::Page), "Password");
-    assert_eq!(hidden("hunter2", "hun hunte hunters", Source::Log), "# # hunters");
+    assert_eq!(hidden("hunter2", "hun hunte hunted hunters", Source::Log), "# # hunted #s");
 }
 
 #[test]
