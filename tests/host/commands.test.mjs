@@ -67,7 +67,7 @@ test("a failed line fails the script; later lines only read, and with -e do not 
   const [strict, lenient] = [await sh(["-e", "-c", input]), await sh([], { input })];
   assert.deepEqual([strict.status, lenient.status, rig.site.reports("added")], [1, 1, []]);
   assert.deepEqual(
-    [strict, lenient].map(({ stdout }) => /\[x\] add_btn/.test(stdout)),
+    [strict, lenient].map(({ stdout }) => /^add_btn$/m.test(stdout)),
     [false, true],
     lenient.stdout,
   );

@@ -200,7 +200,7 @@ test("Cancel, Escape and a tab ask before they take the person's text, and a ban
     <button onclick="note.remove()">Cancel</button><button onclick="note.remove()">×</button></div>
     <div role=tab onclick="note.remove()">Sent</div>
     <div role=dialog aria-label=Cookies>We use some. <button onclick="parentNode.remove()">Close</button></div>
-    <script>onkeydown = ({ key }) => key === "Escape" && note.remove()</script>`),
+    <script>onkeydown = ({ key }) => void (key === "Escape" && note.remove())</script>`),
   );
   for (const way of [click("Cancel"), click("×"), click("Sent"), { action: "press", key: "Escape" }]) {
     const reply = await rig.agent.run(way, claim(tabId));
@@ -217,7 +217,7 @@ test("their text still counts in a preview and as a tag", async () => {
     ["<input id=note>", "note.value = ''"],
   ]) {
     const tabId = await rig.browser.openTab(rig.site.page(`<div><span id=shown></span>${field}</div>`));
-    await rig.agent.observe("outline", claim(tabId));
+    await rig.agent.must({ action: "hover", target: { selector: "#note" } }, claim(tabId));
     await desk.turnTo(tabId);
     await desk.write(tabId, "note", "mine");
     await desk.turnAway();

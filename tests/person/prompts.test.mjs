@@ -135,6 +135,10 @@ test("several downloads all arrive, and so do later ones, up to a limit", async 
   }
   await desk.hear(await rig.agent.must(click("Flood")), /more than 10 downloads/);
   await until(async () => (await saved("d")).length === 10);
+  assert.deepEqual(
+    (await saved("d")).sort(),
+    Array.from({ length: 10 }, (_, at) => `d${at}.txt`),
+  );
   const { result } = await rig.agent.observe("downloads", { maxChars: 20_000 });
   assert.equal(result.events.length, 19);
 });

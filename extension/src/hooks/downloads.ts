@@ -12,7 +12,7 @@ const REVOKING_MS = 60_000;
 
 interface Downloads {
   noteInput(): void;
-  /** Starts, or gives up, the download that has waited longest. */
+  /** Starts the download that has waited longest, or gives up the newest. */
   next(starts: boolean): void;
 }
 
@@ -43,7 +43,7 @@ export function watchDownloads(agent: Agent): Downloads {
       hasDownloaded = false;
     },
     next(starts) {
-      const link = waiting.shift();
+      const link = starts ? waiting.shift() : waiting.pop();
       if (!link || !starts) return;
       isReleasing = true;
       Object.assign(document.createElement("a"), link).click();

@@ -85,10 +85,10 @@ impl Recording<'_> {
                 (began_at, process) = (at, event["pid"].clone());
             }
             trace_file::hide_secrets(&mut event);
-            event.get_mut("args").map(|args| secrets.hide_in_json(args, Source::Page));
+            event.get_mut("args").map(|args| secrets.hide_in_json(args, Source::Log));
             // The page names its own marks and measures.
             if event["cat"] == "blink.user_timing" {
-                event.get_mut("name").map(|name| secrets.hide_in_json(name, Source::Page));
+                event.get_mut("name").map(|name| secrets.hide_in_json(name, Source::Log));
             }
             timeline.add(&event);
             output.write_all(b",\n")?;

@@ -85,7 +85,7 @@ impl Body {
             }
         };
         let content = match content {
-            Content::Text(text) => Content::Text(secrets.hide(&text, Source::Page).into_owned()),
+            Content::Text(text) => Content::Text(secrets.hide(&text, Source::Log).into_owned()),
             Content::Base64(encoded) if is_media || secrets.is_empty() => Content::Base64(encoded),
             Content::Base64(encoded) => {
                 let bytes = BASE64_STANDARD.decode(encoded).unwrap_or_default();

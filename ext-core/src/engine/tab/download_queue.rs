@@ -10,9 +10,12 @@ use super::Tab;
 
 /// The prompt is there to keep a page from flooding the disk.
 const DOWNLOADS_PER_INPUT: u32 = 10;
-/// One that has not begun by then has used up its allowance all the same.
-const BEGINNING_MS: f64 = 1500.0;
-const KEY_MS: f64 = 1000.0;
+/// One that has not begun by then has used up its allowance all the same. On a busy machine, less would let two
+/// share one allowance.
+const BEGINNING_MS: f64 = 5000.0;
+const KEY_MS: f64 = 5000.0;
+/// Blink silently drops a frame's eleventh download within a second (`LocalFrame::ShouldThrottleDownload`).
+const PACE_MS: f64 = 200.0;
 
 #[derive(Default)]
 pub struct DownloadQueue {
@@ -70,6 +73,7 @@ impl Tab {
             }
             let begun = tab.state.borrow().downloads.begun;
             if number > 1 || begun > 0 {
+                tab.browser.sleep(PACE_MS).await;
                 let key = json!({"type": "rawKeyDown", "key": "Fn"});
                 tab.within(KEY_MS, tab.command(None, "Input.dispatchKeyEvent", key)).await;
             }

@@ -10,6 +10,8 @@ use super::{Source, escapes};
 const LEAST_CHARS: usize = 3;
 /// A shorter secret is hidden only where it stands alone, and not within a longer word or number.
 const DISTINCT_CHARS: usize = 6;
+/// Four letters of a secret, which chance puts once in a thousand megabytes of base64.
+const DISTINCT_BASE64_CHARS: usize = 5;
 /// The bounds of a beginning that counts as the secret, which also bound the work for a near miss.
 const TELLING_CHARS: Range<usize> = 10..64;
 /// A run of backslashes can be read in very many ways.
@@ -76,7 +78,8 @@ impl Pattern {
             }
             _ if count == whole => stands_alone(),
             _ if is_cut(after) => true,
-            _ if source != Source::Log || self.kind == Kind::Base64 => false,
+            _ if source != Source::Log => false,
+            _ if self.kind == Kind::Base64 => count >= DISTINCT_BASE64_CHARS,
             _ => stands_alone() || self.begins_distinctly(count),
         };
         let (start, end) = (before.len(), before.len() + rest.len() - after.len());
