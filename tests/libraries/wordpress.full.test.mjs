@@ -14,8 +14,8 @@ const page = usePage({ folders: { ...FOLDERS, wp: INCLUDES } });
 
 /** The script's address, after those of all that it needs. */
 function scriptsOf(name, list) {
-  // Debian's copy is a link into another package.
-  if (name === "lodash") return ["/lib/lodash/lodash.js"];
+  // Debian's copy is a link into another package, so the page loads npm's.
+  if (name === "lodash") return [];
   if (!name.startsWith("wp-") || name === "wp-polyfill") return [`/wp/js/dist/vendor/${name}.js`];
   const [, needs] = list.match(
     new RegExp(`'${name.slice(3)}\\.js' => array\\('dependencies' => array\\(([^)]*)`),
@@ -29,13 +29,14 @@ test("the block editor is filled, read and edited as one document", async () => 
   const scripts = new Set(
     ["react", "wp-block-library", "wp-format-library"].flatMap((it) => scriptsOf(it, list)),
   );
-  await page.open(`<div id=root style="padding:80px"></div>${[...scripts].map((it) => `<script src=${it}></script>`).join("")}<script>
+  await page.open(`<div id=root style="padding:80px"></div>
+    <script src=/lib/lodash/lodash.js></script><script>lodash = _.noConflict()</script>${[...scripts].map((it) => `<script src=${it}></script>`).join("")}<script>
     const { element: { createElement: h, useState }, blockEditor: editor } = wp;
     wp.blockLibrary.registerCoreBlocks();
     function App() {
       const [value, onChange] = useState([]);
       window.model = () => wp.blocks.serialize(value).replace(/<!--.*?-->|\\n/g, "");
-      const canvas = h(editor.BlockTools, null, h(editor.WritingFlow, null, h(editor.BlockList)));
+      const canvas = h(editor.CopyHandler, null, h(editor.BlockEditorKeyboardShortcuts.Register), h(editor.BlockTools, null, h(editor.WritingFlow, null, h(editor.BlockList))));
       return h(wp.keyboardShortcuts.ShortcutProvider, null, h(editor.BlockEditorProvider, { value, onChange, onInput: onChange }, canvas));
     }
     wp.element.render(h(App), root)</script>`);
@@ -53,4 +54,13 @@ test("the block editor is filled, read and edited as one document", async () => 
     "model()",
     "<h2>Plan</h2><p>Bring <strong>boots</strong></p><ul><li>one</li><li>two</li></ul>",
   );
+  for (const [value, model] of [
+    ["a\n\nb", "<p>a</p><p>b</p>"],
+    ["line", "<p>line</p>"],
+    ["c\n\nd", "<p>c</p><p>d</p>"],
+    ["", "<p></p>"],
+  ]) {
+    await page.must(fill(CANVAS, value));
+    await page.has("model()", model);
+  }
 });

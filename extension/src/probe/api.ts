@@ -29,7 +29,7 @@ export { findAgain, remember } from "./act/successors";
 export { toggleState } from "./act/toggles";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";
-export { paste, replaceInModel, selectSpan, setValue, tryValue } from "./fields/editing";
+export { paste, replaceInModel, selectBlocks, selectSpan, setValue, tryValue } from "./fields/editing";
 export { fieldOf, isWholeEditor, readAsText, readField, readRuns, readSelection } from "./fields/field";
 export { fieldAtParting, focusOn, leaveField, returnToField, traceField } from "./fields/focus";
 export { hintsOf } from "./fields/hints";

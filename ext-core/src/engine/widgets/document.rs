@@ -107,9 +107,10 @@ pub async fn overwrite(edit: &mut Edit<'_>, text: &str, way: Way<'_>) -> Result<
         _ if is_empty && edit.now.selection.is_some() => {}
         // Only the real key selects pictures and the like too.
         Kind::Rich | Kind::Drawn if !edit.now.is_block => {
-            for _ in 0..if edit.now.is_canvas { 2 } else { 1 } {
-                edit.press("Mod+A").await?;
-                edit.tab.probe::<()>(edit.node.document, "nextFrame", json!([])).await?;
+            edit.press("Mod+A").await?;
+            edit.tab.probe::<()>(edit.node.document, "nextFrame", json!([])).await?;
+            if edit.now.is_canvas {
+                edit.ask::<()>("selectBlocks", json!([edit.tab.is_mac()])).await?;
             }
         }
         _ => edit.select(None).await?,

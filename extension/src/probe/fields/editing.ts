@@ -31,6 +31,20 @@ export async function selectSpan(local: number, span: Span | null): Promise<void
   }
 }
 
+/**
+ * The second "select all", which widens a canvas's selection to all its blocks. A real key would undo that as it is
+ * let go: Chromium then puts a caret into the focused region.
+ */
+export async function selectBlocks(local: number, isMac: boolean): Promise<void> {
+  const key = { key: "a", code: "KeyA", keyCode: 65, ctrlKey: !isMac, metaKey: isMac };
+  const field = currentField(local);
+  if (!field || !hasFocus(field)) return;
+  document.activeElement?.dispatchEvent(
+    new KeyboardEvent("keydown", { ...key, bubbles: true, cancelable: true }),
+  );
+  await nextFrame();
+}
+
 /** Returns whether the page took the paste upon itself. */
 function offer(field: Element, text: string, markup?: string): boolean {
   const clipboardData = new DataTransfer();

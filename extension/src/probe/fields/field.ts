@@ -249,6 +249,9 @@ export function hasFocus(element: Element): boolean {
   const active = focusedElement();
   // The body is the active element also when nothing has the focus.
   const isNone = active === document.body && document.designMode !== "on" && !active.matches(":focus");
+  // While several blocks are selected, WordPress gives the focus to the element around its canvas.
+  const isAround = active instanceof HTMLElement && active.isContentEditable && active.contains(element);
+  if (isAround && !isNone && element.matches(BLOCK_CANVAS)) return true;
   return active !== null && holds(element, active) && !(isNone && (active as HTMLElement).isContentEditable);
 }
 
