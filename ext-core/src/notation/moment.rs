@@ -1,5 +1,7 @@
 //! Dates and times of day, in the ways that people write them.
 
+use std::sync::LazyLock;
+
 use regex_lite::Regex;
 
 use super::Misfit;
@@ -96,9 +98,10 @@ pub fn readings(text: &str, months: &[String]) -> Vec<(Moment, Option<Order>)> {
 
 /// `None` for a time that no clock shows.
 pub(super) fn split_time(text: &str) -> Option<(&str, Option<Time>)> {
-    let clock =
-        Regex::new(r"(?i)(?:^|[ T,]+)(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.? ?m\.?)?$").ok()?;
-    let Some(found) = clock.captures(text).filter(|it| it.get(2).or(it.get(4)).is_some()) else {
+    static CLOCK: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?i)(?:^|[ T,]+)(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.? ?m\.?)?$").ok()
+    });
+    let Some(found) = CLOCK.as_ref()?.captures(text).filter(|it| it.get(2).or(it.get(4)).is_some()) else {
         return Some((text, None));
     };
     let number = |at| found.get(at).map_or(Some(0), |it| it.as_str().parse::<i8>().ok());

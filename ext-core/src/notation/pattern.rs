@@ -1,5 +1,7 @@
 //! The pattern in which a field writes a date or a time.
 
+use std::sync::LazyLock;
+
 use regex_lite::Regex;
 
 use super::moment::{self, MONTHS, Moment, Order, SHORT_YEARS};
@@ -28,9 +30,10 @@ impl Pattern {
     /// From words such as `MM/DD/YYYY`, `TT.MM.JJJJ`, `Expiry (MM / YY)` or `hh:mm AM`.
     pub fn in_hint(hint: &str) -> Option<Self> {
         let hint: String = hint.chars().take(MAX_HINT_CHARS).flat_map(char::to_lowercase).collect();
-        let clock =
-            Regex::new(r"\b(?:hh?:(?:mm|ii)|--:--)(:ss|:--)?( ?(?:[ap]m|aa?|tt|--)(?:$|\W))?").ok()?;
-        let found = clock.captures(&hint);
+        static CLOCK: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(r"\b(?:hh?:(?:mm|ii)|--:--)(:ss|:--)?( ?(?:[ap]m|aa?|tt|--)(?:$|\W))?").ok()
+        });
+        let found = CLOCK.as_ref()?.captures(&hint);
         let time = found.as_ref().map(|it| clock_format(it.get(1).is_some(), it.get(2).is_some()));
         let before = found.and_then(|it| hint.get(..it.get(0)?.start())).unwrap_or(&hint);
         let parts = Vec::from_iter(date_in(before).into_iter().chain(time));
@@ -123,10 +126,13 @@ fn clock_format(has_seconds: bool, is_of_twelve: bool) -> String {
 
 /// Each language has its own letters for day, month and year, and repeats them.
 fn date_in(hint: &str) -> Option<String> {
-    let unit = "(d{1,2}|tt|j{2,4}|g{2,4}|pp|дд|zz|m{1,4}|мм|kk|ll|y{1,4}|a{2,4}|å{2,4}|г{2,4}|r{2,4}|vvvv)";
-    let between = "( ?[-/.] ?|,? )";
-    let date = Regex::new(&format!(r"(?:^|\W){unit}{between}{unit}(?:{between}{unit})?(?:$|\W|t$)")).ok()?;
-    let found = date.captures(hint)?;
+    static DATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let unit =
+            "(d{1,2}|tt|j{2,4}|g{2,4}|pp|дд|zz|m{1,4}|мм|kk|ll|y{1,4}|a{2,4}|å{2,4}|г{2,4}|r{2,4}|vvvv)";
+        let between = "( ?[-/.] ?|,? )";
+        Regex::new(&format!(r"(?:^|\W){unit}{between}{unit}(?:{between}{unit})?(?:$|\W|t$)")).ok()
+    });
+    let found = DATE.as_ref()?.captures(hint)?;
     let pieces: Vec<&str> = found.iter().skip(1).flatten().map(|it| it.as_str()).collect();
     // "jj" is the day in French and the year in German.
     let has_day = pieces.iter().any(|it| it.starts_with(['d', 't']));

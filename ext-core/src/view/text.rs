@@ -16,6 +16,15 @@ pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
     format!("{}…", kept.trim_end()).into()
 }
 
+/// The bytes that two texts share at their start, and then at their end.
+pub fn shared_ends(old: &str, new: &str) -> (usize, usize) {
+    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
+        pairs.take_while(|(old, new)| old == new).map(|(letter, _)| letter.len_utf8()).sum()
+    }
+    let start = shared(old.chars().zip(new.chars()));
+    (start, shared(old[start..].chars().rev().zip(new[start..].chars().rev())))
+}
+
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

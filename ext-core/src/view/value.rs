@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::text::{clip, quote};
+use super::text::{clip, quote, shared_ends};
 use crate::page::{Node, States, grouped};
 
 const FIELD_CHARS: usize = 120;
@@ -104,15 +104,6 @@ fn in_context(text: &str, place: Range<usize>) -> String {
     let dots = |cut: Option<usize>| if cut.is_some() { "…" } else { "" };
     [dots(from), &before[from.unwrap_or(0)..], &text[place], &after[..to.unwrap_or(after.len())], dots(to)]
         .concat()
-}
-
-/// The bytes that two texts share at their start, and then at their end.
-fn shared_ends(old: &str, new: &str) -> (usize, usize) {
-    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
-        pairs.take_while(|(old, new)| old == new).map(|(letter, _)| letter.len_utf8()).sum()
-    }
-    let start = shared(old.chars().zip(new.chars()));
-    (start, shared(old[start..].chars().rev().zip(new[start..].chars().rev())))
 }
 
 /// Where each word of `text[within]` starts, and where the last one ends. A wide letter is a word.

@@ -171,6 +171,10 @@ impl Chord {
         self.last.key == "Enter"
     }
 
+    pub fn is_escape(&self) -> bool {
+        self.held.is_empty() && self.last.key == "Escape"
+    }
+
     pub fn is_space(&self) -> bool {
         self.last.key == " "
     }

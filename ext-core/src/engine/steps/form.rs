@@ -85,7 +85,7 @@ async fn fill_form(cx: &Cx, step: &Step) -> Result<Output> {
     for (earlier, now) in filled.iter().zip(held) {
         let mut error = match now {
             Some(now) if Wanted::new(&earlier.value).is_held(&now.value, &Notation::default()) => continue,
-            Some(now) => mismatch(&tab, now.node, Some(&now)),
+            Some(now) => mismatch(&tab, now.node, &now),
             None => unread(&earlier.words),
         };
         error.message +=

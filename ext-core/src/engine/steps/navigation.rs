@@ -8,7 +8,7 @@ use url::Url;
 use super::{Effect, Operation, needs_nothing, required};
 use crate::engine::reply::Output;
 use crate::engine::settle::Mark;
-use crate::engine::tab::{Dialog, Leaving, Readiness};
+use crate::engine::tab::{Dialog, Leaving, Readiness, Unsaved};
 use crate::engine::{Cx, Tab};
 use crate::policy::{Tier, redact};
 use crate::protocol::step::{Arg, Step, WaitUntil};
@@ -169,7 +169,11 @@ async fn wait_for_saves(cx: &Cx, tab: &Rc<Tab>) {
 /// Fails, with a dialog held open, if the page says that it has unsaved work.
 pub(super) async fn ask_to_leave(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
     tab.obstruction().map_or(Ok(()), Err)?;
-    if let Some(unsaved) = cx.engine.unsaved_work(tab).await {
+    hold_for(cx.engine.unsaved_work(tab).await, tab, step)
+}
+
+pub(super) fn hold_for(unsaved: Option<Unsaved>, tab: &Rc<Tab>, step: &Step) -> Result<()> {
+    if let Some(unsaved) = unsaved.filter(|_| tab.obstruction().is_none()) {
         tab.hold_dialog(Dialog::before_leaving(Leaving::Step(Box::new(step.clone())), unsaved));
     }
     tab.obstruction().map_or(Ok(()), Err)

@@ -85,7 +85,7 @@ fn drawn_instead(tree: &Tree, found: &Labelled) -> Option<Labelled> {
     Some(by_text(tree, &tree.subtree(popup).filter(is_seen).collect::<Vec<_>>())).filter(|it| !it.is_empty())
 }
 
-fn is_small_part(node: &Node) -> bool {
+pub fn is_small_part(node: &Node) -> bool {
     !["body", "main", "form"].contains(&node.tag.as_str())
 }
 

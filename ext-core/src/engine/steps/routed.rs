@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::navigation::ask_to_leave;
+use super::navigation::hold_for;
 use crate::engine::Cx;
+use crate::engine::input::keys::Chord;
 use crate::engine::saves::Saves;
 use crate::engine::tab::{Look, Tab, Unsaved};
 use crate::engine::target::Want;
@@ -31,13 +32,13 @@ pub async fn make_way(cx: &Cx, step: &Step) -> Result<()> {
     }
     let dismisses = |tree: &Tree| tree.get(located.node).is_some_and(|node| dismisses_text(tree, node));
     let leaves =
-        is_in(|node| node.role == Role::Tab || leads_to_view(node)) || tab.read(|tree, _| dismisses(tree));
-    if was_typed_in && leaves { spare_draft(cx, &tab, step).await } else { Ok(()) }
+        || is_in(|node| node.role == Role::Tab || leads_to_view(node)) || tab.read(|tree, _| dismisses(tree));
+    if was_typed_in && leaves() { spare_draft(cx, &tab, step).await } else { Ok(()) }
 }
 
 /// To be awaited before a key. Escape shuts a dialog.
 pub async fn make_way_for_key(cx: &Cx, step: &Step) -> Result<()> {
-    let is_escape = |key: &str| ["escape", "esc"].contains(&key.to_lowercase().as_str());
+    let is_escape = |key: &str| Chord::parse(key, false).is_ok_and(|chord| chord.is_escape());
     let Ok(tab) = cx.chosen_tab() else { return Ok(()) };
     if !step.key.as_deref().is_some_and(is_escape) || !tab.share.borrow().was_typed_in {
         return Ok(());
@@ -50,13 +51,13 @@ pub async fn make_way_for_key(cx: &Cx, step: &Step) -> Result<()> {
 
 async fn spare_draft(cx: &Cx, tab: &Rc<Tab>, step: &Step) -> Result<()> {
     match cx.engine.unsaved_work(tab).await {
-        Some(Unsaved::Persons) => ask_to_leave(cx, tab, step).await,
+        theirs @ Some(Unsaved::Persons) => hold_for(theirs, tab, step),
         _ => Ok(()),
     }
 }
 
 fn dismisses_text(tree: &Tree, control: &Node) -> bool {
-    let is_frame = |node: &&Node| matches!(node.role, Role::Dialog | Role::AlertDialog | Role::Form);
+    let is_frame = |node: &&Node| node.role.is_dialog() || node.role == Role::Form;
     let around = tree.ancestors(control).find(is_frame).or_else(|| tree.ancestors(control).next());
     let label = tree.label(control);
     let name = control.attribute("icon").filter(|_| label.is_empty()).unwrap_or(&label);

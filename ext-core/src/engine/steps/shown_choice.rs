@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::choices::{Offer, loosely};
-use super::options::is_option;
+use super::options::{is_option, is_small_part};
 use crate::page::{Node, NodeId, Role, States, Tree};
 use crate::view::text::one_line;
 
@@ -37,8 +37,7 @@ impl Shown {
             let is_other_list = |it: &Node| {
                 list.is_none_or(|list| it.id != list.id) && it.role == Role::Combobox && it.tag != "select"
             };
-            let is_page = ["body", "main", "form"].contains(&outer.tag.as_str());
-            !is_page
+            is_small_part(outer)
                 && tree.subtree(outer).nth(MAX_NODES_AROUND).is_none()
                 && !tree.subtree(outer).any(is_other_list)
         };

@@ -43,8 +43,8 @@ fn ways(edit: &Edit<'_>, text: &str) -> &'static [Way<'static>] {
 pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) -> Result<()> {
     let old = edit.before.value.clone();
     let expected = passage.as_ref().map_or(text.to_owned(), |it| passage::spliced(&old, it, text));
-    let mut outcome = Outcome::Refused;
-    for (turn, way) in ways(edit, text).iter().enumerate() {
+    let (ways, mut cause) = (ways(edit, text), String::new());
+    for (turn, way) in ways.iter().enumerate() {
         edit.refocus().await?;
         match &passage {
             _ if *way == Way::InModel => mend(edit, &expected).await?,
@@ -56,7 +56,7 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) 
         }
         // A tag field may be an editable region too.
         let tag = if edit.before.is_bare && !text.contains('\n') { text } else { "" };
-        outcome = edit.conclude(tag, |field| field.has_text(&expected)).await?;
+        let outcome = edit.conclude(tag, |field| field.has_text(&expected)).await?;
         let goes_on = match outcome {
             Outcome::Held => return Ok(()),
             Outcome::Lost => return Err(edit.lost()),
@@ -66,12 +66,12 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) 
             Outcome::Refused => edit.before.kind != Kind::Code || !edit.has_old_value() || text.is_empty(),
         };
         let must_go_back = edit.before.kind != Kind::Code && (passage.is_some() || edit.before.is_block);
-        let cause = cause(edit, outcome, &expected);
-        if !goes_on || turn + 1 == ways(edit, text).len() || (must_go_back && !go_back(edit).await?) {
-            return Err(fail(edit, &cause).await);
+        cause = self::cause(edit, outcome, &expected);
+        if !goes_on || turn + 1 == ways.len() || (must_go_back && !go_back(edit).await?) {
+            break;
         }
     }
-    Err(fail(edit, &edit.cause(outcome)).await)
+    Err(fail(edit, &cause).await)
 }
 
 pub async fn fail(edit: &mut Edit<'_>, cause: &str) -> crate::protocol::Error {

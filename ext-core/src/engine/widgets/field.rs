@@ -218,15 +218,9 @@ impl Field {
     }
 }
 
-pub fn mismatch(tab: &Tab, node: NodeId, held: Option<&Field>) -> Error {
-    let words = tab.words_for(node);
-    match held {
-        Some(field) => Code::ValueMismatch.error(format!(
-            "{words} holds {}: the page refused or changed what was entered.",
-            field.quoted()
-        )),
-        None => unread(&words),
-    }
+pub fn mismatch(tab: &Tab, node: NodeId, held: &Field) -> Error {
+    let (words, held) = (tab.words_for(node), held.quoted());
+    Code::ValueMismatch.error(format!("{words} holds {held}: the page refused or changed what was entered."))
 }
 
 pub fn unread(words: &str) -> Error {

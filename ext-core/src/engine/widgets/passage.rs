@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::field::Span;
 use crate::protocol::{Code, Result};
-use crate::view::text::{quote, utf16_len};
+use crate::view::text::{quote, shared_ends, utf16_len};
 
 const MAX_CANDIDATES: usize = 5;
 const CONTEXT_CHARS: usize = 24;
@@ -80,8 +80,8 @@ fn excerpt(text: &str, passage: &Passage) -> String {
     format!("line {}: {}", before.matches('\n').count() + 1, quote(&text[start..end], 120))
 }
 
-/// Without the words at both ends that `new` has too, so that they keep their formats. Some of the passage is
-/// always left, whose format the new words take.
+/// Without the words at both ends that `new` has too, so that they keep their formats. New words always replace
+/// some of the passage, whose format they take.
 fn narrowed<'n>(text: &str, mut passage: Passage, mut new: &'n str) -> (Passage, &'n str) {
     let is_edge = |letter: char| !letter.is_alphanumeric();
     loop {
@@ -146,11 +146,7 @@ fn words(text: &str) -> Vec<&str> {
 
 /// The passage of `text` that must go, and what must take its place, to make `wanted`.
 pub fn difference<'w>(text: &str, wanted: &'w str) -> (Passage, &'w str) {
-    let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-        pairs.take_while(|(one, other)| one == other).map(|(it, _)| it.len_utf8()).sum::<usize>()
-    };
-    let head = same(&mut text.chars().zip(wanted.chars()));
-    let tail = same(&mut text[head..].chars().rev().zip(wanted[head..].chars().rev()));
+    let (head, tail) = shared_ends(text, wanted);
     (head..text.len() - tail, &wanted[head..wanted.len() - tail])
 }
 

@@ -52,7 +52,7 @@ fn verdict(edit: &Edit<'_>, outcome: Outcome) -> Result<()> {
     match outcome {
         Outcome::Held => Ok(()),
         Outcome::Lost => Err(edit.lost()),
-        _ => Err(super::field::mismatch(&edit.tab, edit.node, Some(&edit.now)).uncertain()),
+        _ => Err(super::field::mismatch(&edit.tab, edit.node, &edit.now).uncertain()),
     }
 }
 

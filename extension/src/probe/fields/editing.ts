@@ -95,10 +95,11 @@ export async function paste(local: number, text: string, flavour: Flavour): Prom
   const [region = field] = kind === "rich" ? regionsOf(local) : [];
   if (!hasFocus(field) && !hasFocus(region) && !document.activeElement?.contains(field)) return false;
   const isPlain = kind !== "rich" || (flavour === "plain" && !altersPlainText(field));
-  const markup = typeof flavour === "object" ? flavour.markup : markupFor(field, text);
-  if (!offer(region, text, isPlain ? undefined : markup)) {
+  const markupOf = (): string => (typeof flavour === "object" ? flavour.markup : markupFor(field, text));
+  const markup = isPlain ? undefined : markupOf();
+  if (!offer(region, text, markup)) {
     if (kind === "text" && field instanceof HTMLTextAreaElement) pasteInTextArea(field, text);
-    else if (isPlain) return false;
+    else if (markup === undefined) return false;
     else insertMarkup(region, markup);
   }
   await nextFrame();
