@@ -60,6 +60,7 @@ lint: setup-test extension/node_modules pkg/node_modules
 	$(RUFF) format --no-cache --check
 	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --package tabwright --no-default-features -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
 
 lint-workflows: setup-tools

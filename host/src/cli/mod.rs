@@ -9,8 +9,8 @@ mod init;
 mod input;
 mod install;
 mod installed;
-#[cfg(feature = "semantic")]
 mod last_word;
+#[cfg(feature = "semantic")]
 mod models;
 mod options;
 mod schema;
