@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fill, step, type, usePage } from "../actions/page.mjs";
+import { until } from "../support/index.mjs";
 import { bundle, FOLDERS } from "./bundle.mjs";
 import { testRichEditor } from "./documents.mjs";
 
@@ -52,6 +53,37 @@ for (const [name, [entry, script]] of Object.entries(CODE_EDITORS)) {
     await page.has("model()", `${PYTHON}while pr:\n    go()`);
     await page.must(fill(EDITOR, ""));
     await page.has("model()", "");
+  });
+}
+
+test("outline, search and changes show a code editor's text, and say which part", async () => {
+  await open("code.mjs", `editors.codeMirror6(e, ${JSON.stringify(LONG)})`);
+  const { agent } = page.rig;
+  assert.match((await agent.observe("outline")).text, /line\(1\).*\(lines 1-\d+ of 400\)/);
+  assert.match((await agent.observe("search", { query: "line(390)" })).text, /"value":"[^"]*line\(390\)/);
+  const { changes } = await page.must(step("replaceText", EDITOR, { find: "line(390)", value: "other" }));
+  assert.match(changes.join(), /line 390: " *other" was " *line\(390\)"/);
+});
+
+for (const [where, declaration] of [
+  ["in a global variable", "var"],
+  ["to itself", "const"],
+]) {
+  test(`a terminal that its page keeps ${where} is read, and takes keys`, async () => {
+    await page.open(`<link rel=stylesheet href=/lib/@xterm/xterm/css/xterm.css><div id=e></div>
+      <script src=/lib/@xterm/xterm/lib/xterm.js></script><script>
+      ${declaration} terminal = new Terminal({ rows: 5 });
+      let keys = "";
+      terminal.open(e);
+      terminal.write("total 8\\r\\n  notes.txt\\r\\n$ ");
+      terminal.onData((key) => { keys += key; terminal.write(key) });
+    </script>`);
+    await page.must(type(EDITOR, "pwd"));
+    await page.has("keys", "pwd");
+    await until(async () => {
+      const { result } = await page.rig.agent.observe("extract", { target: EDITOR });
+      return result.text.includes("total 8\n  notes.txt\n$ pwd");
+    });
   });
 }
 

@@ -34,6 +34,18 @@ test("struck, inserted, raised and lowered text keep their meaning", async () =>
   for (const text of ["$4^99^", "$4 99", "H2O", "$80 $60"]) await page.holds("contains", undefined, text);
 });
 
+test("a formula keeps its exponents, indices, fractions and roots", async () => {
+  const cases = [
+    ["<msup><mn>10</mn><mn>3</mn></msup>", "10^3^"],
+    ["<msubsup><mi>x</mi><mn>1</mn><mn>2</mn></msubsup>", "x~1~^2^"],
+    ["<mfrac><mn>1</mn><mn>2</mn></mfrac>", "1/2"],
+    ["<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><msqrt><mn>2</mn></msqrt></mfrac>", "(a+1)/√(2)"],
+    ["<mn>2</mn><mfrac><mn>1</mn><mn>2</mn></mfrac>", "2 1/2"],
+  ];
+  await page.open(cases.map(([markup]) => `<p>Is <math>${markup}</math></p>`).join(""));
+  assert.equal(await page.extract(), cases.map(([, text]) => `Is ${text}`).join("\n\n"));
+});
+
 test("so they do in links, headings, rows and changes", async () => {
   await page.open(`<style>.done span { text-decoration: line-through }</style><h1><s>Old</s> New</h1>
     <a href="#k" onclick="log('kettle')">Kettle <s>$80</s> $60</a>

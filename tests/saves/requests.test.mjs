@@ -27,6 +27,22 @@ test("writes are listed once, failures first, without reads, analytics or secret
   assert.equal((await rig.agent.observe("outline")).requests, undefined);
 });
 
+test("a GraphQL mutation that fails with status 200 is told as a failure", async () => {
+  rig.site.route("/api", ({ body }, response) =>
+    response
+      .writeHead(200, { "content-type": "application/json", "cache-control": "no-store" })
+      .end(JSON.stringify(String(body).includes("bad") ? { errors: [{ message: "No" }] } : { data: {} })),
+  );
+  const mutate = (name) =>
+    `fetch('/api?${name}', { method: 'POST', body: JSON.stringify({ query: 'mutation { ${name} }' }) }).then((it) => it.json())`;
+  await open(button(`${mutate("good")}; ${mutate("bad")}`));
+  const { requests } = await rig.agent.must(click("Apply"));
+  assert.ok(requests.includes("POST /api?good 200"), requests);
+  // On a busy machine, its body is read only after the first reply.
+  const failure = "POST /api?bad 200 with errors";
+  assert.equal((requests.includes(failure) ? requests : await later("requests"))[0], failure);
+});
+
 test("a posted form is listed with its own status", async () => {
   const done = rig.site.page("<h1>Done</h1>");
   rig.site.route("/post", (_, response) => response.writeHead(303, { location: done }).end());

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::ledger::Request;
-use super::outcomes::Ending;
-use super::purpose::Purpose;
+use super::outcomes::{Ending, Outcomes};
+use super::purpose::{Purpose, has_graphql_errors, is_graphql};
 use super::routine::Likeness;
 use super::{Command, Saves};
 use crate::engine::tab::may_stay_unread;
@@ -62,7 +62,10 @@ impl Engine {
                     saves.on_finish(id, now);
                 }
             }
-            "Network.loadingFinished" => saves.on_finish(id, now),
+            "Network.loadingFinished" => {
+                saves.look_for_errors(cdp_session, id);
+                saves.on_finish(id, now);
+            }
             "Network.loadingFailed" => {
                 let ending = match event["canceled"] == true {
                     true => Ending::Cancelled,
@@ -131,7 +134,19 @@ impl Saves {
             purpose,
             likeness: Likeness::of([method, address, body]),
             is_beacon,
+            is_graphql: is_graphql(&url, body),
         })
+    }
+
+    fn look_for_errors(&self, cdp_session: Option<&str>, id: &str) {
+        let Some(first) = self.ledger(|ledger| ledger.take_unconfirmed(id)) else { return };
+        let body = self.tab.command(cdp_session, "Network.getResponseBody", json!({ "requestId": id }));
+        let (outcomes, tab) = (self.session.slots.get::<Outcomes>(), self.tab.id);
+        self.browser().spawn(async move {
+            if body.await.is_ok_and(|answer| has_graphql_errors(text(&answer["body"]))) {
+                outcomes.borrow_mut().correct(tab, first, Ending::WithErrors);
+            }
+        });
     }
 
     fn on_finish(&self, id: &str, now: f64) {

@@ -30,6 +30,7 @@ pub struct Request {
     pub likeness: Likeness,
     /// It outlives its page.
     pub is_beacon: bool,
+    pub is_graphql: bool,
 }
 
 pub struct Flight {
@@ -72,6 +73,8 @@ pub struct Ledger {
     /// How often a request has ended since the last input.
     rounds: FxHashMap<u64, u32>,
     ended: Vec<Outcome>,
+    /// By request id: the GraphQL writes whose bodies may yet say that they failed.
+    unconfirmed: FxHashMap<String, Outcome>,
 }
 
 impl Ledger {
@@ -130,6 +133,12 @@ impl Ledger {
         self.routine.answered(id, now);
         let Some(flight) = self.flights.get_mut(id) else { return };
         if flight.is_open_write() {
+            if flight.request.is_graphql
+                && ending == Ending::Status(200)
+                && self.unconfirmed.len() < MAX_FLIGHTS
+            {
+                self.unconfirmed.insert(id.to_owned(), flight.outcome(ending.clone()));
+            }
             self.ended.push(flight.outcome(ending));
             flight.awaited_until = flight.awaited_until.min(now + READ_PATIENCE_MS);
         }
@@ -144,6 +153,10 @@ impl Ledger {
         }
         self.note_cause(now);
         Some(flight)
+    }
+
+    pub fn take_unconfirmed(&mut self, id: &str) -> Option<Outcome> {
+        self.unconfirmed.remove(id)
     }
 
     pub fn leave_page(&mut self) {
@@ -205,7 +218,14 @@ mod tests {
 
     fn request(purpose: Purpose, body: &str) -> Request {
         let (label, frame) = ("POST /a".to_owned(), "top".to_owned());
-        Request { label, frame, purpose, likeness: Likeness::of(["POST", "/a", body]), is_beacon: false }
+        Request {
+            label,
+            frame,
+            purpose,
+            likeness: Likeness::of(["POST", "/a", body]),
+            is_beacon: false,
+            is_graphql: false,
+        }
     }
 
     #[test]

@@ -12,6 +12,8 @@ pub enum Ending {
     Status(u16),
     /// With Chromium's reason.
     Failed(String),
+    /// Its status was 200, and its body has GraphQL errors.
+    WithErrors,
     Cancelled,
     /// Its page went away first.
     Unanswered,
@@ -30,6 +32,7 @@ impl fmt::Display for Ending {
         match self {
             Self::Status(status) => write!(formatter, "{status}"),
             Self::Failed(reason) => write!(formatter, "failed ({:.40})", reason.trim_start_matches("net::")),
+            Self::WithErrors => write!(formatter, "200 with errors"),
             Self::Cancelled => write!(formatter, "cancelled"),
             Self::Unanswered => write!(formatter, "unanswered"),
             Self::Pending => write!(formatter, "pending"),
@@ -63,6 +66,15 @@ impl Outcomes {
             self.0.remove(self.0.iter().position(|it| it.outcome.ending.is_good()).unwrap_or(0));
         }
         self.0.push(Entry { tab, outcome, times: 1 });
+    }
+
+    /// Gives a write another ending, in place of its first if that is still untold.
+    pub fn correct(&mut self, tab: TabId, first: Outcome, ending: Ending) {
+        if let Some(untold) = self.0.iter_mut().find(|it| it.tab == tab && it.outcome == first) {
+            untold.times -= 1;
+        }
+        self.0.retain(|it| it.times > 0);
+        self.add(tab, Outcome { ending, ..first });
     }
 
     /// The lines of the tabs that are wanted, and how many at their start are failures. Those of tabs other than `own` name theirs.

@@ -74,6 +74,20 @@ fn is_users_data(body: &str) -> bool {
     fields.len() > 1 && !fields.keys().any(speaks_of_visit)
 }
 
+/// By its text or, where the server keeps that, by its address.
+pub fn is_graphql(url: &Url, body: &str) -> bool {
+    (body.contains("\"query\"") && body.contains("mutation")) || url.path().to_lowercase().contains("graphql")
+}
+
+/// GraphQL answers a mutation that failed with status 200.
+pub fn has_graphql_errors(answer: &str) -> bool {
+    let has_errors = |result: &Value| result["errors"].as_array().is_some_and(|errors| !errors.is_empty());
+    match serde_json::from_str(answer) {
+        Ok(Value::Array(batch)) => batch.iter().any(has_errors),
+        result => result.as_ref().is_ok_and(has_errors),
+    }
+}
+
 fn is_graphql_query(body: &str) -> bool {
     let only_reads = |operation: &Value| {
         let text = operation["query"].as_str().unwrap_or_default().trim();

@@ -85,7 +85,10 @@ pub async fn fail(edit: &mut Edit<'_>, cause: &str) -> crate::protocol::Error {
 
 /// Names the first line that differs, as the start of a long text would show nothing.
 pub fn cause(edit: &Edit<'_>, outcome: Outcome, expected: &str) -> String {
-    let held = &edit.now.value;
+    cause_in(edit, outcome, &edit.now.value, expected)
+}
+
+pub fn cause_in(edit: &Edit<'_>, outcome: Outcome, held: &str, expected: &str) -> String {
     if edit.now.secret || edit.has_old_value() || !(expected.contains('\n') || held.contains('\n')) {
         return edit.cause(outcome);
     }

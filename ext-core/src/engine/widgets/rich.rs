@@ -81,7 +81,9 @@ pub async fn fill(edit: &mut Edit<'_>, wanted: &Formatted) -> Result<()> {
                 }
             }
             Outcome::Lost => return Err(edit.lost()),
-            outcome => document::cause(edit, outcome, &wanted.text),
+            outcome => {
+                document::cause_in(edit, outcome, &lines(&edit.now.value).join("\n"), &expected.join("\n"))
+            }
         };
         if edit.before.is_block {
             break;

@@ -4,6 +4,7 @@ import { meaningOf } from "./classes";
 import { editorText, isEditorInput, isFurniture, isTerminal } from "./editors";
 import { Flag, SENT_FLAGS, TEXT_FLAGS } from "./flags";
 import { attributeOf, shadowRootOf } from "./flat-tree";
+import { isInFormula, withSigns } from "./formulas";
 import { iconOf } from "./icons";
 import { LOOK_OF_ROLE, Look, SENT_LOOKS, UNSEEN_LOOKS } from "./looks";
 import { type Entry, entryOf, idOf, mark, type Polled, Stale, tracked } from "./mirror";
@@ -99,6 +100,7 @@ function readText(entry: Entry, parent: Entry, hidden: boolean): string {
   entry.looks = hidden ? 0 : parent.looks;
   let text = entry.flags & Flag.Preformatted ? data : data.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
   if (entry.looks & Look.KeepsOnlyBreaks) text = text.replace(/[ \t]+/g, " ").replace(/ ?\n ?/g, "\n");
+  if (isInFormula(parent)) text = withSigns(text, parent);
   if (text.length > MAX_TEXT_CHARS) tracked.cut.add(entry);
   else if (entry.facts) tracked.cut.delete(entry);
   return `t\t${entry.id}\t${sentFlags(entry)}\t${field(withoutPasswords(text), MAX_TEXT_CHARS)}`;

@@ -1,6 +1,7 @@
 // What an element's computed style says about it.
 
 import { Flag } from "./flags";
+import { scriptOf } from "./formulas";
 import { hasNoRoom, Look, settingOf, UNSEEN_LOOKS } from "./looks";
 import { type Entry, tracked } from "./mirror";
 import { isBoxSeen, isInTopLayer } from "./sight";
@@ -34,6 +35,8 @@ export function readStyle(entry: Entry, parent: Entry): void {
   if (display === "none" && tag !== "area") return;
   let flags = tag === "br" ? Flag.Block : flagsOfDisplay(display);
   let looks = (parent.looks & ~Look.KeepsOnlyBreaks) | settingOf(entry, style, !(flags & Flag.Block));
+  if (display === "block math" && tag !== "math") flags &= ~Flag.Block;
+  looks |= scriptOf(entry, parent);
   if (style.visibility !== "visible") flags |= Flag.Invisible;
   const whiteSpace = style.whiteSpaceCollapse;
   if (whiteSpace !== "collapse") flags |= Flag.Preformatted;
