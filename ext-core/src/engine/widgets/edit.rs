@@ -125,6 +125,8 @@ impl<'c> Edit<'c> {
     ) -> Result<Option<T>> {
         self.tab.obstruction().map_or(Ok(()), Err)?;
         self.cx.will_write();
+        // It uses up an approval, as input that arrives does.
+        self.cx.progress.approved.take();
         focus::note_input(self.cx, &self.tab, &self.now);
         match self.ask(function, more).await {
             Err(_) if self.mark.is_superseded() => Ok(None),
