@@ -176,15 +176,19 @@ impl<'c> Edit<'c> {
         Ok(self.see().await? == Seen::Field)
     }
 
+    fn see_parting(&mut self) -> Seen {
+        if let Some(field) = self.at_parting.take() {
+            self.now = field;
+        }
+        Seen::Superseded
+    }
+
     async fn see(&mut self) -> Result<Seen> {
         if self.mark.is_superseded() {
-            if let Some(field) = self.at_parting.take() {
-                self.now = field;
-            }
-            return Ok(Seen::Superseded);
+            return Ok(self.see_parting());
         }
         let read = match self.tab.unless_navigating(Field::read(&self.tab, self.node)).await {
-            Err(_) if self.mark.is_superseded() => return Ok(Seen::Superseded),
+            Err(_) if self.mark.is_superseded() => return Ok(self.see_parting()),
             read => read?,
         };
         let Some(mut field) = read else { return Ok(Seen::Gone) };
