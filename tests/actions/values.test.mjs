@@ -88,6 +88,10 @@ const CASES = {
     `<input id=f onfocus="setTimeout(() => value = '', 120)">`,
     [fill, "ada@example.test", "ada@example.test"],
   ],
+  "a field that each focus clears, and that loses its first value when it is left": [
+    `<input id=f onfocus="setTimeout(() => value = '', 120)" onblur="if (!window.once) { once = 1; value = '' }">`,
+    [fill, "ada@example.test", "ada@example.test"],
+  ],
   "a field that caps its value when it is left": [
     `<input id=f value=1 onchange="value=Math.min(value,9)">`,
     [fill, "12", UNMET],

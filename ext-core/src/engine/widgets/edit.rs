@@ -162,6 +162,11 @@ impl<'c> Edit<'c> {
     pub async fn refocus(&mut self) -> Result<()> {
         if !self.now.has_focus {
             self.now = focus::focus(self.cx, &self.tab, self.node, Caret::Kept, false).await?;
+            // A timer that the focus starts may reset the field, and would take the first key with it.
+            if !self.now.is_calm {
+                self.ask::<()>("afterKey", json!([])).await?;
+                self.now = Field::read(&self.tab, self.node).await?.ok_or_else(|| self.lost())?;
+            }
         }
         Ok(())
     }
