@@ -63,7 +63,7 @@ fn build_plugin(package: &Path, out: &Path) -> Result<()> {
 }
 
 fn watch_sources(root: &Path) -> Result<()> {
-    let of_core = ["ext-core/src", "ext-core/Cargo.toml", "Cargo.toml"];
+    let of_core = ["ext-core/src", "ext-core/crates", "ext-core/Cargo.toml", "Cargo.toml"];
     let of_plugin = ["pkg/src", "pkg/package.json", "pkg/package-lock.json"];
     let mut sources: Vec<_> = of_core.iter().chain(&of_plugin).map(|path| root.join(path)).collect();
     for entry in fs::read_dir(root.join("extension"))? {

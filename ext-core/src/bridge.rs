@@ -1,16 +1,17 @@
 //! The extension's end of the bridge: turns frames into calls of tools.
 
-use std::{cell::RefCell, rc::Rc};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use wire::chunks::{Chunk, Reassembler};
+use wire::frames::{Call, ClientId, ClientMessage, CoreMessage, FromExtension, ToExtension};
+use wire::requests::DEFAULT_MAX_CHARS;
+use wire::{Code, Error};
 
 use crate::browser::{Browser, LinkId};
 use crate::engine::{Engine, Request, Responder};
-use crate::protocol::chunks::{Chunk, Reassembler};
-use crate::protocol::frames::{Call, ClientId, ClientMessage, CoreMessage, FromExtension, ToExtension};
-use crate::protocol::requests::DEFAULT_MAX_CHARS;
-use crate::protocol::{Code, Error};
 use crate::tools;
 
 pub struct Bridge {

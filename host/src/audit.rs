@@ -1,16 +1,14 @@
 //! The audit log: one line of JSON for each operation and each refusal, so page text cannot forge one.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::PathBuf,
-    sync::Once,
-    time::SystemTime,
-};
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Once;
+use std::time::SystemTime;
 
 use anyhow::Context;
-use ext_core::protocol::frames::AuditRecord;
 use serde::Serialize;
+use wire::frames::AuditRecord;
 
 use crate::{home, util};
 

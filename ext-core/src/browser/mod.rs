@@ -7,10 +7,9 @@ use std::rc::Rc;
 
 use futures::future::{FutureExt, LocalBoxFuture, select};
 use serde_json::Value;
-
-use crate::protocol::chunks::{self, Chunk};
-use crate::protocol::frames::FromExtension;
-use crate::protocol::{Code, Result};
+use wire::chunks::{self, Chunk};
+use wire::frames::FromExtension;
+use wire::{Code, Result};
 
 /// The worker's number for one transport: the native port, a WebSocket or an extension page.
 pub type LinkId = u32;

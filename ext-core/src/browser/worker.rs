@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use wire::chunks::Chunk;
 
 use super::{LinkId, Platform, Task};
-use crate::protocol::chunks::Chunk;
 
 #[wasm_bindgen]
 extern "C" {

@@ -1,11 +1,11 @@
 //! Alerts and status messages that no list of changes shows, as they came and went between two replies.
 
+use page::{NodeId, States, Tree};
 use serde::Deserialize;
 use serde_json::Value;
+use wire::text::quote;
 
 use super::Tab;
-use crate::page::{NodeId, States, Tree};
-use crate::view::text::quote;
 
 const MAX_KEPT: usize = 100;
 const MAX_TOLD: usize = 8;

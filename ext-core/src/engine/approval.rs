@@ -4,18 +4,19 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use page::{NodeId, Role};
+use policy::risk::Risk;
+use policy::{Rules, Tier, origin_of};
 use serde::Serialize;
 use serde_json::{Value, json};
+use wire::frames::HostRequest;
+use wire::policy::Approvals;
+use wire::{Code, Error, Result};
 
 use super::grants::Span;
 use super::reply::Draft;
 use super::{Cx, Engine, Request, Responder};
 use crate::browser::first;
-use crate::page::{NodeId, Role};
-use crate::policy::{Rules, Tier, origin_of, risk::Risk};
-use crate::protocol::frames::HostRequest;
-use crate::protocol::policy::Approvals;
-use crate::protocol::{Code, Error, Result};
 
 const TOKEN_LIFE_MS: f64 = 5.0 * 60_000.0;
 /// Clients give up on a call after a minute.

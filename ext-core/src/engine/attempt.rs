@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use page::{Node, NodeId, States};
+use policy::risk::{Control, Risk};
 use serde::Deserialize;
 use serde_json::json;
+use wire::step::{Point, Step, Target};
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::input::mouse;
 use super::tab::Readiness;
 use super::target::{Located, Want, hidden};
 use super::{Concern, Cx, Tab};
-use crate::page::{Node, NodeId, States};
-use crate::policy::risk::{Control, Risk};
-use crate::protocol::step::{Point, Step, Target};
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 /// An obstacle that lasts longer is there to stay, unless the step says how long to wait.
 const PATIENCE_MS: f64 = 800.0;
@@ -188,7 +188,7 @@ impl Cx {
                     in_search,
                     takes_text,
                 })?;
-                let kind = node.map_or("element", crate::view::line::kind);
+                let kind = node.map_or("element", page::view::line::kind);
                 Some(Concern { risk, reason: format!("{} {kind} {} {effect}", act.verb, quote(label, 80)) })
             };
             // A page may name a control one thing and show another.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::Value;
+use wire::requests::TabId;
 
 use super::Engine;
 use crate::browser::LinkId;
-use crate::protocol::requests::TabId;
 
 impl Engine {
     /// Returns the answer, for the events that are questions.

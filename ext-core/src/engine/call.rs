@@ -4,13 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::lock::OwnedMutexGuard;
+use policy::{Rules, Tier};
 use serde_json::{Map, Value};
+use wire::frames::{HostRequest, Image};
+use wire::requests::{DEFAULT_MAX_CHARS, TabId};
+use wire::{Code, Error, Result};
 
-use super::{Engine, Responder, Session, Tab, gate::Progress, slots::Slots};
-use crate::policy::{Rules, Tier};
-use crate::protocol::frames::{HostRequest, Image};
-use crate::protocol::requests::{DEFAULT_MAX_CHARS, TabId};
-use crate::protocol::{Code, Error, Result};
+use super::gate::Progress;
+use super::slots::Slots;
+use super::{Engine, Responder, Session, Tab};
 
 /// A call whose session is not yet chosen.
 pub struct Request {

@@ -6,11 +6,12 @@ use std::rc::{Rc, Weak};
 use futures::channel::oneshot;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use wire::frames::{Caller, ClientId, CoreMessage, FromExtension, HostRequest, Reply};
+use wire::{Code, Result};
 
-use super::{Engine, signal::Signal};
+use super::Engine;
+use super::signal::Signal;
 use crate::browser::{Browser, LinkId};
-use crate::protocol::frames::{Caller, ClientId, CoreMessage, FromExtension, HostRequest, Reply};
-use crate::protocol::{Code, Result};
 
 pub struct Client {
     pub caller: Caller,

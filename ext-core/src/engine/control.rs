@@ -5,11 +5,11 @@ use std::rc::Rc;
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::{Code, Result};
 
 use super::Engine;
 use super::grants::{Grant, SessionGrants, Span};
 use super::stored::{Record, Stored};
-use crate::protocol::{Code, Result};
 
 const STOP: Record = Record { key: "stop", version: 1 };
 const BADGE_COLOUR: &str = "#bb2a2a";

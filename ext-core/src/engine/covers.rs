@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
+use page::{Node, Role};
 use serde_json::json;
+use wire::Result;
+use wire::redact::REDACTED;
 
 use super::{Cx, Tab};
-use crate::page::{Node, Role};
-use crate::policy::redact::REDACTED;
-use crate::protocol::Result;
 
 /// The covers of a call that is cut short go by themselves, this long after its deadline.
 const GRACE_MS: f64 = 2000.0;

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde_json::json;
+use wire::requests::TabId;
 
 use super::{Engine, Tab};
-use crate::protocol::requests::TabId;
 
 const REMEMBERED: usize = 200;
 

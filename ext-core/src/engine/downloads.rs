@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use serde_json::{Value, json};
+use wire::text::clip;
+use wire::{Result, redact};
 
 use super::{Cx, Engine, Session, Tab};
-use crate::policy::redact;
-use crate::protocol::Result;
-use crate::view::text::clip;
 
 const REMEMBERED: usize = 200;
 /// Chromium dates a download from its request, and tells of it at its response.

@@ -1,14 +1,14 @@
 //! Which files an upload may send, and who must agree to it.
 
+use policy::risk::Risk;
 use serde::Deserialize;
+use wire::frames::{HostRequest, JudgedFile, Standing};
+use wire::step::Step;
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::steps::Operation;
 use super::{Concern, Cx};
-use crate::policy::risk::Risk;
-use crate::protocol::frames::{HostRequest, JudgedFile, Standing};
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 /// A question must show the whole of a path, as its end says most.
 const PATH_CHARS: usize = 1000;

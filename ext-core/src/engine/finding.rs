@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
+use page::search::{Corpus, Found, Grounds, Meaning, Pick, Query, gist};
 use serde::Serialize;
+use wire::frames::HostRequest;
+use wire::ranking::{MAX_DEEP_TEXTS, MAX_TEXTS, Ranked, Ranking};
+use wire::requests::SearchStrategy;
+use wire::text::clip;
+use wire::{Code, Result};
 
 use super::reply::Output;
 use super::tab::Model;
 use super::{Cx, Tab};
-use crate::protocol::frames::HostRequest;
-use crate::protocol::ranking::{MAX_DEEP_TEXTS, MAX_TEXTS, Ranked, Ranking};
-use crate::protocol::requests::SearchStrategy;
-use crate::protocol::{Code, Result};
-use crate::search::{Corpus, Found, Grounds, Meaning, Pick, Query, gist};
-use crate::view::text::clip;
 
 const MAX_QUERY_CHARS: usize = 2000;
 const MAX_REASON_CHARS: usize = 300;

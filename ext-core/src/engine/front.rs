@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use wire::Result;
+use wire::requests::TabId;
 
 use super::Engine;
 use super::person::Place;
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
 
 const REMEMBERED: usize = 32;
 

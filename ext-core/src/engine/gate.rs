@@ -4,13 +4,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use page::NodeId;
+use policy::{Tier, origin_of};
+use wire::frames::{AuditRecord, CoreMessage};
+use wire::requests::TabId;
+use wire::{Code, Error, Result};
+
 use super::{Cx, Engine, Request};
 use crate::browser::{Browser, first};
-use crate::page::NodeId;
-use crate::policy::{Tier, origin_of};
-use crate::protocol::frames::{AuditRecord, CoreMessage};
-use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Error, Result};
 
 pub const DEFAULT_TIMEOUT_MS: f64 = 15_000.0;
 /// Lets an operation that waits out its own time name what it waited for.

@@ -1,11 +1,11 @@
 //! Approvals that the person gave for longer than one action.
 
+use policy::risk::Risk;
 use serde::{Deserialize, Serialize};
+use wire::Result;
 
 use super::stored::{Record, Stored};
 use super::{Concern, Engine, Session};
-use crate::policy::risk::Risk;
-use crate::protocol::Result;
 
 const RECORD: Record = Record { key: "grants", version: 1 };
 

@@ -1,11 +1,10 @@
 //! The browser's tabs, as a session or the popup is shown them.
 
 use serde_json::{Value, json};
+use wire::text::clip;
+use wire::{Result, redact};
 
 use super::{Cx, Engine, Session};
-use crate::policy::redact;
-use crate::protocol::Result;
-use crate::view::text::clip;
 
 impl Cx {
     /// Tabs at origins that the policy bars are listed without their title and address.

@@ -1,14 +1,14 @@
 //! The elements of which every field of a target holds.
 
+use page::search::{Query, by_name, has_role, named_among};
+use page::{Node, NodeId};
 use rustc_hash::FxHashSet;
+use wire::step::Target;
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::Tab;
 use super::tab::Model;
-use crate::page::{Node, NodeId};
-use crate::protocol::step::Target;
-use crate::protocol::{Code, Error, Result};
-use crate::search::{Query, by_name, has_role, named_among};
-use crate::view::text::quote;
 
 /// `None` until a field has been applied.
 #[derive(Default)]

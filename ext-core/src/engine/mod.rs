@@ -52,19 +52,21 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use page::NodeId;
+use page::refs::RefCounter;
+use signal::Signal;
+use wire::Result;
+use wire::frames::{ClientId, FromExtension};
+use wire::requests::TabId;
+
+use crate::browser::{Browser, LinkId, Task};
+
 pub use approval::Concern;
 pub use call::{Cx, Request};
 pub use client::{Client, Responder};
 pub use gate::DEFAULT_TIMEOUT_MS;
 pub use session::Session;
 pub use tab::Tab;
-
-use crate::browser::{Browser, LinkId, Task};
-use crate::page::{NodeId, refs::RefCounter};
-use crate::protocol::Result;
-use crate::protocol::frames::{ClientId, FromExtension};
-use crate::protocol::requests::TabId;
-use signal::Signal;
 
 /// Finds what a shell path names in the call's tab. The shell lies above the engine, so it is handed in.
 pub type PathResolver = for<'c> fn(&'c Cx, &'c str) -> Task<'c, Result<NodeId>>;

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use futures::future::join_all;
 use serde_json::json;
+use wire::requests::{KeepStatus, TabId};
+use wire::{Code, Result};
 
 use super::listing::url_of;
 use super::person::{Place, Share};
 use super::tab::{Holding, Tab};
 use super::{Cx, Engine, Session};
-use crate::protocol::requests::{KeepStatus, TabId};
-use crate::protocol::{Code, Result};
 
 const MAX_TABS: usize = 50;
 const DELIVERABLES: &str = "tabwright deliverables";

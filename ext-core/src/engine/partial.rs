@@ -1,12 +1,13 @@
 //! Says what a read leaves out.
 
+use page::view::line::kind;
+use page::view::section;
+use page::{Gap, Node, NodeId, Role, States};
+use wire::text::quote;
+
 use super::Tab;
 use super::reply::Output;
 use super::tab::{Model, Readiness};
-use crate::page::{Gap, Node, NodeId, Role, States};
-use crate::view::line::kind;
-use crate::view::section;
-use crate::view::text::quote;
 
 const MAX_TOLD: usize = 4;
 const NAME_CHARS: usize = 40;

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use policy::origin_of;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::Result;
 
 use super::ownership::Parting;
 use super::person::Share;
@@ -11,8 +13,6 @@ use super::prompts::{Prompt, program_notice};
 use super::steps::clipboard::Copied;
 use super::tab::{Dialog, Holding, Leaving, StandIn, Tab, Unsaved};
 use super::{Engine, Session};
-use crate::policy::origin_of;
-use crate::protocol::Result;
 
 const OWN_OPENER: i64 = 0;
 const ITSELF: i64 = -1;

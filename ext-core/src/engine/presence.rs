@@ -1,14 +1,15 @@
 //! Whether a target is there for a person to see. Where that cannot be told, the answer says so.
 
+use page::refs::Lookup;
+use page::{Gap, NodeId, Ref, Role};
+use wire::step::Target;
+use wire::text::{one_line, quote};
+use wire::{Code, Error, Result};
+
 use super::matches::given;
 use super::tab::Look;
 use super::target::{Earlier, Want};
 use super::{Cx, Tab};
-use crate::page::refs::Lookup;
-use crate::page::{Gap, NodeId, Ref, Role};
-use crate::protocol::step::Target;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::{one_line, quote};
 
 pub enum Presence {
     Seen(NodeId),

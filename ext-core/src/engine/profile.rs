@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wire::frames::{FromExtension, PROTOCOL_VERSION, Profile};
+use wire::{Code, Result};
 
 use super::Engine;
 use super::stored::{Record, Stored};
-use crate::protocol::frames::{FromExtension, PROTOCOL_VERSION, Profile};
-use crate::protocol::{Code, Result};
 
 const RECORD: Record = Record { key: "profile", version: 1 };
 const MAX_LABEL_CHARS: usize = 160;

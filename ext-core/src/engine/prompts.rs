@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use policy::origin_of;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::redact;
+use wire::text::quote;
 
 use super::{Cx, Tab};
-use crate::policy::{origin_of, redact};
-use crate::view::text::quote;
 
 const ASK_THE_PERSON: &str = "If the task needs it, show the tab and ask the person";
 /// Chromium itself follows, or refuses, a redirect to one of these.

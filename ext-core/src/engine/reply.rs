@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
+use page::view::budget::{Content, Links, Rest, Section, fit};
+use policy::secrets::{Secrets, Source};
 use serde_json::{Map, Value};
+use wire::frames::{self, HostRequest, Reply, artifact_uri};
+use wire::{Code, Error, Result};
 
 use super::Cx;
 use super::report::{Report, View};
 use super::target::Earlier;
-use crate::policy::secrets::{Secrets, Source};
-use crate::protocol::frames::{self, HostRequest, Reply, artifact_uri};
-use crate::protocol::{Code, Error, Result};
-use crate::view::budget::{Content, Links, Rest, Section, fit};
 
 const CURSORS_KEPT: usize = 8;
 

@@ -2,16 +2,16 @@
 
 use std::cell::RefCell;
 
+use page::NodeId;
+use page::view::budget::Line;
+use page::view::{changes, outline};
 use serde_json::Value;
+use wire::redact;
+use wire::text::clip;
 
 use super::announcements::Standing;
 use super::tab::{Look, Model, Readiness};
 use super::{Cx, Tab};
-use crate::page::NodeId;
-use crate::policy::redact;
-use crate::view::budget::Line;
-use crate::view::text::clip;
-use crate::view::{changes, outline};
 
 const MAX_OF_A_KIND: usize = 12;
 const MAX_PAGE_ERRORS: usize = 3;

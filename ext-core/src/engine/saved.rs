@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use wire::Result;
+use wire::requests::TabId;
 
 use super::Engine;
 use super::person::Share;
 use super::session::{Session, SessionState};
 use super::stored::Stored;
 use super::tab::{Holding, Tab};
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
 
 const KEY: &str = "engine";
 const VERSION: u32 = 1;

@@ -1,11 +1,11 @@
 //! What every script of the caller's passes, whichever command or method runs it.
 
+use policy::Tier;
+use policy::secrets::Cookies;
 use serde_json::{Value, json};
+use wire::Result;
 
 use super::{Cx, Tab};
-use crate::policy::Tier;
-use crate::policy::secrets::Cookies;
-use crate::protocol::Result;
 
 impl Cx {
     /// Runs `script`, and returns its outcome with the cookies that must not be shown of it.

@@ -1,12 +1,12 @@
 //! What a CSS selector matches, in every frame.
 
+use page::{NodeId, grouped};
 use serde::Deserialize;
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::Tab;
-use crate::page::{NodeId, grouped};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 /// See `query` in the probe.
 #[derive(Deserialize)]

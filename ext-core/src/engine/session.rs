@@ -3,15 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use policy::{Rules, Tier};
 use serde::{Deserialize, Serialize};
+use wire::diagnostics::Environment;
+use wire::frames::{Caller, FromExtension, Idle};
+use wire::policy::Policy;
+use wire::requests::TabId;
+use wire::{Code, Result};
 
-use super::{Engine, report::Notices, slots::Slots};
-use crate::policy::{Rules, Tier};
-use crate::protocol::diagnostics::Environment;
-use crate::protocol::frames::{Caller, FromExtension, Idle};
-use crate::protocol::policy::Policy;
-use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Result};
+use super::Engine;
+use super::report::Notices;
+use super::slots::Slots;
 
 const MAX_SESSIONS: usize = 100;
 

@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use futures::future::join_all;
+use page::States;
 use serde_json::json;
+use wire::{Code, Error, Result};
 
 use super::saves::Saves;
 use super::tab::{Look, Readiness};
 use super::{Cx, Tab};
-use crate::page::States;
-use crate::protocol::{Code, Error, Result};
 
 /// A request that takes longer is left running, and the reply says that the page is busy.
 const REQUESTS_MS: f64 = 1500.0;

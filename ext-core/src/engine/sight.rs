@@ -1,12 +1,12 @@
 //! What a person could see of a page. Only the layout knows, so the probe is asked.
 
+use page::view::wording::switch_marks;
+use page::{Node, NodeId, Role, States, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
+use wire::Result;
 
 use super::Tab;
-use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::protocol::Result;
-use crate::view::wording::switch_marks;
 
 /// Most questions are settled by the first few nodes.
 const FIRST_BATCH: usize = 20;

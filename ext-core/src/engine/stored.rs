@@ -1,10 +1,11 @@
 //! Records in Chromium's storage. Each has a version, and one that cannot be read is never written over.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wire::{Code, Result};
 
 use crate::browser::Browser;
-use crate::protocol::{Code, Result};
 
 /// A record of `chrome.storage.local`.
 pub struct Record {

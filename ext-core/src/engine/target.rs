@@ -1,20 +1,20 @@
 //! Finds the one element that a target means, or says why it cannot.
 
+use page::refs::Lookup;
+use page::search::{Grounds, Pick, Query, has_role};
+use page::view::{address, describe};
+use page::{Node, NodeId, Ref, States};
 use rustc_hash::{FxHashMap, FxHashSet};
+use wire::requests::SearchStrategy;
+use wire::step::{Point, Target};
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::finding::Ran;
 use super::matches::{Matches, given, words_of};
 use super::selection::Selection;
 use super::tab::Look;
 use super::{Cx, Tab};
-use crate::page::refs::Lookup;
-use crate::page::{Node, NodeId, Ref, States};
-use crate::protocol::requests::SearchStrategy;
-use crate::protocol::step::{Point, Target};
-use crate::protocol::{Code, Error, Result};
-use crate::search::{Grounds, Pick, Query, has_role};
-use crate::view::text::quote;
-use crate::view::{address, describe};
 
 const MAX_CANDIDATES: usize = 5;
 

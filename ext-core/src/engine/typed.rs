@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use policy::secrets::{Secrets, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wire::Result;
+use wire::frames::Content;
+use wire::requests::TabId;
 
 use super::{Cx, Engine};
-use crate::policy::secrets::{Secrets, Source};
-use crate::protocol::Result;
-use crate::protocol::frames::Content;
-use crate::protocol::requests::TabId;
 
 const KEY: &str = "typed";
 const VERSION: u32 = 1;

@@ -1,6 +1,7 @@
 //! The core as the service worker holds it.
 
-use std::{cell::RefCell, rc::Rc};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -63,6 +64,6 @@ impl Core {
     }
 }
 
-fn refusal(error: crate::protocol::Error) -> JsValue {
+fn refusal(error: wire::Error) -> JsValue {
     js_sys::Error::new(&error.message).into()
 }

@@ -1,9 +1,8 @@
 //! Origin globs on their own.
 
+use policy::OriginRules;
 use wasm_bindgen::prelude::*;
-
-use crate::policy::OriginRules;
-use crate::protocol::policy::Policy;
+use wire::policy::Policy;
 
 /// Why these globs bar `url`, or nothing if they let it pass. Throws on a glob that is not valid.
 #[wasm_bindgen(js_name = originRefusal)]

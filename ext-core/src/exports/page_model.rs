@@ -1,9 +1,8 @@
 //! The page model on its own, so that tests can compare it with Chromium's accessibility tree.
 
+use page::{Node, Page};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
-
-use crate::page::{Node, Page};
 
 /// The model of one document.
 #[wasm_bindgen]

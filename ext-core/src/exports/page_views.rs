@@ -1,12 +1,11 @@
 //! What a caller reads of one document: its outline, text, search results and changes, within a budget.
 
+use page::search::{Index, Query};
+use page::view::budget::{Content, Links, Rest, Section, fit};
+use page::view::{changes, markdown, outline};
+use page::{Node, Page, Refs};
 use serde_json::{Map, json};
 use wasm_bindgen::prelude::*;
-
-use crate::page::{Node, Page, Refs};
-use crate::search::{Index, Query};
-use crate::view::budget::{Content, Links, Rest, Section, fit};
-use crate::view::{changes, markdown, outline};
 
 const MIN_CHARS: usize = 512;
 const SEARCH_RESULTS: usize = 12;

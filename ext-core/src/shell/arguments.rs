@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use page::files::closest;
 use serde_json::{Map, Value};
+use wire::{Code, Error, Result};
 
 use super::declaration::{Command, Kind, Parameter};
-use super::files::closest;
 use super::manual::usage;
 use super::syntax::{self, Word};
-use crate::protocol::{Code, Error, Result};
 
 /// A word after expansion.
 pub struct Argument {

@@ -1,6 +1,12 @@
 //! The ways into the shell: lines, one command with values, a step of a chain, a path, and completion.
 
+use page::NodeId;
+use page::view::budget::Content;
+use policy::Tier;
 use serde_json::{Map, Value, json};
+use wire::step::{Arg, Step};
+use wire::text::{counted, utf16_len};
+use wire::{Code, Error, Result};
 
 use super::arguments::Arguments;
 use super::declaration::{Command, ToolForm};
@@ -13,12 +19,6 @@ use crate::engine::steps::{Effect, Operation, required};
 use crate::engine::target::Want;
 use crate::engine::widgets::focus::Sequel;
 use crate::engine::{Cx, Request};
-use crate::page::NodeId;
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Error, Result};
-use crate::view::budget::Content;
-use crate::view::text::{counted, utf16_len};
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
 

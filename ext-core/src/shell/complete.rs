@@ -1,12 +1,12 @@
 //! What could finish the word that is being typed, for `tabwright sh` and the side panel.
 
 use serde::Serialize;
+use wire::Result;
 
 use super::declaration::{Command, Kind};
 use super::places::Place;
 use super::stored::Shelf;
 use super::{Shell, commands};
-use crate::protocol::Result;
 
 const MAX_CANDIDATES: usize = 200;
 

@@ -1,11 +1,11 @@
 //! A command is declared once. Its parsing, help, completion, tool and manual entry all come from here.
 
 use futures::future::LocalBoxFuture;
+use policy::Tier;
+use wire::Result;
 
 use super::Shell;
 use super::arguments::Arguments;
-use crate::policy::Tier;
-use crate::protocol::Result;
 
 pub type Handler = for<'s> fn(&'s mut Shell<'_>, Arguments) -> LocalBoxFuture<'s, Result<()>>;
 

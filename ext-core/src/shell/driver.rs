@@ -1,19 +1,19 @@
 //! The shell's use of the engine: tabs, reads and steps, each through the gate.
 
+use page::NodeId;
+use page::files::{Directories, Files};
+use policy::Tier;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use wire::requests::TabId;
+use wire::step::Step;
+use wire::{Code, Result};
 
 use super::Shell;
 use super::declaration::Command;
-use super::files::{Directories, Files};
 use super::places::{PagePath, Place};
 use crate::engine::tab::Look;
 use crate::engine::{DEFAULT_TIMEOUT_MS, Tab, steps};
-use crate::page::NodeId;
-use crate::policy::Tier;
-use crate::protocol::requests::TabId;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -119,7 +119,7 @@ impl Shell<'_> {
         Ok(())
     }
 
-    pub(super) fn tab_with_ref(&self, wanted: crate::page::Ref) -> Option<TabId> {
+    pub(super) fn tab_with_ref(&self, wanted: page::Ref) -> Option<TabId> {
         let tabs = self.cx().engine.tabs_of(&self.cx().session);
         tabs.iter().find(|tab| tab.model().refs.knows(wanted)).map(|tab| tab.id)
     }

@@ -1,6 +1,8 @@
 //! Runs lines: history, pipelines, wrappers and their limits.
 
 use futures::future::LocalBoxFuture;
+use wire::redact::REDACTED;
+use wire::{Code, Error, Result};
 
 use super::arguments::{Argument, Arguments, misuse};
 use super::declaration::{Command, Syntax};
@@ -8,8 +10,6 @@ use super::pager::Block;
 use super::syntax::{self, Bindings, Stage, Word, wrapped};
 use super::{Shell, commands, manual};
 use crate::engine::widgets::focus::{Sequel, leave_at_end};
-use crate::policy::redact::REDACTED;
-use crate::protocol::{Code, Error, Result};
 
 /// For one line with all that it runs.
 pub const TIME_LIMIT_SECONDS: f64 = 120.0;

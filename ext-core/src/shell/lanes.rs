@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
+use policy::Tier;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use wire::frames::HostRequest;
+use wire::requests::TabId;
+use wire::step::Step;
+use wire::{Code, Result};
 
 use super::Shell;
 use super::driver::step;
 use super::places::{PagePath, Place};
 use crate::engine::{DEFAULT_TIMEOUT_MS, Engine, Request, Session};
-use crate::policy::Tier;
-use crate::protocol::frames::HostRequest;
-use crate::protocol::requests::TabId;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
 
 pub const SHARED: &str = "shared";
 const ID_CHARS: usize = 12;
@@ -60,7 +60,7 @@ fn attached_lane(engine: &Engine, connection: &str) -> Option<Rc<Session>> {
     engine.sessions().into_iter().find(|lane| standing(lane, connection) == Some(true))
 }
 
-pub fn unknown_lane(id: &str) -> crate::protocol::Error {
+pub fn unknown_lane(id: &str) -> wire::Error {
     Code::InvalidRequest
         .error(format!("There is no lane {id:.40}: it was closed, or was idle too long. Start a new one."))
 }

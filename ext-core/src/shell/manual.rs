@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use policy::Tier;
+
 use super::commands::FAMILIES;
 use super::declaration::{Command, Kind, Parameter, Syntax, ToolForm};
-use crate::policy::Tier;
 
 const GUIDE: &str = include_str!("guide.md");
 

@@ -6,7 +6,6 @@ mod commands;
 mod complete;
 mod declaration;
 mod driver;
-mod files;
 mod interpreter;
 mod lanes;
 pub mod manual;
@@ -23,20 +22,21 @@ mod unread;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-pub use calls::{STEP, Start, complete, execute, resolve_path, run_command, with_own_time};
-pub use commands::all as commands;
-pub use declaration::{Command, Kind, ToolForm};
-pub use lanes::LaneChoice;
-pub use output::happening_lines;
-pub use syntax::lines;
+use wire::Error;
+use wire::requests::TabId;
 
 use self::pager::Block;
 use self::places::{PagePath, Place};
 use self::syntax::Bindings;
 use crate::engine::Cx;
 use crate::engine::widgets::focus::Sequel;
-use crate::protocol::Error;
-use crate::protocol::requests::TabId;
+
+pub use calls::{STEP, Start, complete, execute, resolve_path, run_command, with_own_time};
+pub use commands::all as commands;
+pub use declaration::{Command, Kind, ToolForm};
+pub use lanes::LaneChoice;
+pub use output::happening_lines;
+pub use syntax::lines;
 
 /// What a lane keeps between calls. Each call works on a copy, so calls side by side do not move each other.
 #[derive(Clone)]

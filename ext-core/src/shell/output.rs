@@ -1,13 +1,13 @@
 //! What commands print: their own lines, errors, and what an action did to the page.
 
+use page::view::budget::{Line, foremost};
 use serde_json::Value;
+use wire::requests::TabId;
+use wire::text::{counted, quote};
+use wire::{Code, Error};
 
 use super::Shell;
 use crate::engine::report::{Happenings, Report, View};
-use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Error};
-use crate::view::budget::{Line, foremost};
-use crate::view::text::{counted, quote};
 
 /// For what an action changed, when it ends the call and when other lines follow.
 const ROOM_AT_END: usize = 3200;

@@ -1,7 +1,7 @@
 //! Fits the output of a call's lines into one reply, and keeps the rest for `more`.
 
-use crate::view::budget::fit_text;
-use crate::view::text::{clip, utf16_len};
+use page::view::budget::fit_text;
+use wire::text::{clip, utf16_len};
 
 /// With less room than this for each long output, the call's output is cut once, at its end.
 const LEAST_SHARE: usize = 240;

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
+use page::files::{Files, closest};
+use page::refs::Lookup;
+use page::{Node, NodeId, Ref, Role, States};
+use wire::requests::TabId;
+use wire::step::Target;
+use wire::text::quote;
+use wire::{Code, Error, Result};
+
 use super::Shell;
-use super::files::{Files, closest};
 use super::stored::Shelf;
-use crate::page::refs::Lookup;
-use crate::page::{Node, NodeId, Ref, Role, States};
-use crate::protocol::requests::TabId;
-use crate::protocol::step::Target;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Place {

@@ -1,21 +1,18 @@
 //! Runs the caller's JavaScript: in the page's own world, or sealed off for the read tier. It never runs
 //! in the extension's.
 
+use policy::risk::Risk;
+use policy::secrets::{Secrets, Source};
+use policy::{Tier, scrub};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wire::requests::TabId;
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::Shell;
 use crate::engine::tab::{Gift, Look};
 use crate::engine::{Concern, Tab};
-use crate::policy::{
-    Tier,
-    risk::Risk,
-    scrub,
-    secrets::{Secrets, Source},
-};
-use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 const TIMEOUT_MS: f64 = 30_000.0;
 const RESULT_CHARS: usize = 200_000;

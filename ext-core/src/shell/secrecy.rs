@@ -1,7 +1,8 @@
 //! Keeps text that was meant for a secret field out of echoes and the history.
 
+use wire::redact::REDACTED;
+
 use super::commands;
-use crate::policy::redact::REDACTED;
 
 /// The commands that enter text, each with how many words come before that text.
 const ENTERING: [(&str, usize); 6] =

@@ -1,11 +1,11 @@
 //! What may still run once a line has failed. The later lines were written for a page on which it worked.
 
-use super::Shell;
+use page::Ref;
+use wire::{Code, Error, Result};
+
 use super::arguments::Arguments;
-use super::commands;
 use super::declaration::{Command, Effect, Kind};
-use crate::page::Ref;
-use crate::protocol::{Code, Error, Result};
+use super::{Shell, commands};
 
 /// The detail that marks the error of a command which did not run.
 const SKIPPED: &str = "skipped";

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use page::files::closest;
+use policy::Tier;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wire::{Code, Result};
 
 use super::Shell;
-use super::files::closest;
 use crate::engine::DEFAULT_TIMEOUT_MS;
-use crate::policy::Tier;
-use crate::protocol::{Code, Result};
 
 const FORMAT: u64 = 1;
 const MAX_ITEMS: usize = 200;
@@ -121,7 +121,7 @@ impl Shell<'_> {
         self.change(shelf.key(name), None).await
     }
 
-    async fn missing(&self, shelf: Shelf, name: &str) -> Result<crate::protocol::Error> {
+    async fn missing(&self, shelf: Shelf, name: &str) -> Result<wire::Error> {
         let names = self.stored_names(shelf).await?.into_iter().map(|name| (name.to_lowercase(), name));
         let alike = closest(name, names, 1).pop();
         let advice = alike

@@ -1,9 +1,10 @@
 //! What a reading command says of the things that it could not show.
 
+use page::NodeId;
+use wire::requests::TabId;
+
 use super::Shell;
 use crate::engine::announcements::Standing;
-use crate::page::NodeId;
-use crate::protocol::requests::TabId;
 
 /// The commands whose output could be taken for all that there is.
 const READERS: &[&str] =

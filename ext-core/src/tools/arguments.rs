@@ -1,9 +1,9 @@
 //! Checks arguments against their schema, and mends the slips that have only one meaning.
 
 use serde_json::{Map, Value, json};
+use wire::{Code, Error, Result};
 
 use super::schema::Schema;
-use crate::protocol::{Code, Error, Result};
 
 /// `path` names the value in errors, and is empty at the root.
 pub fn conform(schema: &Schema, value: Value, path: &str) -> Result<Value> {

@@ -1,9 +1,9 @@
 //! The declarations of the four tools.
 
 use serde_json::{Value, json};
+use wire::requests::{Addressed, Finalize, ManageSession, Observe, Run};
 
 use super::{Definition, Tool, Toolset, observe, operations, run, schema, session};
-use crate::protocol::requests::{Addressed, Finalize, ManageSession, Observe, Run};
 
 const RUN: &str = "Runs steps in order, in a background tab of the person's browser. Put a whole task in one \
     call. The reply has `page`, an outline with refs such as n12, after a navigation, and otherwise \

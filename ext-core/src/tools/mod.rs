@@ -9,17 +9,19 @@ pub mod schema;
 mod session;
 mod shell_tools;
 
+use page::NodeId;
+use page::view::budget::{Links, fit};
+use schema::Schema;
 use serde_json::{Value, json};
+use wire::frames::Reply;
+use wire::policy::Policy;
+use wire::requests::DEFAULT_MAX_CHARS;
+use wire::{Code, Error, Result};
 
 use crate::browser::Task;
 use crate::engine::steps::{self, Operation};
 use crate::engine::{Cx, Request};
-use crate::page::NodeId;
-use crate::protocol::policy::Policy;
-use crate::protocol::requests::DEFAULT_MAX_CHARS;
-use crate::protocol::{Code, Error, Result, frames::Reply};
-use crate::view::budget::{Links, fit};
-use schema::Schema;
+
 pub use shell_tools::is_usable;
 
 pub const INSTRUCTIONS: &str = "tabwright works in the person's own signed-in browser, in background tabs. \
@@ -134,7 +136,7 @@ pub fn max_chars(arguments: &Value) -> usize {
 /// The reply for a call that `error` ended before it did anything.
 pub fn failure(tool: &str, error: &Error, max_chars: usize) -> Reply {
     if shell_tools::speaks_text(tool) {
-        let text = format!("Error: {}", crate::view::text::clip(&error.message, max_chars / 2 - 8));
+        let text = format!("Error: {}", wire::text::clip(&error.message, max_chars / 2 - 8));
         return Reply { text, is_error: true, ..Reply::default() };
     }
     let fields = [("ok", false.into()), ("status", error.status().into()), ("error", error.to_json())];

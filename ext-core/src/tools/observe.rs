@@ -1,14 +1,14 @@
 //! browser_observe.
 
+use page::view::budget::Line;
 use serde_json::Value;
+use wire::Result;
+use wire::requests::{Addressed, Mode, Observe};
 
 use super::{open, parse};
 use crate::engine::Request;
 use crate::engine::reply::Draft;
 use crate::engine::report::View;
-use crate::protocol::Result;
-use crate::protocol::requests::{Addressed, Mode, Observe};
-use crate::view::budget::Line;
 
 /// What changed since the last reply is a footnote to what was asked for.
 const LATE_CHANGES: usize = 8;

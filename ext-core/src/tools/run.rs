@@ -1,6 +1,10 @@
 //! browser_run: a chain of steps, and its one reply.
 
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::requests::{Addressed, Mode, ReturnMode, Run, TabChoice, TabMode};
+use wire::step::{OnError, Step};
+use wire::{Code, Error, Result};
 
 use super::operations::{CAPABILITY, finalizing, prepare_for, resolve};
 use super::{open, operations, parse};
@@ -8,10 +12,6 @@ use crate::engine::reply::Draft;
 use crate::engine::steps::{Operation, Performed};
 use crate::engine::widgets::focus::{Sequel, leave_at_end};
 use crate::engine::{Cx, DEFAULT_TIMEOUT_MS, Request};
-use crate::policy::Tier;
-use crate::protocol::requests::{Addressed, Mode, ReturnMode, Run, TabChoice, TabMode};
-use crate::protocol::step::{OnError, Step};
-use crate::protocol::{Code, Error, Result};
 
 pub async fn call(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<Run> { request: run, session_id, .. } = parse(arguments)?;

@@ -1,17 +1,17 @@
 //! browser_session and browser_finalize.
 
 use futures::future::join_all;
+use page::view::budget::Content;
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::frames::{HostRequest, Reply};
+use wire::requests::{Addressed, Finalize, KeepStatus, ManageSession, Scope, SessionAction};
+use wire::text::counted;
+use wire::{Code, Result};
 
 use super::{open, parse};
 use crate::engine::reply::{Draft, Output};
 use crate::engine::{Cx, DEFAULT_TIMEOUT_MS, Request};
-use crate::policy::Tier;
-use crate::protocol::frames::{HostRequest, Reply};
-use crate::protocol::requests::{Addressed, Finalize, KeepStatus, ManageSession, Scope, SessionAction};
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
-use crate::view::text::counted;
 
 pub async fn manage(request: Request, arguments: Value) -> Result<()> {
     let Addressed::<ManageSession> { request: asked, session_id, .. } = parse(arguments)?;

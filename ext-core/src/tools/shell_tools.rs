@@ -1,14 +1,14 @@
 //! The shell's tools: lines, and one tool for each command.
 
+use policy::{Rules, Tier};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use wire::policy::Policy;
+use wire::{Code, Result};
 
 use super::{Definition, Handler, Tool, Toolset, parse, schema};
 use crate::engine::Request;
-use crate::policy::{Rules, Tier};
-use crate::protocol::policy::Policy;
-use crate::protocol::{Code, Result};
 use crate::shell::{self, Command, Kind, LaneChoice, Start, ToolForm, manual};
 
 const PREFIX: &str = "domshell_";

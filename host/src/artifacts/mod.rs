@@ -3,19 +3,15 @@
 
 pub mod page;
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
-};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use base64::prelude::*;
-use ext_core::protocol::{
-    Code, Error, Result,
-    frames::{Content, artifact_uri},
-};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use wire::frames::{Content, artifact_uri};
+use wire::{Code, Error, Result};
 
 use crate::{home, util};
 

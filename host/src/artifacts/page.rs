@@ -1,19 +1,13 @@
 //! An artifact as the reply of `browser_observe`, for the many clients that cannot read resources.
 
-use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom},
-};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 
 use base64::prelude::*;
-use ext_core::{
-    protocol::{
-        Code, Result,
-        frames::{Image, Reply},
-    },
-    view::budget::{escaped_len, json_len},
-};
+use page::view::budget::{escaped_len, json_len};
 use serde_json::{Value, json};
+use wire::frames::{Image, Reply};
+use wire::{Code, Result};
 
 use super::{Stored, not_found};
 

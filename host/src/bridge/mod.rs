@@ -1,16 +1,18 @@
 //! From a client's process to the extension: an owner-only socket to a relay, which holds the one
 //! native-messaging port or WebSocket of a browser profile.
 
+pub mod framing;
 pub mod relay;
 pub mod socket;
 pub mod websocket;
-pub mod wire;
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
+use std::time::Duration;
 
-use ext_core::protocol::{Error, frames::Profile};
 use serde::{Deserialize, Serialize};
 use tokio::io::BufReader;
+use wire::Error;
+use wire::frames::Profile;
 
 use crate::home::Home;
 
@@ -60,7 +62,7 @@ pub async fn discover(home: &Home) -> Vec<Connection> {
 
 async fn greet(address: &Path) -> Option<Connection> {
     let mut stream = BufReader::new(socket::connect(address).await.ok()?);
-    match serde_json::from_slice::<FromRelay<()>>(&wire::read(&mut stream).await.ok()?).ok()? {
+    match serde_json::from_slice::<FromRelay<()>>(&framing::read(&mut stream).await.ok()?).ok()? {
         FromRelay::Greeting(greeting) => Some(Connection { greeting, stream }),
         _ => None,
     }

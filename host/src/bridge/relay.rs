@@ -1,23 +1,23 @@
 //! Lets many clients share one profile. It passes their messages on unread.
 
-use std::{collections::HashMap, io, net::SocketAddr, time::SystemTime};
+use std::collections::HashMap;
+use std::io;
+use std::net::SocketAddr;
+use std::time::SystemTime;
 
 use anyhow::Context;
-use ext_core::protocol::{
-    Error,
-    chunks::{self, Chunk, Reassembler},
-    frames::{ClientId, FromExtension, PROTOCOL_VERSION, Profile, ToExtension},
-};
 use futures::{Sink, SinkExt, Stream, StreamExt};
 use serde_json::value::RawValue;
-use tokio::{io::BufReader, sync::mpsc};
+use tokio::io::BufReader;
+use tokio::sync::mpsc;
+use wire::Error;
+use wire::chunks::{self, Chunk, Reassembler};
+use wire::frames::{ClientId, FromExtension, PROTOCOL_VERSION, Profile, ToExtension};
 
-use super::{
-    FromRelay, Greeting,
-    socket::{Listener, ServerStream},
-    wire,
-};
-use crate::{home::Home, util};
+use super::socket::{Listener, ServerStream};
+use super::{FromRelay, Greeting, framing};
+use crate::home::Home;
+use crate::util;
 
 const MAX_CLIENTS: usize = 256;
 /// A client that lets this many frames pile up has stopped reading, and is dropped.
@@ -59,7 +59,7 @@ pub async fn serve(
 fn frames(chunks: impl Stream<Item = Vec<u8>>) -> impl Stream<Item = Result<FromExtension<Raw>, Error>> {
     let mut reassembler = Reassembler::default();
     let mut decode = move |bytes: Vec<u8>| {
-        let malformed = |cause| wire::malformed("the extension", cause);
+        let malformed = |cause| framing::malformed("the extension", cause);
         let text = reassembler.push(serde_json::from_slice(&bytes).map_err(malformed)?)?;
         text.map(|text| serde_json::from_str(&text).map_err(malformed)).transpose()
     };
@@ -160,7 +160,7 @@ async fn serve_client(
     let mut has_spoken = false;
     let read = async {
         loop {
-            let bytes = match wire::read(&mut reader).await {
+            let bytes = match framing::read(&mut reader).await {
                 Ok(bytes) => bytes,
                 Err(cause) => return (cause.kind() == io::ErrorKind::InvalidData).then_some(cause),
             };
@@ -170,7 +170,7 @@ async fn serve_client(
                     to_extension.send(ToExtension::Client { client, message }).await.ok()?;
                 }
                 Err(cause) => {
-                    let refusal = FromRelay::Refused(wire::malformed("this client", cause));
+                    let refusal = FromRelay::Refused(framing::malformed("this client", cause));
                     to_client.upgrade()?.send(refusal).await.ok()?;
                 }
             }
@@ -178,7 +178,7 @@ async fn serve_client(
     };
     let write = async {
         while let Some(message) = queue.recv().await {
-            wire::write(&mut writer, &message).await.ok()?;
+            framing::write(&mut writer, &message).await.ok()?;
         }
         None
     };
@@ -189,6 +189,7 @@ async fn serve_client(
     }
     if let Some(cause) = oversized {
         let _ =
-            wire::write(&mut writer, &FromRelay::<()>::Refused(wire::malformed("this client", cause))).await;
+            framing::write(&mut writer, &FromRelay::<()>::Refused(framing::malformed("this client", cause)))
+                .await;
     }
 }

@@ -10,19 +10,16 @@
 //!
 //! Then each text message is one chunk, but for an empty one, which keeps the worker alive.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
 
-use axum::{
-    Router,
-    extract::{
-        State, WebSocketUpgrade,
-        ws::{CloseFrame, Message, WebSocket},
-    },
-    http::{HeaderMap, StatusCode, header},
-    response::{IntoResponse, Response},
-    routing::get,
-};
-use ext_core::protocol::chunks::Chunk;
+use axum::Router;
+use axum::extract::ws::{CloseFrame, Message, WebSocket};
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use futures::{SinkExt, StreamExt};
 use hmac::{Hmac, Mac};
 use serde::Deserialize;
@@ -30,9 +27,13 @@ use serde_json::json;
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
+use wire::chunks::Chunk;
 
 use super::relay::{self, Route};
-use crate::{audit::AuditLog, home::Home, install::extension, util};
+use crate::audit::AuditLog;
+use crate::home::Home;
+use crate::install::extension;
+use crate::util;
 
 const WRONG_TOKEN: u16 = 4001;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -2,11 +2,12 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use ext_core::protocol::frames::PROTOCOL_VERSION;
 use serde_json::json;
+use wire::frames::PROTOCOL_VERSION;
 
 use super::{Arguments, print, report};
-use crate::{VERSION, install::extension};
+use crate::VERSION;
+use crate::install::extension;
 
 #[derive(clap::Args)]
 pub struct VersionOptions {

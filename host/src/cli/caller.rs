@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use ext_core::protocol::frames::{Content, Reply};
 use serde_json::Value;
+use wire::frames::{Content, Reply};
 
 use super::FAILED;
-use crate::{
-    client::{Client, Event, Settings, Unnamed},
-    util,
-};
+use crate::client::{Client, Event, Settings, Unnamed};
+use crate::util;
 
 pub fn status_of(reply: &Reply) -> u8 {
     if reply.is_error { FAILED } else { 0 }

@@ -1,25 +1,20 @@
 //! The options that every command with a browser shares, and the settings that they add up to.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use ext_core::{
-    policy::OriginRules,
-    protocol::{
-        frames::Idle,
-        policy::{Approvals, Policy},
-    },
-};
+use policy::OriginRules;
+use wire::frames::Idle;
+use wire::policy::{Approvals, Policy};
 
-use crate::{
-    artifacts::Artifacts,
-    audit::AuditLog,
-    client::{Ports, Settings},
-    home::{self, Home},
-    managed,
-    uploads::FilePolicy,
-    util::{self, parse_time, setting},
-};
+use crate::artifacts::Artifacts;
+use crate::audit::AuditLog;
+use crate::client::{Ports, Settings};
+use crate::home::{self, Home};
+use crate::managed;
+use crate::uploads::FilePolicy;
+use crate::util::{self, parse_time, setting};
 
 #[derive(clap::Args)]
 pub struct Shared {

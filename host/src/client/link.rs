@@ -1,35 +1,26 @@
 //! A client's connection to one profile, on which any number of calls run at once.
 
-use std::{
-    collections::HashMap,
-    path::PathBuf,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use ext_core::protocol::{
-    Code, Error, Result,
-    frames::{
-        Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions,
-    },
-};
 use serde_json::{Value, json};
-use tokio::{
-    io::AsyncRead,
-    sync::{OnceCell, mpsc, oneshot},
+use tokio::io::AsyncRead;
+use tokio::sync::{OnceCell, mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+use wire::frames::{
+    Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions,
 };
-use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use wire::{Code, Error, Result};
 
-use super::{Event, Question, Settings, profiles, promises::Promises};
-use crate::{
-    bridge::{Connection, FromRelay, Greeting, wire},
-    diagnostics, semantic,
-    uploads::Folders,
-    util,
-};
+use super::promises::Promises;
+use super::{Event, Question, Settings, profiles};
+use crate::bridge::{Connection, FromRelay, Greeting, framing};
+use crate::uploads::Folders;
+use crate::{diagnostics, semantic, util};
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
 const REPLY_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -89,7 +80,7 @@ impl Link {
         let pump = tokio::spawn(async move {
             let write = async {
                 while let Some(message) = queue.recv().await {
-                    wire::write(&mut writer, &message).await.ok()?;
+                    framing::write(&mut writer, &message).await.ok()?;
                 }
                 Some(())
             };
@@ -141,12 +132,12 @@ impl Shared {
     }
 
     async fn read(&self, mut reader: impl AsyncRead + Unpin) {
-        while let Ok(bytes) = wire::read(&mut reader).await {
+        while let Ok(bytes) = framing::read(&mut reader).await {
             match serde_json::from_slice(&bytes) {
                 Ok(FromRelay::Message(message)) => self.receive(message),
                 Ok(FromRelay::Greeting(_)) => {}
                 Ok(FromRelay::Refused(error)) => self.fail_all(&error),
-                Err(cause) => self.receive_unknown(&bytes, &wire::malformed("the extension", cause)),
+                Err(cause) => self.receive_unknown(&bytes, &framing::malformed("the extension", cause)),
             }
         }
     }

@@ -1,17 +1,13 @@
 //! What this process answers without the browser.
 
-use ext_core::protocol::{
-    Result,
-    frames::{Call, Reply},
-};
 use ext_core::tools::max_chars;
 use serde_json::{Value, json};
+use wire::Result;
+use wire::frames::{Call, Reply};
 
 use super::{Client, text};
-use crate::{
-    artifacts::{self, Stored},
-    bridge, util,
-};
+use crate::artifacts::{self, Stored};
+use crate::{bridge, util};
 
 impl Client {
     pub(super) async fn answer_locally(&self, tool: &str, arguments: &Value) -> Result<Option<Reply>> {

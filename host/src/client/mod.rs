@@ -6,28 +6,26 @@ mod local;
 mod profiles;
 mod promises;
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex},
-};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
 
-use ext_core::{
-    protocol::{
-        Code, Error, Result,
-        frames::{Call, Caller, Idle, Reply},
-        policy::Policy,
-        requests::DEFAULT_MAX_CHARS,
-    },
-    tools,
-};
+use ext_core::tools;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
+use wire::frames::{Call, Caller, Idle, Reply};
+use wire::policy::Policy;
+use wire::requests::DEFAULT_MAX_CHARS;
+use wire::{Code, Error, Result};
 
-use self::{bindings::Bindings, profiles::Links, promises::Promises};
-use crate::{
-    artifacts::Artifacts, audit::AuditLog, home::Home, managed, terminal, uploads::FilePolicy, util,
-};
+use self::bindings::Bindings;
+use self::profiles::Links;
+use self::promises::Promises;
+use crate::artifacts::Artifacts;
+use crate::audit::AuditLog;
+use crate::home::Home;
+use crate::uploads::FilePolicy;
+use crate::{managed, terminal, util};
 
 pub const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// How many sessions a client remembers, so as to read their artifacts without naming them.

@@ -1,21 +1,22 @@
 //! Chooses the profile for a call, and keeps a link to each one that was chosen.
 
-use std::{
-    sync::{Arc, Mutex, Weak},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
 
-use ext_core::protocol::{Code, Error, Result, frames::Caller};
 use serde_json::{Value, json};
-use tokio::{sync::OnceCell, time::sleep};
+use tokio::sync::OnceCell;
+use tokio::time::sleep;
+use wire::frames::Caller;
+use wire::{Code, Error, Result};
 
-use super::{Settings, bindings::Binding, link::Link, promises::Promises};
-use crate::{
-    bridge::{self, Connection, Greeting},
-    install::extension,
-    managed::{self, Launch, Lease},
-    util,
-};
+use super::Settings;
+use super::bindings::Binding;
+use super::link::Link;
+use super::promises::Promises;
+use crate::bridge::{self, Connection, Greeting};
+use crate::install::extension;
+use crate::managed::{self, Launch, Lease};
+use crate::util;
 
 /// How long a browser that is starting, or an extension that is reconnecting, is waited for.
 const ARRIVAL: Duration = Duration::from_millis(1500);

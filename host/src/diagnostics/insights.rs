@@ -1,8 +1,8 @@
 //! The figures of one page in a trace, and what they mean.
 
-use ext_core::protocol::Result;
-use ext_core::view::text::{clip, counted};
 use serde_json::{Value, json};
+use wire::Result;
+use wire::text::{clip, counted};
 
 use super::page::{Page, most_shifted, worst_window};
 use super::timeline::{Resource, Span, Timeline, covered};

@@ -8,12 +8,14 @@ mod timeline;
 mod trace_file;
 
 use base64::prelude::*;
-use ext_core::policy::secrets::Secrets;
-use ext_core::protocol::{Code, Error, Result, diagnostics::Analysis, frames::Content};
+use policy::secrets::Secrets;
+use recording::Recording;
 use serde_json::Value;
+use wire::diagnostics::Analysis;
+use wire::frames::Content;
+use wire::{Code, Error, Result};
 
 use crate::artifacts::Artifacts;
-use recording::Recording;
 
 /// It can take seconds, and blocks.
 pub fn analyse(artifacts: &Artifacts, analysis: Analysis) -> Result<Value> {

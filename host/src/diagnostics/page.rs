@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ext_core::protocol::{Code, Result};
-use ext_core::view::text::clip;
+use wire::text::clip;
+use wire::{Code, Result};
 
 use super::timeline::{Mark, MarkKind, Navigation, Resource, Span, Thread, Timeline, covered, without};
 

@@ -5,10 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 
-use ext_core::policy::secrets::{Secrets, Source};
-use ext_core::protocol::{Code, Result, diagnostics::TracedTab, redact};
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use policy::secrets::{Secrets, Source};
 use serde_json::{Value, json};
+use wire::diagnostics::TracedTab;
+use wire::{Code, Result, redact};
 
 use super::timeline::{Timeline, frame_of};
 use super::{insights, trace_file};

@@ -1,8 +1,8 @@
 //! Positions in generated code, as positions in its sources.
 
-use ext_core::protocol::Result;
 use serde_json::{Value, json};
 use sourcemap::DecodedMap;
+use wire::Result;
 
 pub fn look_up(map: &[u8], positions: &[(u32, u32)]) -> Result<Value> {
     let map = map.strip_prefix("\u{feff}".as_bytes()).unwrap_or(map);

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use ext_core::policy::scrub;
+use policy::scrub;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 

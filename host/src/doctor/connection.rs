@@ -2,15 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use ext_core::protocol::frames::{PROTOCOL_VERSION, check_versions};
+use wire::frames::{PROTOCOL_VERSION, check_versions};
 
-use super::{Check, program::compare_with_ours, task};
-use crate::{
-    VERSION,
-    bridge::{self, Greeting},
-    client::Settings,
-    home::Home,
-};
+use super::program::compare_with_ours;
+use super::{Check, task};
+use crate::VERSION;
+use crate::bridge::{self, Greeting};
+use crate::client::Settings;
+use crate::home::Home;
 
 /// The extension looks for its host every five seconds.
 const NEXT_ATTEMPT: Duration = Duration::from_secs(8);

@@ -1,24 +1,22 @@
 //! Real work in a real tab, through the same calls that an agent makes.
 
-use std::{
-    future::IntoFuture,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::future::IntoFuture;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
-use axum::{Router, http::Uri, response::Html, routing::get};
-use ext_core::protocol::frames::Reply;
+use axum::Router;
+use axum::http::Uri;
+use axum::response::Html;
+use axum::routing::get;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
+use wire::frames::Reply;
 
-use crate::{
-    bridge,
-    client::{Client, Event, Settings, Unnamed},
-    util,
-};
+use crate::client::{Client, Event, Settings, Unnamed};
+use crate::{bridge, util};
 
 /// Longer than the managed browser may take to start.
 const PATIENCE: Duration = Duration::from_secs(60);

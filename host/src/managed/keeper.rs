@@ -1,33 +1,25 @@
 //! The detached process that owns the managed browser until its last client and session have gone.
 
-use std::{
-    fs::{self, File},
-    io::Write,
-    path::Path,
-    process::Stdio,
-    time::{Duration, Instant},
-};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use clap::ValueEnum;
 use serde_json::json;
-use tokio::{
-    process::{Child, Command},
-    time::{sleep, timeout},
-};
+use tokio::process::{Child, Command};
+use tokio::time::{sleep, timeout};
 
-use super::{MARKER, Order, START_TIMEOUT, failed, find, lock_file, pipe::DevTools, stop_file};
-use crate::{
-    home::Home,
-    install::{
-        browsers::Browser,
-        changes::Changes,
-        extension,
-        registration::{Manifest, manifest_in},
-        registry,
-    },
-    util,
-};
+use super::pipe::DevTools;
+use super::{MARKER, Order, START_TIMEOUT, failed, find, lock_file, stop_file};
+use crate::home::Home;
+use crate::install::browsers::Browser;
+use crate::install::changes::Changes;
+use crate::install::registration::{Manifest, manifest_in};
+use crate::install::{extension, registry};
+use crate::util;
 
 const POLL: Duration = Duration::from_millis(200);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -69,7 +61,7 @@ pub async fn run(home: &Home) -> anyhow::Result<()> {
 }
 
 /// The client may have gone by now.
-fn report(outcome: ext_core::protocol::Result<()>) {
+fn report(outcome: wire::Result<()>) {
     let _ = writeln!(std::io::stdout(), "{}", json!(outcome));
 }
 

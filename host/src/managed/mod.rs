@@ -7,27 +7,22 @@
 pub mod keeper;
 mod pipe;
 
-use std::{
-    fs::File,
-    io,
-    path::PathBuf,
-    process::Stdio,
-    time::{Duration, Instant},
-};
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use ext_core::protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    time::sleep,
-};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::time::sleep;
+use wire::{Code, Error, Result};
 
-use crate::{
-    bridge::{self, Connection},
-    home::{self, Home},
-    install::{browsers::Browser, machine::Machine},
-};
+use crate::bridge::{self, Connection};
+use crate::home::{self, Home};
+use crate::install::browsers::Browser;
+use crate::install::machine::Machine;
 
 /// Set for the managed browser, from which its relay inherits it.
 pub const MARKER: &str = "TABWRIGHT_MANAGED";

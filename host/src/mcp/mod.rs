@@ -9,20 +9,14 @@ mod roots;
 mod stdio;
 mod unreadable;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use ext_core::{
-    protocol::frames::Reply,
-    tools::{self, Toolset},
-};
-use rmcp::{
-    ErrorData, RoleServer, ServerHandler, ServiceExt,
-    model::*,
-    service::{RequestContext, ServerInitializeError},
-};
+use ext_core::tools::{self, Toolset};
+use rmcp::model::*;
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use wire::frames::Reply;
 
 use self::paused::{Awaited, Paused};
 use crate::client::{Client, Event, Running, Settings, Unnamed};

@@ -1,10 +1,13 @@
 //! Artifacts as MCP resources.
 
 use base64::prelude::*;
-use ext_core::protocol::{Error, frames::artifact_uri};
-use rmcp::{ErrorData, model::*};
+use rmcp::ErrorData;
+use rmcp::model::*;
+use wire::Error;
+use wire::frames::artifact_uri;
 
-use crate::{artifacts::Stored, client::Client};
+use crate::artifacts::Stored;
+use crate::client::Client;
 
 pub fn list(client: &Client) -> ListResourcesResult {
     let describe = |Stored { artifact, .. }| {

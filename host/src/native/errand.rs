@@ -1,11 +1,12 @@
 //! The popup and the side panel have no server behind them. For the search models, each starts this
 //! program for one question. See extension/src/ui/errand.ts.
 
-use ext_core::protocol::ranking::Ranking;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::ranking::Ranking;
 
-use crate::{home::Home, semantic};
+use crate::home::Home;
+use crate::semantic;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

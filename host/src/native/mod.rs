@@ -3,34 +3,30 @@
 
 mod errand;
 
-use ext_core::protocol::chunks::Chunk;
 use futures::StreamExt;
 use tokio::io::BufReader;
+use wire::chunks::Chunk;
 
 use self::errand::Errand;
-use crate::{
-    bridge::{
-        relay::{self, Route},
-        wire,
-    },
-    home::Home,
-    managed, util,
-};
+use crate::bridge::framing;
+use crate::bridge::relay::{self, Route};
+use crate::home::Home;
+use crate::{managed, util};
 
 pub async fn serve() -> anyhow::Result<()> {
     let home = Home::locate()?;
     let (input, mut output) = rmcp::transport::io::stdio_pipes();
     let mut input = BufReader::new(input);
-    let Ok(first) = wire::read(&mut input).await else { return Ok(()) };
+    let Ok(first) = framing::read(&mut input).await else { return Ok(()) };
     if let Ok(errand) = serde_json::from_slice::<Errand>(&first) {
-        return Ok(wire::write(&mut output, &errand.run(&home).await).await?);
+        return Ok(framing::write(&mut output, &errand.run(&home).await).await?);
     }
     let later = futures::stream::unfold(input, |mut input| async {
-        Some((wire::read(&mut input).await.ok()?, input))
+        Some((framing::read(&mut input).await.ok()?, input))
     });
     let incoming = futures::stream::iter([first]).chain(later);
     let outgoing = futures::sink::unfold(output, |mut output, chunk: Chunk| async move {
-        wire::write(&mut output, &chunk).await.map(|()| output)
+        framing::write(&mut output, &chunk).await.map(|()| output)
     });
     let route = Route::Native { managed: std::env::var_os(managed::MARKER).is_some() };
     tokio::select! {

@@ -1,6 +1,6 @@
 //! Stands in for `semantic` in a build without that feature.
 
-use ext_core::protocol::ranking::{Ranked, Ranking};
+use wire::ranking::{Ranked, Ranking};
 
 use crate::home::Home;
 

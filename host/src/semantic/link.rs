@@ -1,16 +1,16 @@
 //! Puts one question to the worker for some models, and starts it if there is none.
 
-use std::{fs, path::Path, time::Duration};
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
-use ext_core::protocol::ranking::{Ranked, Ranking};
+use wire::ranking::{Ranked, Ranking};
 
 use super::worker::{EXTENSION, Models};
-use crate::{
-    bridge::{socket, wire},
-    home::{self, Home},
-    util,
-};
+use crate::bridge::{framing, socket};
+use crate::home::{self, Home};
+use crate::util;
 
 const POLL: Duration = Duration::from_millis(10);
 /// A new worker gives way to one that is just ending, so it may take several starts.
@@ -20,8 +20,8 @@ const STARTS: u32 = 5;
 pub async fn ask(home: &Home, models: &Models, ranking: &Ranking) -> anyhow::Result<Ranked> {
     let address = socket::address(home, &util::hashed_name(identity(models)), EXTENSION)?;
     let mut stream = connect(&address, models).await?;
-    wire::write(&mut stream, ranking).await?;
-    let answer = wire::read(&mut stream).await.context("The model's process ended without an answer")?;
+    framing::write(&mut stream, ranking).await?;
+    let answer = framing::read(&mut stream).await.context("The model's process ended without an answer")?;
     Ok(serde_json::from_slice(&answer)?)
 }
 

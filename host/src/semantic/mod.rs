@@ -9,14 +9,13 @@ mod ranker;
 pub mod store;
 pub mod worker;
 
-use ext_core::protocol::ranking::{Ranked, Ranking};
 use serde::Serialize;
+use wire::ranking::{Ranked, Ranking};
 
-use self::{
-    catalog::{Slot, Source},
-    store::{State, Store},
-};
-use crate::{home::Home, util};
+use self::catalog::{Slot, Source};
+use self::store::{State, Store};
+use crate::home::Home;
+use crate::util;
 
 /// What a command or the popup shows of one model.
 #[derive(Serialize)]

@@ -1,18 +1,14 @@
 //! Scores a page's texts for a query. It keeps vectors by their text, and embeds long pages between queries.
 
-use std::{
-    cell::OnceCell,
-    collections::{HashMap, VecDeque},
-    rc::Rc,
-};
+use std::cell::OnceCell;
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
 
-use ext_core::protocol::ranking::{FULL_SCORE, MAX_TEXTS, Ranked, Ranking};
+use wire::ranking::{FULL_SCORE, MAX_TEXTS, Ranked, Ranking};
 
-use super::{
-    inference::{Embedder, Error, Reranker},
-    origin::Origin,
-    worker::Models,
-};
+use super::inference::{Embedder, Error, Reranker};
+use super::origin::Origin;
+use super::worker::Models;
 
 /// A query waits for this much new text, about a second's work. More is embedded in the background.
 const PROMPT_BYTES: usize = 8000;

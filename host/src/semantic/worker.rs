@@ -1,24 +1,19 @@
 //! The process that holds a model. All clients share it, and it ends when idle, which frees all its memory.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::mpsc,
-    time::{Duration, Instant},
-};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
-use ext_core::protocol::ranking::{Ranked, Ranking};
 use serde::{Deserialize, Serialize};
-use tokio::{
-    io::{AsyncRead, AsyncWrite},
-    sync::oneshot,
-};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::oneshot;
+use wire::ranking::{Ranked, Ranking};
 
-use super::{inference, ranker::Ranker};
-use crate::{
-    bridge::{socket, wire},
-    home::{self, Home},
-    util,
-};
+use super::inference;
+use super::ranker::Ranker;
+use crate::bridge::{framing, socket};
+use crate::home::{self, Home};
+use crate::util;
 
 pub const EXTENSION: &str = "rank";
 const IDLE: Duration = Duration::from_secs(300);
@@ -66,10 +61,10 @@ pub async fn serve(address: &Path, models: Models) -> anyhow::Result<()> {
 }
 
 async fn answer(mut stream: impl AsyncRead + AsyncWrite + Unpin, jobs: mpsc::Sender<Job>) -> Option<()> {
-    let ranking = serde_json::from_slice(&wire::read(&mut stream).await.ok()?).ok()?;
+    let ranking = serde_json::from_slice(&framing::read(&mut stream).await.ok()?).ok()?;
     let (done, ranked) = oneshot::channel();
     jobs.send((ranking, done)).ok()?;
-    wire::write(&mut stream, &ranked.await.ok()?).await.ok()
+    framing::write(&mut stream, &ranked.await.ok()?).await.ok()
 }
 
 /// Returns when no query has come for `idle`, and no page is left to embed.

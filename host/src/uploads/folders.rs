@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use ext_core::protocol::frames::Standing;
+use wire::frames::Standing;
 
 /// By their real paths.
 pub enum Folders {

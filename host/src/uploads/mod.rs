@@ -2,21 +2,18 @@
 
 mod folders;
 
-use std::{
-    fs::{self, File},
-    io::{self, Read, Seek, SeekFrom},
-    path::{Component, Path, PathBuf},
-    time::UNIX_EPOCH,
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Component, Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use base64::prelude::*;
-use ext_core::protocol::{
-    Code, Result,
-    frames::{JudgedFile, Standing, UploadPiece},
-};
+use wire::frames::{JudgedFile, Standing, UploadPiece};
+use wire::{Code, Result};
+
+use crate::home::{self, Home};
 
 pub use self::folders::Folders;
-use crate::home::{self, Home};
 
 const MAX_FILE_BYTES: u64 = 100 << 20;
 /// A multiple of three, so that the pieces' base64 can be joined.

@@ -1,17 +1,17 @@
 //! The bodies of requests and responses. Chromium holds them, and they are read only when asked for.
 
 use base64::prelude::*;
+use policy::scrub;
+use policy::secrets::{Secrets, Source};
 use serde_json::{Value, json};
+use wire::diagnostics::{NetworkQuery, ResourceType};
+use wire::frames::Content;
+use wire::step::Delivery;
+use wire::{Code, Error, Result};
 
 use super::request::{Lifecycle, Request, SocketFrame};
 use super::{iso, lean, text};
 use crate::engine::{Cx, Tab};
-use crate::policy::scrub;
-use crate::policy::secrets::{Secrets, Source};
-use crate::protocol::diagnostics::{NetworkQuery, ResourceType};
-use crate::protocol::frames::Content;
-use crate::protocol::step::Delivery;
-use crate::protocol::{Code, Error, Result};
 
 const DEFAULT_INLINE_CHARS: usize = 4000;
 

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
+use policy::scrub;
 use serde_json::{Value, json};
+use wire::redact;
+use wire::text::clip;
 
 use super::frame::{Frame, frames, frames_of_error};
 use super::message::{describe, format_arguments};
 use super::{MAX_TEXT_CHARS, text};
-use crate::policy::{redact, scrub};
-use crate::view::text::clip;
 
 const MAX_ENTRIES: usize = 500;
 

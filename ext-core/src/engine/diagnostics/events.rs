@@ -1,6 +1,10 @@
 //! Observe mode events: the console, the requests and the dialogs, with failures first.
 
+use page::view::budget::Content;
 use serde_json::{Value, json};
+use wire::Result;
+use wire::requests::{Detail, View};
+use wire::text::clip;
 
 use super::console::Entry;
 use super::frame::shown_stack;
@@ -9,10 +13,6 @@ use super::stacks::map_stacks;
 use super::{iso, lean};
 use crate::engine::Cx;
 use crate::engine::reply::Output;
-use crate::protocol::Result;
-use crate::protocol::requests::{Detail, View};
-use crate::view::budget::Content;
-use crate::view::text::clip;
 
 const DEFAULT_LIMIT: usize = 20;
 /// Unless more are asked for. A page has dozens, which would take the room of its errors.

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use serde_json::Value;
+use wire::redact;
+use wire::text::clip;
 
 use super::{MAX_TEXT_CHARS, text};
-use crate::policy::redact;
-use crate::view::text::clip;
 
 const MAX_FRAMES: usize = 10;
 

@@ -1,6 +1,10 @@
 //! Requests as an HTTP Archive 1.2.
 
 use serde_json::{Value, json};
+use wire::diagnostics::NetworkQuery;
+use wire::frames::Content;
+use wire::redact::REDACTED;
+use wire::{Code, Result};
 
 use super::bodies::{self, Body};
 use super::headers::Headers;
@@ -8,10 +12,6 @@ use super::request::Hop;
 use super::{iso, network};
 use crate::engine::Cx;
 use crate::engine::reply::Output;
-use crate::policy::redact::REDACTED;
-use crate::protocol::diagnostics::NetworkQuery;
-use crate::protocol::frames::Content;
-use crate::protocol::{Code, Result};
 
 const MAX_BODY_BYTES: usize = 24 << 20;
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use policy::scrub;
 use serde_json::Value;
+use wire::text::clip;
 
 use super::text;
-use crate::policy::scrub;
-use crate::view::text::clip;
 
 const MAX_BYTES: usize = 32 << 10;
 const MAX_VALUE_CHARS: usize = 4000;

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use policy::scrub;
 use serde_json::{Value, json};
+use wire::text::clip;
 
 use super::console::{Console, Source};
 use super::requests::Requests;
 use super::{iso, text};
 use crate::engine::{Cx, Tab};
-use crate::policy::scrub;
-use crate::view::text::clip;
 
 const MAX_DIALOGS: usize = 100;
 const MAX_GAPS: usize = 3;

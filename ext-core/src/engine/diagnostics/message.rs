@@ -1,10 +1,10 @@
 //! The text of a console message, from the `Runtime.RemoteObject`s that were logged.
 
 use serde_json::Value;
+use wire::redact::{REDACTED, is_secret_name};
+use wire::text::clip;
 
 use super::{MAX_TEXT_CHARS, text};
-use crate::policy::redact::{REDACTED, is_secret_name};
-use crate::view::text::clip;
 
 const MAX_ARGUMENTS: usize = 50;
 

@@ -19,11 +19,11 @@ use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wire::requests::TabId;
+use wire::step::Step;
+use wire::{Code, Result};
 
 use super::{Cx, Tab};
-use crate::protocol::requests::TabId;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
 
 const ATTACH_MS: f64 = 2000.0;
 /// Of a console message, and of each address kept with it.

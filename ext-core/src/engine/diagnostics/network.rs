@@ -2,19 +2,20 @@
 
 use std::rc::Rc;
 
+use page::view::budget::Content;
+use policy::Tier;
+use policy::risk::Risk;
 use serde_json::{Value, json};
+use wire::diagnostics::{NetworkQuery, ResourceType};
+use wire::requests::{Detail, View};
+use wire::text::{clip, quote};
+use wire::{Code, Result};
 
 use super::request::Request;
 use super::{bodies, har, input, iso, lean};
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation};
 use crate::engine::{Concern, Cx, Tab};
-use crate::policy::{Tier, risk::Risk};
-use crate::protocol::diagnostics::{NetworkQuery, ResourceType};
-use crate::protocol::requests::{Detail, View};
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
-use crate::view::text::{clip, quote};
 
 const DEFAULT_LIMIT: usize = 50;
 

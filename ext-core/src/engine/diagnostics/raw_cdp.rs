@@ -1,18 +1,19 @@
 //! Raw CDP, for a fixed list of methods and parameters. It reaches no further than a script in the page.
 
+use page::view::budget::Content;
+use policy::risk::Risk;
+use policy::{Tier, origin_of};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use wire::step::Step;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::input;
 use crate::engine::reply::Output;
 use crate::engine::steps::{Effect, Operation};
 use crate::engine::tab::{Gift, Look};
 use crate::engine::{Concern, Cx, Tab};
-use crate::policy::{Tier, origin_of, risk::Risk};
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
-use crate::view::text::quote;
 
 const EVALUATE: &str = "Runtime.evaluate";
 const OBJECTS: &str = "tabwright-cdp";

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
+use wire::diagnostics::ResourceType;
+use wire::redact;
+use wire::text::clip;
 
 use super::headers::Headers;
 use super::text;
-use crate::policy::redact;
-use crate::protocol::diagnostics::ResourceType;
-use crate::view::text::clip;
 
 /// A multiple of 4, so that cut base64 stays valid.
 const MAX_PAYLOAD_BYTES: usize = 16_000;

@@ -1,17 +1,17 @@
 //! Finds the source map of each script in a stack, and has the host map the frames.
 
 use futures::future::join_all;
+use policy::origin_of;
 use serde_json::{Value, json};
 use url::{Host, Url};
+use wire::diagnostics::Analysis;
+use wire::frames::{Content, HostRequest};
+use wire::{Code, Error, Result};
 
 use super::console::Entry;
 use super::frame::Frame;
 use super::text;
 use crate::engine::{Cx, Tab};
-use crate::policy::origin_of;
-use crate::protocol::diagnostics::Analysis;
-use crate::protocol::frames::{Content, HostRequest};
-use crate::protocol::{Code, Error, Result};
 
 const LISTING_MS: f64 = 3000.0;
 const PATIENCE_MS: f64 = 8000.0;

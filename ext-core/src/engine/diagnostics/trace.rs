@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use page::view::budget;
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::diagnostics::{Analysis, Diagnostic, INSIGHTS, TraceAction, TracedTab};
+use wire::frames::{Content, HostRequest};
+use wire::step::{Step, WaitUntil};
+use wire::{Code, Error, Result};
 
 use super::text;
 use crate::engine::reply::Output;
 use crate::engine::tab::Readiness;
 use crate::engine::{Cx, Tab, steps};
-use crate::policy::Tier;
-use crate::protocol::diagnostics::{Analysis, Diagnostic, INSIGHTS, TraceAction, TracedTab};
-use crate::protocol::frames::{Content, HostRequest};
-use crate::protocol::step::{Step, WaitUntil};
-use crate::protocol::{Code, Error, Result};
-use crate::view::budget;
 
 const CATEGORIES: [&str; 7] = [
     "blink.user_timing",

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use policy::{expressions_of, origin_of};
+use wire::diagnostics::Environment;
+use wire::requests::TabId;
+use wire::{Error, Result};
+
 use crate::engine::fence::Addressed;
 use crate::engine::{Cx, Engine, Session};
-use crate::policy::{expressions_of, origin_of};
-use crate::protocol::diagnostics::Environment;
-use crate::protocol::requests::TabId;
-use crate::protocol::{Error, Result};
 
 const REMEMBERED_SITES: usize = 100;
 

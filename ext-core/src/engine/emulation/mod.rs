@@ -7,17 +7,18 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{join_all, try_join_all};
+use policy::Tier;
+use policy::risk::Risk;
 use serde_json::{Value, json};
+use wire::diagnostics::Environment;
+use wire::requests::TabId;
+use wire::text::quote;
+use wire::{Error, Result};
 
 use super::fence::{Addressed, Fence};
 use super::tab::Gift;
 use super::{Concern, Cx, Engine, Session, Tab};
 use crate::browser::Task;
-use crate::policy::{Tier, risk::Risk};
-use crate::protocol::diagnostics::Environment;
-use crate::protocol::requests::TabId;
-use crate::protocol::{Error, Result};
-use crate::view::text::quote;
 
 const ADD_SCRIPT: &str = "Page.addScriptToEvaluateOnNewDocument";
 const UNDO_MS: f64 = 1000.0;

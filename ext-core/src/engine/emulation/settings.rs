@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-
-use crate::protocol::diagnostics::{Environment, Geolocation};
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
+use wire::diagnostics::{Environment, Geolocation};
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 const MAX_LATENCY_MS: f64 = 600_000.0;
 const MAX_HEADERS: usize = 50;
@@ -53,7 +52,7 @@ pub fn merged(present: &Environment, given: &Environment) -> Result<Environment>
     if given.user_agent.as_ref().is_some_and(|agent| agent.contains(char::is_control)) {
         return Err(invalid("userAgent cannot hold a line break or another control character.".into()));
     }
-    crate::policy::expressions_of(given.header_origins.as_deref().unwrap_or_default())?;
+    policy::expressions_of(given.header_origins.as_deref().unwrap_or_default())?;
     let network = given.network.map(conditions).transpose()?;
     if network.as_ref().is_some_and(|it| !(0.0..=MAX_LATENCY_MS).contains(&it.latency)) {
         return Err(invalid(format!("network.latency takes 0 to {MAX_LATENCY_MS} milliseconds.")));

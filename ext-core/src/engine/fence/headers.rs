@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use wire::Result;
+use wire::requests::TabId;
+
 use super::rule::{self, Condition, DOCUMENTS, OTHERS, Rule, SOCKETS};
 use crate::browser::Browser;
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
 
 /// Above those of the rules that block.
 const FIRST_ID: u32 = 100_000;

@@ -9,15 +9,15 @@ mod rule;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
-pub use headers::Addressed;
+use policy::OriginRules;
 use rule::{Condition, DOCUMENTS, NO_TAB, OTHERS, Rule, SOCKETS};
+use serde_json::json;
+use wire::Result;
+use wire::requests::TabId;
 
 use crate::browser::Browser;
-use crate::policy::OriginRules;
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
+
+pub use headers::Addressed;
 
 /// Chromium takes no more rules with a regular expression.
 const MAX_EXPRESSIONS: usize = 1000;

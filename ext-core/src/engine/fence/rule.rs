@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use wire::Result;
+use wire::requests::TabId;
 
 use crate::browser::Browser;
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
 
 /// The tab of a request that a service worker or a shared worker makes.
 pub const NO_TAB: TabId = -1;

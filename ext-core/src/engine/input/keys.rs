@@ -1,10 +1,10 @@
 //! Keys and chords, as a US keyboard sends them.
 
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::Event;
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;

@@ -5,13 +5,13 @@ pub mod mouse;
 
 use futures::FutureExt;
 use futures::future::{join_all, try_join_all};
+use page::NodeId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wire::{Code, Result};
 
 use super::tab::Gift;
 use super::{Cx, Tab};
-use crate::page::NodeId;
-use crate::protocol::{Code, Result};
 
 const VERDICT_MS: f64 = 250.0;
 

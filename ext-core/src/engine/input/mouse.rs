@@ -1,9 +1,9 @@
 //! Mouse events.
 
 use serde_json::json;
+use wire::step::{Button, Point};
 
 use super::Event;
-use crate::protocol::step::{Button, Point};
 
 const METHOD: &str = "Input.dispatchMouseEvent";
 

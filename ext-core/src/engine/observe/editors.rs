@@ -2,15 +2,15 @@
 
 use std::ops::RangeInclusive;
 
+use page::NodeId;
 use serde_json::json;
+use wire::redact::REDACTED;
+use wire::text::{counted, quote};
+use wire::{Code, Result};
 
 use crate::engine::Tab;
 use crate::engine::widgets::field::{Field, Kind};
 use crate::engine::widgets::rich::Run;
-use crate::page::NodeId;
-use crate::protocol::redact::REDACTED;
-use crate::protocol::{Code, Result};
-use crate::view::text::{counted, quote};
 
 const MAX_PASSAGES: usize = 10;
 

@@ -1,20 +1,20 @@
 //! inspect and visual: elements with their boxes.
 
+use page::search::Query;
+use page::view::budget::Content;
+use page::view::line::kind;
+use page::view::{self, Inspection};
+use page::{NodeId, Role};
 use serde_json::{Value, json};
+use wire::Result;
+use wire::requests::{Detail, View};
+use wire::step::Target;
+use wire::text::clip;
 
 use super::about;
 use crate::engine::reply::Output;
 use crate::engine::tab::{Look, Model};
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, Role};
-use crate::protocol::Result;
-use crate::protocol::requests::{Detail, View};
-use crate::protocol::step::Target;
-use crate::search::Query;
-use crate::view::budget::Content;
-use crate::view::line::kind;
-use crate::view::text::clip;
-use crate::view::{self, Inspection};
 
 pub async fn inspect(cx: &Cx, view: &View) -> Result<Output> {
     let by_query = view.query.clone().map(|query| Target { query: Some(query), ..Target::default() });

@@ -6,7 +6,15 @@ mod raw;
 pub mod search;
 
 use futures::future::try_join_all;
+use page::view::budget::Content;
+use page::view::{markdown, section};
+use page::{Gap, Node, NodeId};
+use policy::Tier;
 use rustc_hash::FxHashMap;
+use wire::requests::{Mode, View};
+use wire::step::{Step, Target};
+use wire::text::clip;
+use wire::{Code, Result, redact};
 
 use super::diagnostics::{events, network};
 use super::reply::Output;
@@ -14,14 +22,6 @@ use super::steps::screenshot::screenshot;
 use super::tab::Look;
 use super::target::Want;
 use super::{Cx, Tab, finding};
-use crate::page::{Gap, Node, NodeId};
-use crate::policy::{Tier, redact};
-use crate::protocol::requests::{Mode, View};
-use crate::protocol::step::{Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
-use crate::view::text::clip;
-use crate::view::{markdown, section};
 
 /// Each match of a selector costs a question to the page.
 const MAX_EDITORS: usize = 200;

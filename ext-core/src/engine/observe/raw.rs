@@ -1,19 +1,18 @@
 //! raw-snapshot: Chromium's own accessibility tree of the top frame.
 
+use page::States;
+use page::view::budget::Content;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
+use wire::redact::{self, REDACTED};
+use wire::requests::View;
+use wire::text::clip;
+use wire::{Result, frames};
 
 use super::about;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::{Cx, Tab};
-use crate::page::States;
-use crate::policy::redact::{self, REDACTED};
-use crate::protocol::Result;
-use crate::protocol::frames;
-use crate::protocol::requests::View;
-use crate::view::budget::Content;
-use crate::view::text::clip;
 
 pub async fn snapshot(cx: &Cx, view: &View) -> Result<Output> {
     let tab = cx.page(Look::Quick).await?;

@@ -1,18 +1,18 @@
 //! Search results as the reply gives them.
 
+use page::search::{Found, Hit, Query};
+use page::view::budget::Content;
 use serde_json::{Value, json};
+use wire::requests::{Detail, SearchStrategy, View};
+use wire::step::Target;
+use wire::text::clip;
+use wire::{Code, Result};
 
 use super::about;
 use crate::engine::Cx;
 use crate::engine::finding::{Ran, rounded};
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
-use crate::protocol::requests::{Detail, SearchStrategy, View};
-use crate::protocol::step::Target;
-use crate::protocol::{Code, Result};
-use crate::search::{Found, Hit, Query};
-use crate::view::budget::Content;
-use crate::view::text::clip;
 
 const DEFAULT_LIMIT: usize = 12;
 
@@ -69,7 +69,7 @@ pub async fn search(
         // Rows that differ only in their surroundings could not be told apart.
         if found.hits.iter().filter(|other| (&other.label, other.role) == (label, *role)).count() > 1 {
             let context =
-                tab.read(|tree, _| tree.get(hit.node).map(|it| crate::view::context(tree, it, label)))?;
+                tab.read(|tree, _| tree.get(hit.node).map(|it| page::view::context(tree, it, label)))?;
             result["context"] = context.trim().into();
         }
         if let Some(Some(described)) = described.get(index) {

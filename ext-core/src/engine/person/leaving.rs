@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use policy::risk::Risk;
 use serde_json::{Value, json};
+use wire::Result;
+use wire::text::quote;
 
 use super::{Order, Place};
 use crate::engine::tab::{Dialog, Unsaved};
 use crate::engine::{Concern, Cx, Engine, Tab};
-use crate::policy::risk::Risk;
-use crate::protocol::Result;
-use crate::view::text::quote;
 
 /// As long as the hooks keep to a permission to leave.
 const PERMISSION_MS: f64 = 5000.0;
@@ -119,7 +119,7 @@ impl Cx {
     pub(in crate::engine) async fn allow_leaving(&self, tab: &Tab, unsaved: Unsaved) -> Result<()> {
         if unsaved == Unsaved::Persons && !self.is_persons_call() {
             let found = self.engine.browser.api("tabs.get", json!([tab.id])).await?;
-            let title = quote(&crate::policy::redact::url(found["title"].as_str().unwrap_or_default()), 80);
+            let title = quote(&wire::redact::url(found["title"].as_str().unwrap_or_default()), 80);
             let reason = format!("leaving the page {title} discards unsaved text that the person typed");
             self.approve_by_person(Concern { risk: Risk::DiscardPersonsText, reason }, None).await?;
             self.tab().await?;

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::json;
+use wire::{Code, Result};
 
 use super::ledger::Kind;
 use super::{Order, Place};
 use crate::engine::input::Event;
 use crate::engine::{Cx, Tab};
-use crate::protocol::{Code, Result};
 
 const PAUSE_AWAITED_MS: f64 = 10_000.0;
 /// For the last listening, and the showing itself.

@@ -1,11 +1,12 @@
 //! While the person clicks or types in a tab, the agent's input stops.
 
+use policy::Tier;
+use wire::{Code, Error, Result};
+
 use super::Place;
 use crate::browser::first;
 use crate::engine::steps::{Effect, Operation};
 use crate::engine::{Cx, Tab};
-use crate::policy::Tier;
-use crate::protocol::{Code, Error, Result};
 
 /// How long after the person's last click or key the tab is still theirs.
 const TURN_MS: f64 = 5000.0;

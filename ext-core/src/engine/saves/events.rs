@@ -2,9 +2,13 @@
 
 use std::rc::Rc;
 
+use policy::origin_of;
+use policy::secrets::Source;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
+use wire::redact;
+use wire::text::clip;
 
 use super::ledger::Request;
 use super::outcomes::{Ending, Outcomes};
@@ -13,8 +17,6 @@ use super::routine::Likeness;
 use super::{Command, Saves};
 use crate::engine::tab::may_stay_unread;
 use crate::engine::{Engine, Tab};
-use crate::policy::{origin_of, redact, secrets::Source};
-use crate::view::text::clip;
 
 const ADDRESS_CHARS: usize = 100;
 const MAX_TIMERS: usize = 20;

@@ -13,13 +13,13 @@ use std::rc::Rc;
 use futures::future::join_all;
 use serde::Serialize;
 use serde_json::json;
+use wire::Result;
 
 use self::ledger::{Ledger, Unfinished};
 use self::outcomes::{Outcome, Outcomes};
 use super::widgets::focus;
 use super::{Cx, Engine, Session, Tab};
 use crate::browser::{Browser, Task};
-use crate::protocol::Result;
 
 /// The most that leaving a page waits.
 pub const WAIT_MS: f64 = 10_000.0;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::protocol::requests::TabId;
+use wire::requests::TabId;
 
 const MAX_KEPT: usize = 200;
 const MAX_LINES: usize = 6;

@@ -1,17 +1,17 @@
 //! assert, and the conditions that any step can settle on.
 
+use page::{NodeId, States};
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::step::{Arg, Condition, Settle, SettleCondition, Step, Target};
+use wire::text::{one_line, quote, same_words};
+use wire::{Code, Error, Result};
 
 use super::{Effect, Operation, required, target};
 use crate::engine::presence::Presence;
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, States};
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Condition, Settle, SettleCondition, Step, Target};
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::{one_line, quote, same_words};
 
 const SETTLE_MS: u32 = 2500;
 const QUIET_MS: f64 = 120.0;
@@ -92,7 +92,7 @@ async fn check(cx: &Cx, target: Option<&Target>, condition: Condition, value: Op
 
 /// A field's value, a toggle's state, or else the text that shows, the name, and the text with its marks.
 async fn texts_of(tab: &Tab, id: NodeId, wanted: &str) -> Result<Vec<String>> {
-    use crate::page::Role::{Checkbox, Radio, Switch};
+    use page::Role::{Checkbox, Radio, Switch};
     let held = tab.read(|tree, _| match tree.get(id)? {
         node if node.value.is_some() || node.states.contains(States::EDITABLE) => {
             Some(vec![one_line(node.value.as_deref().unwrap_or_default())])

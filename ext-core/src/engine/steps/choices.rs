@@ -1,11 +1,10 @@
 //! Which option a value means, in a list of any kind.
 
+use page::NodeId;
+use page::search::fold;
 use serde::Deserialize;
-
-use crate::page::NodeId;
-use crate::protocol::{Code, Error};
-use crate::search::fold;
-use crate::view::text::{clip, one_line, quote};
+use wire::text::{clip, one_line, quote};
+use wire::{Code, Error};
 
 const MAX_LISTED: usize = 15;
 const GROUP_SIGN: &str = " > ";

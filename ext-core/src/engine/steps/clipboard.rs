@@ -1,16 +1,17 @@
 //! clipboardRead and clipboardWrite, and the session's own clipboard.
 
+use page::view::budget::Content;
+use policy::Tier;
+use policy::risk::Risk;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::step::{Arg, Step};
+use wire::{Code, Result};
 
 use super::{Effect, Operation, value};
 use crate::engine::input::Event;
 use crate::engine::reply::Output;
 use crate::engine::{Concern, Cx, Session, Tab};
-use crate::policy::{Tier, risk::Risk};
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
 
 const MAX_COPIED_BYTES: usize = 4_000_000;
 const CONTROL_OR_META: u64 = 2 | 4;

@@ -1,6 +1,10 @@
 //! drag: from one element to another, or along a path. It serves pointer and HTML5 dragging alike.
 
+use page::NodeId;
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::step::{Arg, Button, Point, Step, Target};
+use wire::{Code, Result};
 
 use super::dropped::Before;
 use super::pointer::CLICKING;
@@ -10,10 +14,6 @@ use crate::engine::input::{Gesture, mouse};
 use crate::engine::reply::Output;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
-use crate::page::NodeId;
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Button, Point, Step, Target};
-use crate::protocol::{Code, Result};
 
 const MOVES: u8 = 8;
 /// Past the distance at which libraries take a press for a drag.

@@ -2,6 +2,11 @@
 
 use std::rc::Rc;
 
+use page::NodeId;
+use wire::step::Step;
+use wire::text::quote;
+use wire::{Code, Error, Result};
+
 use super::choices::{Marking, Offer, by_index, choosable, pick};
 use super::popup::Popup;
 use super::select::{Parts, native_offers, several};
@@ -9,10 +14,6 @@ use super::shown_choice::{Known, Shown};
 use super::successor::{Whereabouts, lost, removed};
 use crate::engine::widgets::field::Field;
 use crate::engine::{Cx, Tab};
-use crate::page::NodeId;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 struct DrawnList<'c> {
     cx: &'c Cx,

@@ -1,16 +1,16 @@
 //! Whether a drag brought its element to its goal, judged once all motion has ended.
 
+use page::{Node, NodeId, Role, Tree};
 use serde::Deserialize;
 use serde_json::json;
+use wire::step::Point;
+use wire::{Code, Result};
 
 use super::successor::Whereabouts;
 use crate::engine::settle::Mark;
 use crate::engine::tab::{Look, Rect};
 use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
-use crate::page::{Node, NodeId, Role, Tree};
-use crate::protocol::step::Point;
-use crate::protocol::{Code, Result};
 
 /// A class that comes with the drag may shift a border.
 const STILL_PX: f64 = 3.0;

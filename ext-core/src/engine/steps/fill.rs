@@ -2,6 +2,13 @@
 
 use std::rc::Rc;
 
+use page::notation::Wanted;
+use page::{Node, NodeId, Role, Tree};
+use policy::Tier;
+use wire::step::{Arg, Step, Target};
+use wire::text::quote;
+use wire::{Code, Result};
+
 use super::{Effect, Operation, needs_target_and_value, select, target, toggle, value};
 use crate::engine::reply::Output;
 use crate::engine::target::{Located, Want};
@@ -12,12 +19,6 @@ use crate::engine::widgets::parts::{self, Share};
 use crate::engine::widgets::rich::{self, Formatted};
 use crate::engine::widgets::{document, line, picked, slider};
 use crate::engine::{Cx, Tab};
-use crate::notation::Wanted;
-use crate::page::{Node, NodeId, Role, Tree};
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 /// The reply shows such a value as it was, and correcting one is no loss.
 const SHORT_VALUE_CHARS: usize = 60;

@@ -1,14 +1,15 @@
 //! find: a search whose hits later steps can act on.
 
+use policy::Tier;
+use wire::step::{Arg, Step};
+use wire::text::quote;
+use wire::{Code, Result};
+
 use super::{Effect, Operation, required};
 use crate::engine::Cx;
 use crate::engine::observe::search::{Asked, search};
 use crate::engine::reply::Output;
 use crate::engine::target::{Earlier, Found, Want};
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const FOUND_LIMIT: usize = 5;
 

@@ -1,7 +1,12 @@
 //! fillForm: several fields in turn, and a last look that none has undone another.
 
 use futures::future::try_join_all;
+use page::notation::{Notation, Wanted};
+use page::{NodeId, Ref};
 use serde_json::Value;
+use wire::step::{Arg, Step, Target};
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::fill::{FILL, enter};
 use super::{Operation, required};
@@ -10,11 +15,6 @@ use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::widgets::field::{Field, is_field, mismatch, unread};
 use crate::engine::widgets::focus::Sequel;
-use crate::notation::{Notation, Wanted};
-use crate::page::{NodeId, Ref};
-use crate::protocol::step::{Arg, Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const MAX_FIELDS: usize = 100;
 

@@ -1,5 +1,11 @@
 //! focus and press: real keys, for whatever has the focus.
 
+use page::{Node, Role};
+use policy::Tier;
+use policy::risk::{self, Risk};
+use wire::Result;
+use wire::step::{Arg, Step, Target};
+
 use super::fill::locate_field;
 use super::{Effect, Operation, needs_target, required, target};
 use crate::engine::attempt::Act;
@@ -12,11 +18,6 @@ use crate::engine::widgets::edit::Edit;
 use crate::engine::widgets::field::{Field, Kind, is_page, not_a_field};
 use crate::engine::widgets::focus::{self, Caret, TYPING, give_focus};
 use crate::engine::{Concern, Cx, Tab};
-use crate::page::{Node, Role};
-use crate::policy::Tier;
-use crate::policy::risk::{self, Risk};
-use crate::protocol::Result;
-use crate::protocol::step::{Arg, Step, Target};
 
 pub const FOCUS: Operation = Operation {
     name: "focus",

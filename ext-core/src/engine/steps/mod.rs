@@ -29,12 +29,13 @@ mod toggled;
 mod typing;
 mod upload;
 
+use policy::Tier;
+use wire::step::{Arg, Step, Target};
+use wire::{Code, Result};
+
 use super::reply::Output;
 use super::{Concern, Cx};
 use crate::browser::Task;
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step, Target};
-use crate::protocol::{Code, Result};
 
 pub use navigation::web_url;
 pub use perform::Performed;

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use policy::Tier;
 use serde_json::json;
 use url::Url;
+use wire::step::{Arg, Step, WaitUntil};
+use wire::text::quote;
+use wire::{Code, Result, redact};
 
 use super::{Effect, Operation, needs_nothing, required};
 use crate::engine::reply::Output;
 use crate::engine::settle::Mark;
 use crate::engine::tab::{Dialog, Leaving, Readiness, Unsaved};
 use crate::engine::{Cx, Tab};
-use crate::policy::{Tier, redact};
-use crate::protocol::step::{Arg, Step, WaitUntil};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const ERROR_PAGE_MS: f64 = 300.0;
 

@@ -1,13 +1,13 @@
 //! What a list that the page draws itself has to offer.
 
+use page::{Node, NodeId, Role, States, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
+use wire::Result;
+use wire::text::one_line;
 
 use super::choices::{Facts, Offer};
 use crate::engine::Tab;
-use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::protocol::Result;
-use crate::view::text::one_line;
 
 const MAX_NODES_BESIDE: usize = 3000;
 

@@ -3,7 +3,11 @@
 use std::rc::Rc;
 
 use futures::future::try_join_all;
+use page::{NodeId, States};
 use serde_json::json;
+use wire::step::{Arg, Step};
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::fill::{self, FILL, locate_field, with_line_feeds};
 use super::{Operation, needs_target_and_value, required, target, value};
@@ -15,10 +19,6 @@ use crate::engine::widgets::field::{Field, Kind, not_a_field};
 use crate::engine::widgets::focus::{self, Caret};
 use crate::engine::widgets::{document, line, passage, rich};
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, States};
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const MAX_EDITORS: usize = 2000;
 

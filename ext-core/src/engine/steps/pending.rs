@@ -1,17 +1,17 @@
 //! Before a step takes the focus from a field with suggestions open, sees that the page keeps the field's text.
 
+use page::Node;
+use page::notation::{Notation, Wanted};
 use serde_json::json;
+use wire::step::{Step, Target};
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::{Operation, select};
 use crate::engine::target::Want;
 use crate::engine::widgets::field::Field;
 use crate::engine::widgets::focus::{self, Pending};
 use crate::engine::{Cx, Tab};
-use crate::notation::{Notation, Wanted};
-use crate::page::Node;
-use crate::protocol::step::{Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 const TAKING_FOCUS: [&str; 8] =
     ["click", "doubleClick", "fill", "fillForm", "replaceText", "select", "type", "press"];
@@ -44,7 +44,7 @@ pub async fn commit_before(cx: &Cx, operation: &Operation, step: &Step) -> Resul
         let text = quote(&text, 80);
         let message =
             format!("{words} lost {text} as it was left, so this step did not run. {}", error.message);
-        crate::protocol::Error { code: Code::ValueMismatch, message, ..error }
+        wire::Error { code: Code::ValueMismatch, message, ..error }
     })
 }
 

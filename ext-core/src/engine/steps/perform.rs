@@ -1,14 +1,14 @@
 //! Takes a step through the gate, with its approval, its retries and its `settle`.
 
+use policy::{Tier, origin_of};
 use serde_json::Value;
+use wire::Result;
+use wire::step::Step;
 
 use super::{Effect, Operation, checks, web_url};
 use crate::engine::reply::Output;
 use crate::engine::target::Earlier;
 use crate::engine::{Cx, DEFAULT_TIMEOUT_MS};
-use crate::policy::{Tier, origin_of};
-use crate::protocol::Result;
-use crate::protocol::step::Step;
 
 #[derive(Debug)]
 pub struct Performed {

@@ -2,7 +2,11 @@
 
 use std::rc::Rc;
 
+use page::{Node, NodeId, Role};
+use policy::{Tier, risk};
 use serde_json::json;
+use wire::step::{Arg, Button, Step, Target};
+use wire::{Code, Error, Result};
 
 use super::toggled::Toggle;
 use super::{Effect, Operation, needs_target, select, target};
@@ -13,10 +17,6 @@ use crate::engine::settle::Mark;
 use crate::engine::tab::Look;
 use crate::engine::target::{Located, Want};
 use crate::engine::{Cx, Tab};
-use crate::page::{Node, NodeId, Role};
-use crate::policy::{Tier, risk};
-use crate::protocol::step::{Arg, Button, Step, Target};
-use crate::protocol::{Code, Error, Result};
 
 /// What moves for longer does so for ever, and a person would click it on the move.
 const STILLNESS_MS: f64 = 500.0;

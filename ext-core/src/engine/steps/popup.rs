@@ -2,8 +2,12 @@
 
 use std::rc::Rc;
 
+use page::{Node, NodeId, Role, States, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
+use wire::step::{Step, Target};
+use wire::text::one_line;
+use wire::{Code, Result};
 
 use super::choices::{Offer, choosable, label_in, no_option, pick};
 use super::keyboard::press_key;
@@ -17,10 +21,6 @@ use crate::engine::tab::Look;
 use crate::engine::target::Located;
 use crate::engine::widgets::field::{Field, Kind, is_page};
 use crate::engine::{Cx, Tab};
-use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::protocol::step::{Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::one_line;
 
 const MAX_SCROLLS: usize = 500;
 /// Suggestions come after a debounce and a request.

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
+use page::{Node, Role, States, Tree};
+use policy::risk::is_dismissal;
+use wire::Result;
+use wire::step::Step;
+
 use super::navigation::hold_for;
 use crate::engine::Cx;
 use crate::engine::input::keys::Chord;
 use crate::engine::saves::Saves;
 use crate::engine::tab::{Look, Tab, Unsaved};
 use crate::engine::target::Want;
-use crate::page::{Node, Role, States, Tree};
-use crate::policy::risk::is_dismissal;
-use crate::protocol::Result;
-use crate::protocol::step::Step;
 
 /// To be awaited before a click.
 pub async fn make_way(cx: &Cx, step: &Step) -> Result<()> {

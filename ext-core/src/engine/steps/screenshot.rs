@@ -1,16 +1,16 @@
 //! screenshot: the whole as an artifact, and inline what a client can take.
 
+use policy::Tier;
 use serde_json::{Value, json};
+use wire::frames::{Content, Image};
+use wire::step::{Arg, Delivery, ImageFormat, Step, Target};
+use wire::{Code, Error, Result};
 
 use super::{Effect, Operation, needs_nothing};
 use crate::engine::reply::Output;
 use crate::engine::tab::{Look, Rect};
 use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
-use crate::policy::Tier;
-use crate::protocol::frames::{Content, Image};
-use crate::protocol::step::{Arg, Delivery, ImageFormat, Step, Target};
-use crate::protocol::{Code, Error, Result};
 
 /// Just under the largest texture that Chromium draws, and the largest WebP.
 const MAX_SIDE: f64 = 16_380.0;

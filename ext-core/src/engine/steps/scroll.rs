@@ -1,7 +1,11 @@
 //! scroll: the page, the region around an element, or by wheel at a point.
 
+use page::{NodeId, States};
+use policy::Tier;
 use serde::Deserialize;
 use serde_json::json;
+use wire::Result;
+use wire::step::{Arg, Point, Step};
 
 use super::{Effect, Operation, needs_nothing};
 use crate::engine::input::mouse;
@@ -9,10 +13,6 @@ use crate::engine::reply::Output;
 use crate::engine::tab::Look;
 use crate::engine::target::Want;
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, States};
-use crate::policy::Tier;
-use crate::protocol::Result;
-use crate::protocol::step::{Arg, Point, Step};
 
 const PAGE_SHARE: f64 = 0.85;
 

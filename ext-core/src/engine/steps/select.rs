@@ -2,8 +2,13 @@
 
 use std::rc::Rc;
 
+use page::{NodeId, Role, States};
+use policy::Tier;
 use serde::Deserialize;
 use serde_json::json;
+use wire::step::{Arg, Step, Target};
+use wire::text::{one_line, quote};
+use wire::{Code, Result};
 
 use super::choices::{Facts, Marking, Offer, choosable, disabled, loosely, no_option, split};
 use super::fill::fill;
@@ -16,11 +21,6 @@ use crate::engine::reply::Output;
 use crate::engine::target::{Located, Want};
 use crate::engine::widgets::field::{Field, Kind, is_field};
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, Role, States};
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step, Target};
-use crate::protocol::{Code, Result};
-use crate::view::text::{one_line, quote};
 
 const MAX_CHOICES: usize = 200;
 

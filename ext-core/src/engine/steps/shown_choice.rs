@@ -1,11 +1,11 @@
 //! Whether a page shows an option as chosen: in its list's box, beside it, or elsewhere.
 
+use page::{Node, NodeId, Role, States, Tree};
 use rustc_hash::FxHashSet;
+use wire::text::one_line;
 
 use super::choices::{Offer, loosely};
 use super::options::{is_option, is_small_part};
-use crate::page::{Node, NodeId, Role, States, Tree};
-use crate::view::text::one_line;
 
 const MAX_NODES_AROUND: usize = 200;
 const MAX_PIECE_CHARS: usize = 1000;

@@ -1,11 +1,11 @@
 //! A control that the page may have rendered again since a step acted on it.
 
+use page::NodeId;
 use serde::Deserialize;
 use serde_json::json;
+use wire::{Code, Error, Result};
 
 use crate::engine::Tab;
-use crate::page::NodeId;
-use crate::protocol::{Code, Error, Result};
 
 pub enum Whereabouts {
     Here(NodeId),

@@ -1,6 +1,10 @@
 //! handleDialog, show and close: the steps that concern the tab, and not its page.
 
+use policy::Tier;
+use policy::risk::Risk;
 use serde_json::json;
+use wire::step::{Arg, Step};
+use wire::{Code, Error, Result};
 
 use super::navigation::ask_to_leave;
 use super::{Effect, Operation, named, needs_nothing, value};
@@ -8,9 +12,6 @@ use crate::engine::ownership::Parting;
 use crate::engine::reply::Output;
 use crate::engine::tab::Leaving;
 use crate::engine::{Concern, Cx};
-use crate::policy::{Tier, risk::Risk};
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Error, Result};
 
 pub const HANDLE_DIALOG: Operation = Operation {
     name: "handleDialog",

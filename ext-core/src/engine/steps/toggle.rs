@@ -1,11 +1,12 @@
 //! fill for checkboxes, switches and radio buttons.
 
+use page::{NodeId, Role};
+use wire::step::{Step, Target};
+use wire::{Code, Result};
+
 use super::pointer;
 use crate::engine::Cx;
 use crate::engine::widgets::field::{Field, unread};
-use crate::page::{NodeId, Role};
-use crate::protocol::step::{Step, Target};
-use crate::protocol::{Code, Result};
 
 /// From mixed, a click may lead to either state.
 const MAX_CLICKS: usize = 2;

@@ -1,13 +1,13 @@
 //! Whether a click changed what a checkbox, a switch or a radio button shows.
 
+use page::NodeId;
 use serde_json::json;
+use wire::step::Step;
+use wire::{Code, Result};
 
 use super::successor::{Whereabouts, lost, removed};
 use crate::engine::Cx;
 use crate::engine::settle::Mark;
-use crate::page::NodeId;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
 
 pub struct Toggle {
     pub node: NodeId,

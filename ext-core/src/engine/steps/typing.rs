@@ -1,5 +1,9 @@
 //! type: text as real keys, at the end of a field or at the caret.
 
+use page::notation::{Wanted, digits};
+use wire::step::{Arg, Step, Target};
+use wire::{Code, Result};
+
 use super::fill::{locate_field, with_line_feeds};
 use super::keyboard::{FOCUS, Keys, press_at, press_key, send_keys};
 use super::{Operation, value};
@@ -11,9 +15,6 @@ use crate::engine::widgets::field::{Field, Kind};
 use crate::engine::widgets::focus::{self, Caret, Sequel, TYPING};
 use crate::engine::widgets::{document, parts, passage, picked, typed};
 use crate::engine::{Cx, Tab};
-use crate::notation::{Wanted, digits};
-use crate::protocol::step::{Arg, Step, Target};
-use crate::protocol::{Code, Result};
 
 /// Each costs a round trip, and the step has a deadline.
 const MAX_TYPED_CHARS: usize = 2000;

@@ -2,8 +2,14 @@
 
 use std::rc::Rc;
 
+use page::NodeId;
+use policy::Tier;
+use policy::risk::Risk;
 use serde::Deserialize;
 use serde_json::json;
+use wire::frames::{HostRequest, UploadPiece};
+use wire::step::{Arg, Step};
+use wire::{Code, Result};
 
 use super::pointer::click_on;
 use super::{Effect, Operation, required, target};
@@ -12,11 +18,6 @@ use crate::engine::reply::Output;
 use crate::engine::tab::{Gift, Look};
 use crate::engine::target::{Located, Want};
 use crate::engine::{Concern, Cx, Tab};
-use crate::page::NodeId;
-use crate::policy::{Tier, risk::Risk};
-use crate::protocol::frames::{HostRequest, UploadPiece};
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
 
 const CHOOSER_MS: f64 = 100.0;
 /// For a page that takes no drop, and may open its chooser after a request.

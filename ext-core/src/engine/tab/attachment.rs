@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use futures::future::{join_all, try_join_all};
+use policy::OriginRules;
 use serde_json::{Value, json};
+use wire::{Code, Error, Result};
 
 use super::frames::{Navigation, address};
 use super::{Link, Readiness, State, Tab};
 use crate::browser::Task;
 use crate::engine::person::Place;
 use crate::engine::prompts::document_responses;
-use crate::policy::OriginRules;
-use crate::protocol::{Code, Error, Result};
 
 const CHILDREN_MS: f64 = 1000.0;
 const RELOADING_MS: f64 = 10_000.0;

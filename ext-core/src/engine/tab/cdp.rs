@@ -5,11 +5,11 @@ use std::rc::Rc;
 use futures::FutureExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wire::{Code, Error, Result};
 
 use super::{Tab, World};
 use crate::browser::{Task, first};
 use crate::engine::person::Ledger;
-use crate::protocol::{Code, Error, Result};
 
 const CALL_PROBE: &str = "function (name, given) { return tabwright[name](...JSON.parse(given)); }";
 /// The event that says why comes a moment after the commands that it failed.

@@ -1,10 +1,10 @@
 //! A dialog is state: it is reported, and waits for a step to answer it.
 
 use serde_json::{Value, json};
+use wire::text::{clip, quote};
+use wire::{Code, Error};
 
 use super::Tab;
-use crate::protocol::{Code, Error};
-use crate::view::text::{clip, quote};
 
 const MESSAGE_CHARS: usize = 500;
 
@@ -32,7 +32,7 @@ pub enum Unsaved {
 pub enum Leaving {
     /// The navigation that the hooks of this frame held back.
     Frame(String),
-    Step(Box<crate::protocol::step::Step>),
+    Step(Box<wire::step::Step>),
 }
 
 impl Dialog {

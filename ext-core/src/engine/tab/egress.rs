@@ -5,14 +5,14 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use policy::origin_of;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wire::{Code, Error, Result};
 
 use super::{Link, Tab};
 use crate::engine::Engine;
 use crate::engine::fence::Exits;
-use crate::policy::origin_of;
-use crate::protocol::{Code, Error, Result};
 
 const VERSION: u32 = 1;
 const MAX_ORIGINS: usize = 300;

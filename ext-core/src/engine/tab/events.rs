@@ -1,11 +1,12 @@
 //! Keeps a tab's state in step with its CDP events.
 
-use std::{borrow::Cow, rc::Rc};
+use std::borrow::Cow;
+use std::rc::Rc;
 
 use serde_json::Value;
+use wire::text::quote;
 
 use super::{Dialog, Link, Readiness, Tab};
-use crate::view::text::quote;
 
 impl Tab {
     pub(in crate::engine) fn on_event(self: &Rc<Self>, session: Option<&str>, method: &str, event: &Value) {
@@ -92,7 +93,7 @@ impl Tab {
         if self.state.borrow().link == Link::Attached && self.may_hear() {
             let text = details["exception"]["description"].as_str().or(details["text"].as_str());
             let first_line = text.unwrap_or_default().lines().next().unwrap_or_default();
-            self.notices.add_page_error(quote(&crate::policy::scrub::text(first_line), 160));
+            self.notices.add_page_error(quote(&policy::scrub::text(first_line), 160));
         }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use page::NodeId;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wire::step::Point;
+use wire::{Code, Result};
 
 use super::Tab;
-use crate::page::NodeId;
-use crate::protocol::step::Point;
-pub use crate::protocol::step::Rect;
-use crate::protocol::{Code, Result};
+
+pub use wire::step::Rect;
 
 /// See `Description` in `extension/src/probe/act/inspect.ts`.
 #[derive(Debug, Clone, Deserialize)]
@@ -28,24 +29,6 @@ struct FrameBox {
     scale: f64,
 }
 
-impl Rect {
-    pub fn centre(&self) -> Point {
-        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
-    }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        self.x < other.x + other.width
-            && other.x < self.x + self.width
-            && self.y < other.y + other.height
-            && other.y < self.y + self.height
-    }
-
-    pub fn to_json(&self) -> Value {
-        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(|it| it.round() as i64);
-        json!({"x": x, "y": y, "width": width, "height": height})
-    }
-}
-
 impl Tab {
     /// One entry for each node; `None` if it has left the page.
     pub async fn describe(&self, nodes: &[NodeId], debug: bool) -> Result<Vec<Option<Described>>> {
@@ -56,7 +39,7 @@ impl Tab {
             let mut found: Vec<Option<Described>> =
                 self.probe(document, "describe", json!([locals, debug])).await?;
             for html in found.iter_mut().flatten().filter_map(|it| it.html.as_mut()) {
-                *html = crate::policy::scrub::text(html);
+                *html = policy::scrub::text(html);
             }
             let owners = self.model().owners(document);
             for owner in owners {

@@ -2,9 +2,9 @@
 
 use futures::future::join_all;
 use serde_json::{Value, json};
+use wire::{Code, Result};
 
 use super::{Look, Tab, World};
-use crate::protocol::{Code, Result};
 
 /// Up to this size, the search for listeners takes a few milliseconds.
 const SMALL_PAGE_NODES: usize = 3000;

@@ -2,11 +2,11 @@
 
 use futures::FutureExt;
 use serde_json::{Value, json};
+use wire::{Error, Result};
 
 use super::model::FRAME_MS;
 use super::{State, Tab};
 use crate::browser::{Task, first};
-use crate::protocol::{Error, Result};
 
 fn lacking(state: &State) -> Vec<String> {
     let frames = state.frames.iter().filter(|(_, it)| it.world.is_none() && !it.was_injected);

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use policy::OriginRules;
 use serde_json::{Value, json};
+use wire::{Error, Result};
 
 use super::Tab;
 use crate::browser::Task;
 use crate::engine::prompts::document_responses;
-use crate::policy::OriginRules;
-use crate::protocol::{Error, Result};
 
 const LAST_REQUESTS_MS: f64 = 10_000.0;
 const BLOCKED: &str = "BlockedByClient";

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use policy::origin_of;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
+use wire::{Code, Error, Result, redact};
 
 use super::frames::{Navigation, address};
 use super::{State, Tab};
-use crate::policy::{origin_of, redact};
-use crate::protocol::{Code, Error, Result};
 
 const MAX_REQUESTS: usize = 1000;
 const MAX_UNREAD: usize = 50;

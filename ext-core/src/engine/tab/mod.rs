@@ -17,11 +17,24 @@ mod opened;
 mod stuck;
 
 use std::cell::{Cell, RefCell, RefMut};
-use std::{rc::Rc, sync::Arc};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use futures::lock::{Mutex, OwnedMutexGuard};
+use page::{Refs, Tree};
+use policy::OriginRules;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use wire::requests::TabId;
+use wire::{Code, Error, Result};
+
+use super::person::Share;
+use super::profile::Installation;
+use super::report::Notices;
+use super::signal::Signal;
+use super::slots::Slots;
+use super::{Engine, Session};
+use crate::browser::Browser;
 
 pub use dialog::{Dialog, Leaving, Unsaved};
 pub use egress::Gift;
@@ -29,14 +42,6 @@ pub use frames::World;
 pub use geometry::{Described, Rect};
 pub use loading::{Readiness, may_stay_unread};
 pub use model::{Look, Model};
-
-use super::person::Share;
-use super::{Engine, Session, profile::Installation, report::Notices, signal::Signal, slots::Slots};
-use crate::browser::Browser;
-use crate::page::{Refs, Tree};
-use crate::policy::OriginRules;
-use crate::protocol::requests::TabId;
-use crate::protocol::{Code, Error, Result};
 
 const CLOSING_MS: f64 = 300.0;
 
@@ -167,7 +172,7 @@ impl Tab {
     }
 
     /// What was typed into secret fields, as far as this tab's session must not see it.
-    pub fn secrets(&self) -> Rc<crate::policy::secrets::Secrets> {
+    pub fn secrets(&self) -> Rc<policy::secrets::Secrets> {
         self.typed.in_tab(&self.holding.session, self.id)
     }
 

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use futures::future::join_all;
+use page::search::Index;
+use page::{Gap, NodeId, Page, Refs};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
+use wire::{Code, Result};
 
 use super::cdp::{probe_call, returned};
 use super::{Tab, World};
 use crate::browser::first;
-use crate::page::{Gap, NodeId, Page, Refs};
-use crate::protocol::{Code, Result};
-use crate::search::Index;
 
 /// A read waits this long for a navigation, and then gives the page as it was.
 const COMMIT_MS: f64 = 2000.0;

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use serde_json::json;
+use wire::text::clip;
+use wire::{Result, redact};
 
 use super::Tab;
 use crate::engine::person::Place;
-use crate::policy::redact;
-use crate::protocol::Result;
-use crate::view::text::clip;
 
 /// As long as the hooks take a step to be the cause of what the page does.
 const DRIVEN_MS: f64 = 10_000.0;

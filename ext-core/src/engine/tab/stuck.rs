@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::json;
+use wire::Result;
+use wire::requests::TabId;
 
 use super::Tab;
 use crate::engine::Engine;
-use crate::protocol::Result;
-use crate::protocol::requests::TabId;
 
 const LAST_CHANCE_MS: f64 = 2000.0;
 const CRASH_MS: f64 = 10_000.0;

@@ -1,13 +1,13 @@
 //! Text areas and editors: text enters as a paste does, and is compared letter for letter.
 
 use serde_json::json;
+use wire::Result;
+use wire::text::quote;
 
 use super::edit::{Edit, Outcome};
 use super::field::Kind;
 use super::passage::{self, Passage};
 use crate::engine::input::keys;
-use crate::protocol::Result;
-use crate::view::text::quote;
 
 /// Chromium lays the field out again for each line that is inserted.
 const MAX_INSERTED_LINES: usize = 40;
@@ -74,7 +74,7 @@ pub async fn replace(edit: &mut Edit<'_>, passage: Option<Passage>, text: &str) 
     Err(fail(edit, &cause).await)
 }
 
-pub async fn fail(edit: &mut Edit<'_>, cause: &str) -> crate::protocol::Error {
+pub async fn fail(edit: &mut Edit<'_>, cause: &str) -> wire::Error {
     let restoring = async {
         go_back(edit).await?;
         edit.is_restored().await

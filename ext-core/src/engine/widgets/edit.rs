@@ -1,8 +1,13 @@
 //! One edit of a field: its input, and the looks that tell what the page made of it.
 
-use std::{cell::Cell, rc::Rc};
+use std::cell::Cell;
+use std::rc::Rc;
 
+use page::NodeId;
+use page::notation::Wanted;
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::field::{Field, Kind, Span, unread};
 use super::focus::{self, Caret, Pending, Sequel, TYPING};
@@ -12,10 +17,6 @@ use crate::engine::input::{Event, Gesture};
 use crate::engine::settle::Mark;
 use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
-use crate::notation::Wanted;
-use crate::page::NodeId;
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 pub struct Edit<'c> {
     pub cx: &'c Cx,

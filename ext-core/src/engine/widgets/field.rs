@@ -1,13 +1,13 @@
 //! A form field or an editor, as the probe reads it.
 
+use page::{Node, NodeId, Role, States};
 use serde::Deserialize;
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Error, Result};
 
 use super::parts::Part;
 use crate::engine::Tab;
-use crate::page::{Node, NodeId, Role, States};
-use crate::protocol::{Code, Error, Result};
-use crate::view::text::quote;
 
 /// See `ADOPT_EVENT` in `extension/src/hooks/editor-messages.ts`.
 const ADOPT: &str =

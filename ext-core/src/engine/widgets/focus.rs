@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
+use page::{NodeId, States};
+use policy::risk;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use wire::{Code, Result};
 
 use super::field::{Field, Kind};
 use crate::engine::attempt::{Act, Reach};
 use crate::engine::tab::Look;
 use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
-use crate::page::{NodeId, States};
-use crate::policy::risk;
-use crate::protocol::{Code, Result};
 
 const LEAVING_MS: f64 = 4000.0;
 

@@ -1,13 +1,14 @@
 //! Learns a field's notation from what it does with a few keys.
 
+use page::notation::moment::{self, Moment, Order};
+use page::notation::number::{self, Number};
+use page::notation::pattern::Pattern;
+use page::notation::{Misfit, Notation, digits};
+use wire::Result;
+
 use super::edit::Edit;
 use super::focus;
 use super::line::{clear, insert};
-use crate::notation::moment::{self, Moment, Order};
-use crate::notation::number::{self, Number};
-use crate::notation::pattern::Pattern;
-use crate::notation::{Misfit, Notation, digits};
-use crate::protocol::Result;
 
 /// A date whose day is no month.
 const TELLING: Moment = Moment { year: Some(2020), month: Some(11), day: Some(25), time: None };

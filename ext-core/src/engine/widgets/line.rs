@@ -1,14 +1,14 @@
 //! A field of one line, with or without a mask.
 
+use page::notation::{Meaning, Misfit, Notation, Wanted};
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::edit::{Edit, Outcome};
 use super::field::Field;
 use super::lesson;
 use crate::engine::input::keys;
-use crate::notation::{Meaning, Misfit, Notation, Wanted};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 /// A field that mangles inserted text gets up to this many keys instead.
 const MAX_KEYS: usize = 200;

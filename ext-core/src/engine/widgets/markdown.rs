@@ -1,9 +1,9 @@
 //! Markdown as the markup to paste, and as the text and formats that an editor should then have.
 
 use pulldown_cmark::{CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use wire::{Code, Result};
 
 use super::rich::Run;
-use crate::protocol::{Code, Result};
 
 pub struct Formatted {
     pub markup: String,

@@ -2,8 +2,13 @@
 
 use std::rc::Rc;
 
+use page::NodeId;
+use page::notation::moment;
+use page::notation::pattern::Pattern;
 use serde::Deserialize;
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::edit::Edit;
 use super::field::{Field, Kind};
@@ -11,11 +16,6 @@ use super::focus::{self, Caret};
 use crate::engine::input::keys;
 use crate::engine::target::Located;
 use crate::engine::{Cx, Tab};
-use crate::notation::moment;
-use crate::notation::pattern::Pattern;
-use crate::page::NodeId;
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]

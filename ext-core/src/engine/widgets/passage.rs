@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use wire::text::{quote, shared_ends, utf16_len};
+use wire::{Code, Result};
+
 use super::field::Span;
-use crate::protocol::{Code, Result};
-use crate::view::text::{quote, shared_ends, utf16_len};
 
 const MAX_CANDIDATES: usize = 5;
 const CONTEXT_CHARS: usize = 24;

@@ -1,15 +1,15 @@
 //! Inputs whose value is picked and not typed: dates, times, ranges and colours.
 
+use page::notation::moment::{self, Order};
+use page::notation::{Meaning, Wanted};
 use serde::Deserialize;
 use serde_json::json;
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::edit::{Edit, Outcome};
 use super::field::Field;
 use crate::engine::Tab;
-use crate::notation::moment::{self, Order};
-use crate::notation::{Meaning, Wanted};
-use crate::protocol::{Code, Result};
-use crate::view::text::quote;
 
 #[derive(Deserialize)]
 struct Trial {

@@ -2,15 +2,16 @@
 
 use serde::Deserialize;
 use serde_json::json;
+use wire::text::{one_line, quote, utf16_len};
+use wire::{Code, Result};
 
 use super::document::{self, Way};
 use super::edit::{Edit, Outcome};
 use super::field::Field;
 use super::focus::Sequel;
-pub use super::markdown::{Formatted, parse as parse_markdown};
 use super::passage::{self, Passage};
-use crate::protocol::{Code, Result};
-use crate::view::text::{one_line, quote, utf16_len};
+
+pub use super::markdown::{Formatted, parse as parse_markdown};
 
 /// See `Run` in `extension/src/probe/fields/rich-editors.ts`.
 #[derive(Debug, Deserialize)]

@@ -1,11 +1,12 @@
 //! A slider or a spin button that the page draws, and that only its arrow keys move.
 
+use page::notation::Wanted;
+use wire::text::{quote, same_words};
+use wire::{Code, Result};
+
 use super::edit::{Edit, Outcome};
 use super::field::{Field, Kind};
 use crate::engine::Tab;
-use crate::notation::Wanted;
-use crate::protocol::{Code, Result};
-use crate::view::text::{quote, same_words};
 
 const MAX_PRESSES: f64 = 500.0;
 const MAX_ROUNDS: usize = 6;

@@ -1,11 +1,12 @@
 //! Whether keys left a field with what they said.
 
+use page::notation::{Meaning, Notation, Wanted, digits, number};
+use wire::Result;
+
 use super::edit::{Edit, Outcome};
 use super::field::{Field, Kind};
 use super::passage::{self, Passage};
 use super::{document, line};
-use crate::notation::{Meaning, Notation, Wanted, digits, number};
-use crate::protocol::Result;
 
 /// Where the keys went: in place of the selection, or else at the end.
 pub fn place(field: &Field) -> Passage {
@@ -91,7 +92,7 @@ async fn in_line(edit: &mut Edit<'_>, text: &str, expected: &str, after_first: &
         outcome => edit.cause(outcome),
     };
     let focused = edit.tab.focused().await?;
-    let has_strayed = focused != edit.now.node && edit.tab.has_state(focused, crate::page::States::EDITABLE);
+    let has_strayed = focused != edit.now.node && edit.tab.has_state(focused, page::States::EDITABLE);
     let restoring = line::restore(edit, &notation).await;
     let mut error = edit.failure(&cause, restoring);
     if has_strayed {

@@ -1,11 +1,11 @@
 //! The commands that act on elements.
 
+use page::{Node, Role};
 use serde_json::{Value, json};
+use wire::requests::TabId;
+use wire::step::{Point, Step};
 
 use super::prelude::*;
-use crate::page::{Node, Role};
-use crate::protocol::requests::TabId;
-use crate::protocol::step::{Point, Step};
 use crate::shell::driver::step;
 use crate::shell::places::{Aim, Place};
 

@@ -1,11 +1,11 @@
 //! The commands that move among tabs and directories.
 
 use serde_json::{Value, json};
+use wire::text::{clip, one_line, quote};
 
 use super::prelude::*;
 use crate::shell::driver::TabInfo;
 use crate::shell::places::{PagePath, Place};
-use crate::view::text::{clip, one_line, quote};
 
 const TITLE_CHARS: usize = 60;
 const URL_CHARS: usize = 100;
@@ -174,13 +174,10 @@ async fn refresh(shell: &mut Shell<'_>, _: Arguments) -> Result<()> {
 }
 
 impl Shell<'_> {
-    pub(in crate::shell) async fn print_page_heading(
-        &mut self,
-        tab: crate::protocol::requests::TabId,
-    ) -> Result<()> {
+    pub(in crate::shell) async fn print_page_heading(&mut self, tab: wire::requests::TabId) -> Result<()> {
         let root = PagePath::root(tab);
         let heading = self.look_at(&root, |files, at| {
-            let url = crate::policy::redact::url(at.node.attribute("url").unwrap_or_default());
+            let url = wire::redact::url(at.node.attribute("url").unwrap_or_default());
             let title = quote(&at.node.name, 2 * TITLE_CHARS);
             Ok(format!(
                 "Title: {title}\nURL: {}\nNodes: {}",

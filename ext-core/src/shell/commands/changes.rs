@@ -1,17 +1,17 @@
 //! The commands about what has changed on a page, or is about to.
 
+use page::files::listing::{Extras, Filter};
+use page::files::{Files, base_name, is_listed};
+use page::view::line::{kind, state_words};
+use page::view::value;
+use page::view::wording::Wording;
+use page::{Diff, Node, Role, States, Tree};
 use serde_json::{Value, json};
+use wire::text::{clip, one_line, quote};
 
 use super::list::TYPE;
 use super::prelude::*;
-use crate::page::{Diff, Node, Role, States, Tree};
 use crate::shell::driver::{HasActed, files_of};
-use crate::shell::files::listing::{Extras, Filter};
-use crate::shell::files::{Files, base_name, is_listed};
-use crate::view::line::{kind, state_words};
-use crate::view::text::{clip, one_line, quote};
-use crate::view::value;
-use crate::view::wording::Wording;
 
 const MAX_WAIT_SECONDS: f64 = 30.0;
 /// A look at a page that has not changed costs one round trip.

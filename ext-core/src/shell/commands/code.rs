@@ -1,10 +1,10 @@
 //! The commands that run JavaScript.
 
+use policy::Rules;
 use serde_json::{Value, json};
+use wire::policy::Approvals;
 
 use super::prelude::*;
-use crate::policy::Rules;
-use crate::protocol::policy::Approvals;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("js", Tier::Script, "Run JavaScript in the page, and await its result.", handler!(js))
@@ -77,9 +77,7 @@ async fn functions(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     } else if found.is_empty() {
         shell.remark("(no functions)");
     } else {
-        shell.print_all(
-            found.iter().map(|it| crate::view::text::one_line(&format!("{}({})", it.name, it.params))),
-        );
+        shell.print_all(found.iter().map(|it| wire::text::one_line(&format!("{}({})", it.name, it.params))));
     }
     Ok(())
 }

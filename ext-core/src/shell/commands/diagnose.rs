@@ -1,16 +1,16 @@
 //! The commands for web developers: the console, the requests and a performance trace.
 
+use page::view::budget::Content;
 use serde_json::{Value, json};
+use wire::diagnostics::Diagnostic;
+use wire::step::Step;
+use wire::text::{counted, one_line};
 
 use super::prelude::*;
 use crate::engine::DEFAULT_TIMEOUT_MS;
 use crate::engine::diagnostics::events::{self, Asked, Listing};
 use crate::engine::diagnostics::network::{HAR, INSPECT};
 use crate::engine::reply::Output;
-use crate::protocol::diagnostics::Diagnostic;
-use crate::protocol::step::Step;
-use crate::view::budget::Content;
-use crate::view::text::{counted, one_line};
 
 const PATTERN: Parameter = Parameter::optional("pattern", Kind::Phrase, "Only those that hold this text.");
 const LIMIT: Parameter = Parameter::limit("At most this many.").or("30");

@@ -1,10 +1,11 @@
 //! The commands that enter text.
 
+use page::{Node, Role, States};
+use wire::step::Step;
+
 use super::act::{ELEMENT, action, on};
 use super::prelude::*;
 use crate::engine::widgets::focus::{self, Sequel};
-use crate::page::{Node, Role, States};
-use crate::protocol::step::Step;
 use crate::shell::driver::step;
 use crate::shell::places::Aim;
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use wire::text::{counted, quote};
+
 use super::prelude::*;
 use crate::engine::Session;
 use crate::shell::LaneChoice;
 use crate::shell::lanes::{SHARED, unknown_lane};
-use crate::view::text::{counted, quote};
 
 pub const COMMANDS: &[Command] = &[
     Command::new("group", Tier::Read, "Show, make, join, leave or close a lane.", handler!(group))

@@ -1,15 +1,15 @@
 //! The commands that list a page's elements.
 
+use page::Node;
+use page::files::Files;
+use page::files::listing::{Extras, Filter};
+use page::view::line::{details, kind};
+use page::view::section;
 use serde_json::{Value, json};
 
 use super::prelude::*;
 use super::{browse, filters};
-use crate::page::Node;
-use crate::shell::files::Files;
-use crate::shell::files::listing::{Extras, Filter};
 use crate::shell::places::Place;
-use crate::view::line::{details, kind};
-use crate::view::section;
 
 const PATH: Parameter = Parameter::optional("path", Kind::Path, "Where; a heading stands for its section.");
 pub const TYPE: Parameter =

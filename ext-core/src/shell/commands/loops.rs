@@ -1,11 +1,12 @@
 //! The commands that run other lines. Each of those passes the gate on its own.
 
+use wire::text::{counted, quote};
+
 use super::prelude::*;
 use crate::shell::interpreter::TIME_LIMIT_SECONDS;
 use crate::shell::places::{PagePath, Place};
 use crate::shell::stored::Shelf;
 use crate::shell::syntax::{self, Bindings, wrapped};
-use crate::view::text::{counted, quote};
 
 const MAX_ITEMS: usize = 50;
 const MAX_WATCH_RUNS: usize = 100;

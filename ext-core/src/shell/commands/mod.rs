@@ -15,9 +15,10 @@ mod read;
 mod search;
 mod session;
 
+use page::files::closest;
+use wire::{Code, Result};
+
 use super::declaration::Command;
-use super::files::closest;
-use crate::protocol::{Code, Result};
 
 pub struct Family {
     pub title: &'static str,
@@ -88,6 +89,6 @@ mod prelude {
     pub use super::super::arguments::Arguments;
     pub(in crate::shell) use super::super::declaration::handler;
     pub use super::super::declaration::{Command, Effect, Handler, JSON, Kind, Parameter, Syntax, ToolForm};
-    pub use crate::policy::Tier;
-    pub use crate::protocol::{Code, Result};
+    pub use policy::Tier;
+    pub use wire::{Code, Result};
 }

@@ -1,7 +1,8 @@
 //! The commands that open, leave and close pages.
 
+use wire::step::Step;
+
 use super::prelude::*;
-use crate::protocol::step::Step;
 use crate::shell::driver::step;
 
 const URL: &[Parameter] = &[Parameter::required("url", Kind::Text, "https is assumed.")];

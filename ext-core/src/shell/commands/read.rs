@@ -1,15 +1,15 @@
 //! The commands that print what a page says.
 
+use page::files::Files;
+use page::files::listing::text_of;
+use page::view::line::{kind, state_words};
+use page::view::{Table, links, markdown, prose, section};
+use page::{Node, Role};
 use serde_json::{Map, Value, json};
+use wire::text::{clip, counted, one_line};
 
 use super::prelude::*;
 use crate::engine::observe::editors;
-use crate::page::{Node, Role};
-use crate::shell::files::Files;
-use crate::shell::files::listing::text_of;
-use crate::view::line::{kind, state_words};
-use crate::view::text::{clip, counted, one_line};
-use crate::view::{Table, links, markdown, prose, section};
 
 const CAT_TEXT_CHARS: usize = 500;
 const SCOPE: Parameter =
@@ -106,11 +106,7 @@ async fn cat(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
 /// A title, a JSON key and a value.
 type Fact = (&'static str, &'static str, Value);
 
-fn facts<'t>(
-    files: &mut Files<'t>,
-    cwd: &'t Node,
-    node: &'t Node,
-) -> (Option<crate::page::NodeId>, Vec<Fact>) {
+fn facts<'t>(files: &mut Files<'t>, cwd: &'t Node, node: &'t Node) -> (Option<page::NodeId>, Vec<Fact>) {
     files.show(node);
     let is_element = !matches!(node.role, Role::Text | Role::Document);
     let states = state_words(node);
@@ -129,7 +125,7 @@ fn facts<'t>(
         ("States", "states", states.collect::<Vec<_>>().join(" ").into()),
         ("Children", "children", Some(files.children(node).len()).filter(|count| *count > 0).into()),
         ("Tag", "tag", node.tag.as_str().into()),
-        ("URL", "url", url.map(crate::policy::redact::url).into()),
+        ("URL", "url", url.map(wire::redact::url).into()),
         ("Attributes", "attributes", attributes.into()),
         ("Text", "text", clip(&text_of(files.tree, node, CAT_TEXT_CHARS), CAT_TEXT_CHARS).into()),
     ];

@@ -1,15 +1,15 @@
 //! The command that ranks a page's elements by their words and their meaning.
 
+use page::files::listing::{Extras, Filter};
+use page::search::{Found, Query};
 use serde_json::{Value, json};
+use wire::requests::SearchStrategy;
+use wire::text::quote;
 
 use super::list::{META, TYPE};
 use super::prelude::*;
 use crate::engine::finding::{self, Ran};
 use crate::engine::tab::Look;
-use crate::protocol::requests::SearchStrategy;
-use crate::search::{Found, Query};
-use crate::shell::files::listing::{Extras, Filter};
-use crate::view::text::quote;
 
 const LABEL_CHARS: usize = 200;
 

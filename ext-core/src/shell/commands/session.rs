@@ -1,13 +1,13 @@
 //! The commands about the shell itself, and about who is signed in.
 
 use serde_json::Value;
+use wire::redact::{self, REDACTED};
+use wire::text::quote;
 
 use super::prelude::*;
-use crate::policy::redact::{self, REDACTED};
 use crate::shell::places::Place;
 use crate::shell::stored::Shelf;
 use crate::shell::{manual, syntax};
-use crate::view::text::quote;
 
 const MAX_VARIABLES: usize = 200;
 const MAX_VARIABLE_BYTES: usize = 65_536;
@@ -183,7 +183,7 @@ async fn debug(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
     let what = arguments.given("what");
     let lines = shell.look(arguments.text("path"), |files, at| {
         let below = || files.tree.subtree(at.node);
-        let raw = |node: &crate::page::Node| {
+        let raw = |node: &page::Node| {
             let indent = " ".repeat(files.tree.ancestors(node).take(40).count());
             format!("{indent}{} <{}> {}", node.role, node.tag, quote(&node.name, 80))
         };
@@ -192,7 +192,7 @@ async fn debug(shell: &mut Shell<'_>, arguments: Arguments) -> Result<()> {
                 format!("Nodes: {}", below().count()),
                 format!("Listed: {}", files.all_in(vec![at.node]).count()),
                 format!("Interactive: {}", below().filter(|node| node.is_interactive()).count()),
-                format!("Frames: {}", below().filter(|node| node.role == crate::page::Role::Iframe).count()),
+                format!("Frames: {}", below().filter(|node| node.role == page::Role::Iframe).count()),
             ],
             "raw" => below().map(raw).collect(),
             "node" => {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use wire::{Code, Result};
+
 use super::Word;
-use crate::protocol::{Code, Result};
 
 const MAX_EXPANDED_BYTES: usize = 1 << 20;
 

@@ -1,6 +1,6 @@
 //! Splits a line into pipelines, stages and words. Nothing is expanded here.
 
-use crate::protocol::{Code, Result};
+use wire::{Code, Result};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Part {

@@ -1,16 +1,17 @@
 //! What a granular operation declares, and how it becomes a step.
 
+use policy::Tier;
 use serde_json::{Map, Value, json};
+use wire::step::Step;
+use wire::{Code, Result};
 
 use super::parameters;
 use crate::browser::Task;
 use crate::engine::Cx;
 use crate::engine::reply::Output;
 use crate::engine::steps::{self, Effect, Operation};
-use crate::policy::Tier;
-use crate::protocol::step::Step;
-use crate::protocol::{Code, Result};
-use crate::tools::{parse, schema::Schema};
+use crate::tools::parse;
+use crate::tools::schema::Schema;
 
 /// The time within which a trace keeps its own.
 const TRACE_MS: u32 = 150_000;
@@ -43,7 +44,7 @@ pub enum Does {
 /// Makes a [`Does::Own`] of an `async fn`.
 macro_rules! own {
     ($tier:ident, $function:expr) => {
-        Does::Own(crate::policy::Tier::$tier, |cx, input| Box::pin($function(cx, input)))
+        Does::Own(policy::Tier::$tier, |cx, input| Box::pin($function(cx, input)))
     };
 }
 pub(super) use own;

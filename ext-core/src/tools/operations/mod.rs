@@ -9,16 +9,17 @@ mod reading;
 mod shaped;
 mod tabs;
 
+use declaration::Granular;
+use policy::Tier;
 use serde_json::{Map, Value, json};
+use wire::step::{Arg, Step};
+use wire::{Code, Result};
 
 use super::{Definition, Tool, Toolset, open, parse};
 use crate::engine::reply::Draft;
 use crate::engine::steps::{Effect, Operation, required};
 use crate::engine::{Cx, Request};
-use crate::policy::Tier;
-use crate::protocol::step::{Arg, Step};
-use crate::protocol::{Code, Result};
-use declaration::Granular;
+
 pub use packs::describe;
 
 const PREFIX: &str = "browser_";

@@ -1,13 +1,13 @@
 //! Capabilities by name, and the packs that describe them on demand.
 
+use page::view::budget::Content;
 use serde_json::{Map, Value, json};
+use wire::text::quote;
+use wire::{Code, Result};
 
 use super::declaration::Granular;
 use super::{PREFIX, all, parameters};
 use crate::engine::reply::Output;
-use crate::protocol::{Code, Result};
-use crate::view::budget::Content;
-use crate::view::text::quote;
 
 const PACKS: [(&str, &str); 12] = [
     ("core", "The commonest steps."),

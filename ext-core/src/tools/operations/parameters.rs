@@ -1,8 +1,8 @@
 //! The shapes of the granular operations' parameters. A name has one shape, whichever operation takes it.
 
 use serde_json::{Map, Value, json};
+use wire::diagnostics::NetworkQuery;
 
-use crate::protocol::diagnostics::NetworkQuery;
 use crate::tools::schema;
 
 /// Adds one word of a declaration's `takes`. `name=a/b` lists choices, and `@network` is every filter.
@@ -59,7 +59,7 @@ pub fn shape(name: &str) -> Value {
             })
         }
         "environment" => {
-            json!({"type": "object", "description": crate::protocol::diagnostics::ENVIRONMENT_HELP})
+            json!({"type": "object", "description": wire::diagnostics::ENVIRONMENT_HELP})
         }
         "files" | "labels" => {
             json!({"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 20})

@@ -1,6 +1,7 @@
 //! The operations that read a page, its events or its traces.
 
 use serde_json::{Value, json};
+use wire::Result;
 
 use super::declaration::{Does, Granular, declare, own, target};
 use super::shaped;
@@ -9,7 +10,6 @@ use crate::engine::diagnostics::events::{self, Asked};
 use crate::engine::diagnostics::{network, raw_cdp};
 use crate::engine::reply::Output;
 use crate::engine::tab::Look;
-use crate::protocol::Result;
 
 pub const ALL: &[Granular] = &[
     declare(

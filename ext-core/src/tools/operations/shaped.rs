@@ -1,16 +1,18 @@
 //! Searches, maps and inspections, with the shaping arguments that only granular operations take.
 
+use page::refs::Lookup;
+use page::view::budget::Content;
+use page::view::summary;
+use page::{Node, NodeId, Ref, Refs, Role, Tree};
 use serde_json::{Value, json};
+use wire::Result;
+use wire::text::clip;
 
 use super::declaration::target;
 use crate::engine::Cx;
 use crate::engine::reply::Output;
 use crate::engine::tab::{Look, Rect};
-use crate::page::refs::Lookup;
-use crate::page::{Node, NodeId, Ref, Refs, Role, Tree};
-use crate::protocol::Result;
 use crate::tools::parse;
-use crate::view::{budget::Content, summary, text::clip};
 
 /// How many hits are looked through for those in an area.
 const MAX_HITS: usize = 200;

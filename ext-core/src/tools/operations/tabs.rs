@@ -1,17 +1,17 @@
 //! The operations on profiles, sessions and tabs.
 
+use page::view::budget::Content;
 use serde_json::{Value, json};
+use wire::diagnostics::Environment;
+use wire::frames::HostRequest;
+use wire::text::{clip, quote};
+use wire::{Code, Result, redact};
 
 use super::declaration::{Does, Granular, declare, own};
 use crate::engine::Cx;
 use crate::engine::reply::Output;
-use crate::policy::redact;
-use crate::protocol::diagnostics::Environment;
-use crate::protocol::frames::HostRequest;
-use crate::protocol::{Code, Result};
-use crate::tools::{arguments::conform, parse, schema};
-use crate::view::budget::Content;
-use crate::view::text::{clip, quote};
+use crate::tools::arguments::conform;
+use crate::tools::{parse, schema};
 
 pub const ALL: &[Granular] = &[
     declare("status", "", "The profile, and the session's tabs and environment.", own!(Read, status)),

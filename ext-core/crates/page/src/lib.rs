@@ -1,0 +1,9 @@
+//! A page as the core knows it: its tree, the views of it, search, and how its fields write values. All of it is pure.
+
+pub mod files;
+mod model;
+pub mod notation;
+pub mod search;
+pub mod view;
+
+pub use model::{CaptureError, Diff, Gap, Node, NodeId, Page, Ref, Refs, Role, States, Tree, grouped, refs};

@@ -1,0 +1,142 @@
+//! Targets that are given by what they are called.
+
+use rustc_hash::FxHashSet;
+use wire::text::one_line;
+
+use super::roles::has_role;
+use super::words::{fold, unmarked};
+use crate::model::{Node, NodeId, Role, Tree};
+use crate::view::entries::classify;
+use crate::view::wording::without_marks;
+
+/// How near a name is to the wanted one, from the nearest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Exact,
+    /// But for case, accents and spacing.
+    Folded,
+    /// But for the `*` or `:` that ends many labels, too.
+    Unmarked,
+    /// It begins as a name does that a reply has cut short.
+    Clipped,
+}
+
+struct Wanted {
+    exact: String,
+    folded: String,
+}
+
+impl Wanted {
+    fn new(name: &str) -> Self {
+        Self { exact: name.trim().to_owned(), folded: one_line(&fold(name)) }
+    }
+
+    fn likeness(&self, name: &str) -> Option<Likeness> {
+        if name.is_empty() || name.len() > 3 * self.exact.len() + 16 {
+            return None;
+        }
+        if name.trim() == self.exact {
+            return Some(Likeness::Exact);
+        }
+        let folded = one_line(&fold(name));
+        if folded == self.folded {
+            return Some(Likeness::Folded);
+        }
+        (!unmarked(&folded).is_empty() && unmarked(&folded) == unmarked(&self.folded))
+            .then_some(Likeness::Unmarked)
+    }
+}
+
+/// All the equally good matches, in document order. A control beats its label and its container, and plain
+/// text is matched only if nothing has the name.
+pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
+    let found = by_whole_name(tree, name, role);
+    // An outline marks what is struck out or raised, and a name does not.
+    let plain = Some(without_marks(name)).filter(|plain| found.is_empty() && plain != name);
+    plain.map_or(found, |plain| by_whole_name(tree, &plain, role))
+}
+
+fn by_whole_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
+    let wanted = Wanted::new(name);
+    let passes = |node: &Node| role.is_none_or(|role| has_role(node, role));
+    let elements =
+        tree.iter().filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
+    let named = elements.filter_map(|node| {
+        let by_label = wanted.likeness(&tree.label(node)).map(|likeness| {
+            let is_control = node.role.is_control() || node.value.is_some();
+            (
+                if is_control {
+                    0
+                } else if node.is_interactive() {
+                    2
+                } else {
+                    3
+                },
+                likeness,
+            )
+        });
+        let by_placeholder = || Some((1, wanted.likeness(node.attribute("placeholder")?)?));
+        Some((by_label.or_else(by_placeholder)?, node))
+    });
+    let mut matches = best(named);
+    if matches.is_empty() {
+        matches = best(by_text(tree, &wanted, &|node| passes(node) || role == Some("text")));
+    }
+    // Of a wrapper and its content under one name, the content is meant.
+    let wrappers: FxHashSet<NodeId> =
+        matches.iter().flat_map(|node| tree.ancestors(node)).map(|outer| outer.id).collect();
+    let mut seen = FxHashSet::default();
+    matches.iter().map(|node| node.id).filter(|id| !wrappers.contains(id) && seen.insert(*id)).collect()
+}
+
+/// Those of `nodes` whose label, placeholder or whole text comes nearest to the name.
+pub fn named_among(tree: &Tree, nodes: &[NodeId], name: &str) -> Vec<NodeId> {
+    let wanted = Wanted::new(name);
+    let start =
+        wanted.exact.strip_suffix('…').map(|start| one_line(&fold(start))).filter(|it| !it.is_empty());
+    let likeness = |said: String| {
+        let begins_so = || start.as_ref().is_some_and(|start| one_line(&fold(&said)).starts_with(start));
+        wanted.likeness(&said).or_else(|| begins_so().then_some(Likeness::Clipped))
+    };
+    let ranked = nodes.iter().filter_map(|id| {
+        let node = tree.get(*id)?;
+        let said = [
+            Some(tree.label(node)),
+            node.attribute("placeholder").map(str::to_owned),
+            Some(tree.text(node, wanted.exact.chars().count() + 8)),
+            // As the outline shows a row.
+            classify(tree, node).map(|(_, label)| label),
+        ];
+        Some((said.into_iter().flatten().filter_map(likeness).min()?, node))
+    });
+    best(ranked).into_iter().map(|node| node.id).collect()
+}
+
+fn best<'t, Rank: Ord + Copy>(ranked: impl Iterator<Item = (Rank, &'t Node)>) -> Vec<&'t Node> {
+    let ranked: Vec<(Rank, &Node)> = ranked.collect();
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, node)| node).collect()
+}
+
+/// The innermost elements whose whole text is the name, or failing that one piece of their text.
+fn by_text<'t>(
+    tree: &'t Tree,
+    wanted: &Wanted,
+    passes: &dyn Fn(&Node) -> bool,
+) -> impl Iterator<Item = (Likeness, &'t Node)> {
+    let longest = wanted.exact.chars().count() + 8;
+    tree.iter().filter(|node| node.role == Role::Text).filter_map(move |text| {
+        let piece = one_line(&fold(Some(&text.name).filter(|piece| piece.len() <= 4 * longest)?));
+        if piece.is_empty() || !wanted.folded.starts_with(unmarked(&piece)) {
+            return None;
+        }
+        let around = tree.ancestors(text).map(|outer| (outer, tree.text(outer, longest)));
+        let mut short = around
+            .take_while(|(_, whole)| whole.chars().count() < longest - 1)
+            .filter(|(outer, _)| passes(outer));
+        let whole = short.find_map(|(outer, whole)| Some((wanted.likeness(&whole)?, outer)));
+        whole.or_else(|| {
+            Some((wanted.likeness(&text.name)?, tree.get(text.parent?).filter(|outer| passes(outer))?))
+        })
+    })
+}

@@ -1,0 +1,31 @@
+//! What a caller reads of a page, and the budget that every reply keeps to.
+
+pub mod budget;
+mod changes;
+mod code;
+mod describe;
+pub mod entries;
+mod inspect;
+pub mod line;
+mod links;
+mod markdown;
+mod numbering;
+mod outline;
+mod prune;
+#[cfg(test)]
+pub mod sample;
+mod table;
+#[cfg(test)]
+mod tests;
+pub mod value;
+mod walk;
+pub mod wording;
+
+pub use changes::changes;
+pub use describe::{context, describe};
+pub use inspect::{Inspection, inspect, summary};
+pub use links::{Link, address, links};
+pub use markdown::{markdown, prose};
+pub use outline::outline;
+pub use table::Table;
+pub use walk::section;
