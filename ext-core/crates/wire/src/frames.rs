@@ -237,7 +237,7 @@ impl JudgedFile {
 }
 
 /// Part of a file. The piece that reaches `size` has no `next_offset`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct UploadPiece {
     pub name: String,

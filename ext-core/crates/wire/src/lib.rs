@@ -1,9 +1,15 @@
-//! What crosses a process boundary: requests, errors and bridge frames.
+//! What crosses a process boundary: frames, errors, and the values that they carry.
 
+pub mod choices;
 pub mod chunks;
 pub mod diagnostics;
 pub mod error;
 pub mod frames;
+mod geometry;
+pub mod happenings;
+mod hints;
+mod ids;
+pub mod locator;
 pub mod policy;
 pub mod ranking;
 pub mod redact;
@@ -13,3 +19,10 @@ mod step_arguments;
 pub mod text;
 
 pub use error::{Code, Error, Result};
+pub use geometry::{PixelBox, Point, Rect};
+pub use hints::Hints;
+pub use ids::{NodeId, TabId};
+pub use locator::Locator;
+
+/// JSON whose shape is for a page, a caller or the host to choose. All other data has a type.
+pub type FreeForm = serde_json::Value;

@@ -1,12 +1,13 @@
 //! The arguments of the four tools. Their doc comments become the descriptions that a model reads.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::diagnostics::{Diagnostic, ENVIRONMENT_HELP, Environment};
 use super::step::{Delivery, ImageFormat, Step, Target};
 
-pub type TabId = i64;
+pub use crate::TabId;
+pub use crate::choices::{Detail, KeepStatus, SearchStrategy};
 
 pub const DEFAULT_MAX_CHARS: usize = 4096;
 
@@ -114,39 +115,6 @@ pub enum Mode {
     Artifact,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Detail {
-    #[default]
-    Lean,
-    Compact,
-    Full,
-    Debug,
-}
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    Deserialize,
-    JsonSchema,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum SearchStrategy {
-    Lexical,
-    Auto,
-    Semantic,
-    #[default]
-    Snowflake,
-    Deep,
-}
-
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ManageSession {
@@ -195,14 +163,6 @@ pub struct Finalize {
 pub struct Keep {
     pub tab_id: TabId,
     pub status: Option<KeepStatus>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum KeepStatus {
-    #[default]
-    Handoff,
-    Deliverable,
 }
 
 /// Arguments that each of the four tools takes beside its own.

@@ -4,6 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use super::choices::{Button, Delivery, ImageFormat, WaitUntil};
+pub use super::geometry::{Point, Rect};
+pub use super::locator::Locator as Target;
 pub use super::step_arguments::Arg;
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -64,61 +67,6 @@ pub struct Step {
     pub retry: Option<u8>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rect {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-}
-
-impl Rect {
-    pub fn centre(&self) -> Point {
-        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
-    }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        self.x < other.x + other.width
-            && other.x < self.x + self.width
-            && self.y < other.y + other.height
-            && other.y < self.y + self.height
-    }
-
-    pub fn to_json(&self) -> Value {
-        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(|it| it.round() as i64);
-        serde_json::json!({"x": x, "y": y, "width": width, "height": height})
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Target {
-    /// A ref from a reply, such as n12.
-    pub node_id: Option<String>,
-    /// The element's label or text.
-    pub name: Option<String>,
-    /// Such as button, link or textbox.
-    pub role: Option<String>,
-    /// CSS; reaches into frames and shadow roots.
-    pub selector: Option<String>,
-    /// Words to search for; acts only on a clear winner.
-    pub query: Option<String>,
-    /// A shell path.
-    pub path: Option<String>,
-    pub from_step: Option<String>,
-    /// Picks among several matches, from 0.
-    pub index: Option<usize>,
-    pub x: Option<f64>,
-    pub y: Option<f64>,
-    pub request_id: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
-
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Settle {
@@ -146,41 +94,6 @@ pub enum Condition {
     NotExists,
     Contains,
     Equals,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum WaitUntil {
-    #[default]
-    DomContentLoaded,
-    Load,
-    None,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Button {
-    #[default]
-    Left,
-    Middle,
-    Right,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum ImageFormat {
-    #[default]
-    Png,
-    Jpeg,
-    Webp,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Delivery {
-    Artifact,
-    Inline,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -139,35 +139,6 @@ impl Settle {
     }
 }
 
-impl Target {
-    /// Whether a field other than the point and the index says which element is meant.
-    pub fn has_words(&self) -> bool {
-        [&self.node_id, &self.name, &self.role, &self.selector, &self.query, &self.path, &self.from_step]
-            .into_iter()
-            .flatten()
-            .any(|text| !text.trim().is_empty())
-    }
-
-    /// The point 0,0 alone is a point. Beside empty fields it is one more of them.
-    fn is_blank(&self) -> bool {
-        let is_corner = *self == Self { x: Some(0.0), y: Some(0.0), ..Self::default() };
-        let has_number = differs(&self.x, 0.0) || differs(&self.y, 0.0) || differs(&self.index, 0);
-        !(self.has_words() || has_text(&self.request_id) || has_number || is_corner)
-    }
-
-    /// Refuses fields that cannot hold of an element.
-    pub fn check(&self) -> Result<()> {
-        let problem = match (self.x, self.y) {
-            _ if has_text(&self.request_id) => {
-                "requestId names a request, for the mode inspect, and no element."
-            }
-            (Some(lone), None) | (None, Some(lone)) if lone != 0.0 => "A point needs both x and y.",
-            _ => return Ok(()),
-        };
-        Err(Code::InvalidRequest.error(problem))
-    }
-}
-
 fn has_text(field: &Option<String>) -> bool {
     field.as_deref().is_some_and(|text| !text.is_empty())
 }

@@ -3,16 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Role;
+pub use wire::NodeId;
 
-/// Names a DOM node for its whole life.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId {
-    /// The engine's number for one document in one frame. It is never reused.
-    pub document: u32,
-    /// The probe's number for the node within that document.
-    pub local: u32,
-}
+use super::Role;
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

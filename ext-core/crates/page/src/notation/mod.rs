@@ -10,21 +10,7 @@ mod tests;
 use moment::{Moment, Order};
 use number::{Number, Written};
 use pattern::Pattern;
-use serde::Deserialize;
-
-/// What a page says about a field's notation. See `Hints` in `extension/src/probe/fields/hints.ts`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Hints {
-    pub placeholder: String,
-    /// Its label, its description, and the attributes in which libraries keep a format.
-    pub captions: Vec<String>,
-    pub takes_decimals: bool,
-    /// How the page's language writes 1.5 and 25 November 2028. Empty where the language does not settle it.
-    pub local_number: String,
-    pub local_date: String,
-    pub months: Vec<String>,
-}
+pub use wire::Hints;
 
 /// How a field writes values, as far as that is known.
 #[derive(Debug, Clone, Default)]
