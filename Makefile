@@ -14,7 +14,7 @@ LOAD_TESTS := tests/diagnostics/limits.full.test.mjs
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: bench bench-search dist release-check test-dist lint-workflows
+.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows
 .PHONY: setup-build setup-run setup-test setup-tools
 .NOTPARALLEL:
 
@@ -58,6 +58,7 @@ lint: setup-test extension/node_modules pkg/node_modules
 	$(NODE_BIN)/tsc --project pkg
 	$(RUFF) check --no-cache
 	$(RUFF) format --no-cache --check
+	python3 .ci/structure.py
 	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package tabwright --no-default-features -- -D warnings
@@ -71,14 +72,25 @@ format: setup-test extension/node_modules
 	$(RUFF) format --no-cache
 	$(NODE_BIN)/biome check --write --config-path .biome.json
 
+# The TypeScript types of what crosses to Rust, the shell's manual and the reference.
+generate: setup-build
+	UPDATE=1 cargo test --locked --package fake generated
+
 test-native: setup-build
 	cargo test --locked --workspace
 
 test-wasm: setup-test
 	cd ext-core && CHROMEDRIVER="$$(command -v chromedriver)" \
-		wasm-pack test --mode no-install --headless --chrome -- --locked --test wasm
+		wasm-pack test --mode no-install --headless --chrome -- --locked --lib
 
-test-e2e: setup-test debug tests/node_modules tests/libraries/node_modules extension/node_modules pkg/node_modules
+# The page model alone, for the tests that compare it with Chromium's own tree.
+page-model: debug
+	CARGO_TARGET_DIR=target/extension cargo build --locked --package ext-core --example page_model \
+		--target wasm32-unknown-unknown --profile wasm-dev
+	wasm-bindgen --target no-modules --out-dir target/page-model \
+		target/extension/wasm32-unknown-unknown/wasm-dev/examples/page_model.wasm
+
+test-e2e: setup-test page-model tests/node_modules tests/libraries/node_modules extension/node_modules pkg/node_modules
 	$(NODE_TEST) $(TESTS)
 
 soak: setup-test build tests/node_modules

@@ -1,12 +1,9 @@
-//! The core of tabwright. It runs as WebAssembly in the extension's worker; the host links it natively
-//! for the protocol and the tool declarations.
-//!
-//! Imports run one way: `bridge → tools → shell → engine`.
+//! The core of tabwright as the extension's worker loads it. All else is in `crates/`.
 
-pub mod bridge;
-pub mod browser;
-pub mod engine;
-#[cfg(target_arch = "wasm32")]
-pub mod exports;
-pub mod shell;
-pub mod tools;
+#![cfg(target_arch = "wasm32")]
+
+mod core;
+mod heap;
+#[cfg(test)]
+mod tests;
+mod worker;

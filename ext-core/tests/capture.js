@@ -1,11 +1,10 @@
-// Lays out HTML in the test's own page and packs it as a full capture. A node keeps its number.
+// Lays out HTML in the test's own page and packs it as the lines of a capture. A node keeps its number.
 
 const BLOCK = 4;
 const UNRENDERED = 1;
 const stage = document.body.appendChild(document.createElement("div"));
 const numbers = new WeakMap([[stage, 1]]);
 let lastNumber = 1;
-let sequence = 0;
 
 function numberOf(node) {
   if (!numbers.has(node)) numbers.set(node, ++lastNumber);
@@ -30,12 +29,11 @@ function pack(node) {
 }
 
 export function capture() {
-  return [`1\t${sequence++}`, ...pack(stage)].join("\n");
+  return pack(stage).join("\n");
 }
 
 export function show(html) {
   stage.innerHTML = html;
-  sequence = 0;
 }
 
 export function type(selector, value) {

@@ -26,8 +26,6 @@ mod util;
 
 use std::process::ExitCode;
 
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
         util::warn(format_args!("{error:#}"));

@@ -1,15 +1,15 @@
 //! Small things that several modules need.
 
-use std::{
-    fmt::Display,
-    io::Write,
-    net::{IpAddr, Ipv4Addr, SocketAddr},
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::{Duration, SystemTime},
-};
+use std::fmt::Display;
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use rand::distr::{Alphanumeric, SampleString};
 use sha2::{Digest, Sha256};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const HASHED_NAME_LENGTH: usize = 24;
 

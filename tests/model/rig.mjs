@@ -17,9 +17,9 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-const wasm = process.env.TABWRIGHT_WASM ?? join(repository, "pkg/wasm");
-const core = new Function(`${await readFile(join(wasm, "ext_core.js"), "utf8")}; return wasm_bindgen;`)();
-core.initSync({ module: await readFile(join(wasm, "ext_core_bg.wasm")) });
+const wasm = join(repository, "target/page-model");
+const core = new Function(`${await readFile(join(wasm, "page_model.js"), "utf8")}; return wasm_bindgen;`)();
+core.initSync({ module: await readFile(join(wasm, "page_model_bg.wasm")) });
 export const { PageModel } = core;
 
 const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();

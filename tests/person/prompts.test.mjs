@@ -150,7 +150,7 @@ test("what is copied in an agent's tab goes to the agent, and the person's clipb
   await until(() => desk.read(theirs, "note.value === ''"));
   const url = rig.site.page(`<input id=from aria-label=From value=selected><input id=to aria-label=To>
     <button id=plain onclick="navigator.clipboard.writeText('plain')">Plain</button>
-    <button onclick="navigator.clipboard.write([new ClipboardItem({ 'text/plain': 'item' })])">Item</button>
+    <button onclick="navigator.clipboard.write([new ClipboardItem({ 'text/plain': new Promise((made) => setTimeout(made, 900, 'item')) })])">Item</button>
     <button onclick="from.select(); report('copied', document.execCommand('copy'))">Command</button>
     <button onclick="window.addEventListener('copy', put, { once: true }); document.execCommand('copy')">Custom</button>
     <script>function put(event) { event.clipboardData.setData("text/plain", "custom"); event.preventDefault() }</script>`);

@@ -1,7 +1,8 @@
 // What a page or the agent copies goes to the session, and the person's clipboard stays as it is.
 
+import type { Copied } from "../generated/core";
 import { listen, prototypeOf, wrap } from "./listening";
-import type { Agent, Copied } from "./messages";
+import type { Agent } from "./messages";
 
 /** The agent's paste follows at once, and one that comes later is the person's. */
 const LENT_MS = 5000;
@@ -81,6 +82,7 @@ export function watchClipboard(agent: Agent): (copied: Copied) => void {
   );
   wrap(clipboard, "write", (proceed, [given]) => {
     if (!agent.isUnattended()) return proceed();
+    agent.report({ kind: "copying" });
     const items = Array.from(given as Iterable<ClipboardItem>);
     const parts = Promise.all([textOf(items, "text/plain"), textOf(items, "text/html")]);
     return parts.then(([text, html]) => keep({ text, html }));

@@ -13,7 +13,7 @@ const MAX_SAVING_DELAY_MS = 60_000;
 const WAKE_MS = 250;
 /** A timer that keeps coming round is followed for this long after the input. */
 const REPEATING_MS = 3000;
-/** As `WAIT_MS` in `ext-core/src/engine/saves/mod.rs`. */
+/** As `WAIT_MS` in `wire::times::saves`. */
 export const WAIT_MS = 10_000;
 const PUBLISHING_MS = 30;
 const MAX_KINDS = 200;

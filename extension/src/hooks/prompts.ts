@@ -1,7 +1,8 @@
 // The browser's own prompts are not in the page, so the agent would never learn of them.
 
+import type { Prompt } from "../generated/core";
 import { prototypeOf, wrap } from "./listening";
-import type { Agent, Prompt } from "./messages";
+import type { Agent } from "./messages";
 
 /** Their prompts wait, out of the way, until the tab is in front. Each with its permission's name. */
 const WAITING: [owner: unknown, methods: string, prompt: Prompt, permission: string][] = [

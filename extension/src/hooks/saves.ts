@@ -1,4 +1,4 @@
-// The page's side of waiting for saves: see `ext-core/src/engine/saves/`.
+// The page's side of waiting for saves: see `tab::saves`.
 
 import { WAIT_MS, watchDebounces } from "./debounces";
 import { wrap } from "./listening";

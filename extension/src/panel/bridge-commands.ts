@@ -1,7 +1,7 @@
 // The commands that only the panel has. They never reach the shell, so no agent can run them.
 
 import type { BridgeRequest, BridgeState } from "../worker/websocket";
-import type { Reply } from "./connection";
+import type { Output } from "./connection";
 
 export const NAMES = ["connect", "disconnect"];
 export const HELP = [
@@ -17,7 +17,7 @@ export function withoutToken(line: string): string {
   return isBridgeCommand(line) ? line.replace(/(?<=\s)(?!--|\d{1,5}(\s|$))\S+/g, "[REDACTED]") : line;
 }
 
-export async function runBridgeCommand(line: string): Promise<Reply> {
+export async function runBridgeCommand(line: string): Promise<Output> {
   const request = parse(line);
   if (!request) return { text: HELP, isError: !line.includes("--help"), images: [] };
   const { connected, port, problem }: BridgeState = await chrome.runtime.sendMessage(request);

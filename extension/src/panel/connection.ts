@@ -1,13 +1,14 @@
-// The panel's end of the bridge: one client on a link of its own. See ext-core/src/protocol/frames.rs.
+// The panel's end of the bridge: one client on a link of its own.
 
 import type { Chunk } from "ext-core";
+import type { ClientMessage, CoreMessage, HostRequest, Policy, Reply } from "../generated/core";
 import { PANEL_CLIENT } from "../ui/panel-client";
 
 /** An open port alone does not keep the worker, and the shell's state in it, alive. */
 const KEEP_ALIVE_MS = 20_000;
 
 /** The person types these commands, so there is nobody else to approve them. */
-const POLICY = {
+const POLICY: Policy = {
   allowedOrigins: [],
   blockedOrigins: [],
   domains: [],
@@ -18,27 +19,11 @@ const POLICY = {
   approvals: "off",
 };
 
-export interface Reply {
-  text: string;
-  isError: boolean;
-  images: { mimeType: string; base64: string }[];
-}
-
-export interface HostRequest {
-  storeArtifact?: { id: string; mimeType: string; content: { text?: string; base64?: string } };
-  readUpload?: { path: string; offset: number };
-  rank?: unknown;
-  askPerson?: { question: string };
-}
-
 export type HostAnswer = { Ok: unknown } | { Err: { code: string; message: string } };
 
-interface CoreMessage {
-  reply?: { call: number; reply: Reply };
-  ask?: { ask: number; request: HostRequest };
-}
+export type Output = Pick<Reply, "text" | "isError" | "images">;
 
-const LOST: Reply = {
+const LOST: Output = {
   text: "The extension restarted while this ran. It may have taken effect: look before you repeat it.",
   isError: true,
   images: [],
@@ -46,7 +31,7 @@ const LOST: Reply = {
 
 export class Connection {
   readonly #session = crypto.randomUUID();
-  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #waiting = new Map<number, (reply: Output) => void>();
   readonly #serve: (request: HostRequest) => Promise<HostAnswer>;
   #port?: chrome.runtime.Port;
   #lastCall = 0;
@@ -57,7 +42,7 @@ export class Connection {
     setInterval(() => this.#port?.postMessage({ more: true, text: "" }), KEEP_ALIVE_MS);
   }
 
-  call(tool: string, input: object, signal?: AbortSignal): Promise<Reply> {
+  call(tool: string, input: object, signal?: AbortSignal): Promise<Output> {
     const id = ++this.#lastCall;
     return new Promise((resolve) => {
       this.#waiting.set(id, resolve);
@@ -88,17 +73,19 @@ export class Connection {
     this.#send({ join: { ownSession: this.#session, policy: POLICY } });
   }
 
-  async #receive({ reply, ask }: CoreMessage, port: chrome.runtime.Port): Promise<void> {
-    if (reply) {
+  async #receive(message: CoreMessage, port: chrome.runtime.Port): Promise<void> {
+    if ("reply" in message) {
+      const { reply } = message;
       this.#waiting.get(reply.call)?.(reply.reply);
       this.#waiting.delete(reply.call);
-    } else if (ask) {
+    } else if ("ask" in message) {
+      const { ask } = message;
       const result = await this.#serve(ask.request);
       if (this.#port === port) this.#send({ answer: { ask: ask.ask, result } });
     }
   }
 
-  #send(message: object): void {
+  #send(message: ClientMessage): void {
     if (!this.#port) this.#connect();
     this.#post({ client: { client: PANEL_CLIENT, message } });
   }

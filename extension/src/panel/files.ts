@@ -1,7 +1,8 @@
 // Stands in for the host: uploads come from files given to the panel, and artifacts become links.
 
+import type { HostRequest } from "../generated/core";
 import { toBase64 } from "../ui/base64";
-import type { HostAnswer, HostRequest } from "./connection";
+import type { HostAnswer } from "./connection";
 
 /** A multiple of three, so that no piece but the last has padding. */
 const PIECE_BYTES = 3 << 17;
@@ -18,11 +19,13 @@ export class Files {
     this.#given.set(file.name, file);
   }
 
-  async serve({ readUpload, storeArtifact }: HostRequest): Promise<HostAnswer> {
-    if (readUpload) return this.#read(readUpload.path, readUpload.offset);
-    if (!storeArtifact) return { Ok: null };
-    const { id, mimeType, content } = storeArtifact;
-    const bytes = content.text ?? Uint8Array.from(atob(content.base64 ?? ""), (byte) => byte.charCodeAt(0));
+  async serve(request: HostRequest): Promise<HostAnswer> {
+    if (typeof request === "string") return { Ok: null };
+    if ("readUpload" in request) return this.#read(request.readUpload.path, request.readUpload.offset);
+    if (!("storeArtifact" in request)) return { Ok: null };
+    const { id, mimeType, content } = request.storeArtifact;
+    const bytes =
+      "text" in content ? content.text : Uint8Array.from(atob(content.base64), (byte) => byte.charCodeAt(0));
     const file = new File([bytes], `tabwright-${id}.${mimeType.split("/").pop()}`, { type: mimeType });
     this.#offer(file);
     return { Ok: { artifactId: id, uri: file.name, mimeType, size: file.size } };

@@ -3,7 +3,8 @@
 import { byId } from "../ui/dom";
 import { sendErrand } from "../ui/errand";
 import * as bridge from "./bridge-commands";
-import { Connection, type HostAnswer, type Reply } from "./connection";
+import type { Output } from "./connection";
+import { Connection, type HostAnswer } from "./connection";
 import { type Completion, Editor } from "./editor";
 import { Files } from "./files";
 import * as screen from "./screen";
@@ -22,7 +23,9 @@ const rank = (ranking: unknown): Promise<HostAnswer> =>
     (ranked) => ({ Ok: ranked }),
     ({ message }: Error) => ({ Ok: { unavailable: { reason: `The program did not answer: ${message}` } } }),
   );
-const connection = new Connection((request) => (request.rank ? rank(request.rank) : files.serve(request)));
+const connection = new Connection((request) =>
+  typeof request === "object" && "rank" in request ? rank(request.rank) : files.serve(request),
+);
 const queue: string[] = [];
 let running: AbortController | undefined;
 
@@ -93,7 +96,7 @@ async function run(tool: string, line: string, signal: AbortSignal): Promise<boo
 }
 
 /** The lane is named for a model, which must pass it back. */
-function withoutTrailer(reply: Reply): Reply {
+function withoutTrailer(reply: Output): Output {
   return { ...reply, text: reply.text.replace(/(^|\n)\[lane: .*\]$/, "") };
 }
 

@@ -2,7 +2,7 @@
 
 import { byId, type Child, element } from "../ui/dom";
 import { coloured } from "./colour";
-import type { Reply } from "./connection";
+import type { Output } from "./connection";
 
 const ENTRIES_KEPT = 500;
 
@@ -35,7 +35,7 @@ export function say(text: string, className: "output" | "faint" | "bad" = "outpu
   add(className, ...rows);
 }
 
-export function show({ text, isError, images }: Reply): void {
+export function show({ text, isError, images }: Output): void {
   if (text) say(text, isError ? "bad" : "output");
   for (const { mimeType, base64 } of images) {
     const src = `data:${mimeType};base64,${base64}`;

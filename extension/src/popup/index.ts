@@ -1,12 +1,12 @@
 // The popup: the connection, what waits for approval, the sessions, the grants, the models, and Stop.
 
+import type { ControlRequest, ControlState } from "../generated/core";
 import { byId, type Child } from "../ui/dom";
 import { sendErrand } from "../ui/errand";
-import type { Connections, ControlAnswer, ControlRequest } from "../worker/pages";
+import type { Connections, ControlAnswer, ControlMessage } from "../worker/pages";
 import { offerHistory } from "./history";
 import { drawModels, type Model } from "./models";
 import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
-import type { State } from "./state";
 import { statusOf } from "./status";
 
 const REFRESH_MS = 400;
@@ -25,7 +25,7 @@ function update<Data>(id: string, data: Data, draw: (data: Data, act: typeof sen
   byId(id).replaceChildren(...draw(data, send));
 }
 
-function render(state: State, connections: Connections): void {
+function render(state: ControlState, connections: Connections): void {
   const { profile, sessions } = state;
   isProgramThere = connections.native.connected;
   const grants = [
@@ -48,9 +48,9 @@ function render(state: State, connections: Connections): void {
   }
 }
 
-async function send(control: ControlRequest["control"]): Promise<void> {
-  const answer: ControlAnswer<State> = await chrome.runtime
-    .sendMessage({ control } satisfies ControlRequest)
+async function send(control: ControlRequest): Promise<void> {
+  const answer: ControlAnswer = await chrome.runtime
+    .sendMessage({ control } satisfies ControlMessage)
     .catch(() => ({
       error: "The extension is restarting. If this lasts, reload it in chrome://extensions.",
     }));

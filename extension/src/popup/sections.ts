@@ -1,11 +1,12 @@
 // The parts of the popup, each drawn from its share of the state.
 
+import type { ControlRequest, Grant, GrantSpan, ShownQuestion, ShownSession } from "../generated/core";
 import { type Child, element } from "../ui/dom";
-import type { ControlRequest } from "../worker/pages";
-import { type Grant, type Question, riskInWords, type Session } from "./state";
+
+import { riskInWords } from "./risks";
 import type { Status } from "./status";
 
-export type Send = (request: ControlRequest["control"]) => void;
+export type Send = (request: ControlRequest) => void;
 
 export function button(label: string, className: string, act: () => void): HTMLButtonElement {
   // The second click of a double click would land on whatever has moved into this place.
@@ -28,9 +29,9 @@ export function drawStatus({ tone, headline, detail, fix }: Status): Child[] {
   return [element("strong", { className: tone }, headline), element("p", {}, detail), ...command];
 }
 
-export function drawQuestions(questions: Question[], send: Send): Child[] {
-  const card = ({ id, session, origin, concerns }: Question): Child => {
-    const answer = (label: string, span?: string, className = ""): Child =>
+export function drawQuestions(questions: ShownQuestion[], send: Send): Child[] {
+  const card = ({ id, session, origin, concerns }: ShownQuestion): Child => {
+    const answer = (label: string, span: GrantSpan | null = null, className = ""): Child =>
       button(label, className, () => send({ kind: "answer", question: id, span }));
     const covered = [...new Set(concerns.map(({ risk }) => riskInWords(risk).toLowerCase()))].join("; ");
     const lasting = [
@@ -49,16 +50,16 @@ export function drawQuestions(questions: Question[], send: Send): Child[] {
   return titled("Waiting for you", questions.map(card));
 }
 
-export function drawSessions(sessions: Session[]): Child[] {
-  const tab = ({ id, windowId, title, url }: Session["tabs"][number]): Child => {
-    const row = button(title || url, "tab", () => {
+export function drawSessions(sessions: ShownSession[]): Child[] {
+  const tab = ({ id, windowId, title, url }: ShownSession["tabs"][number]): Child => {
+    const row = button(title || url || "", "tab", () => {
       void chrome.tabs.update(id, { active: true });
       void chrome.windows.update(windowId, { focused: true });
     });
-    row.append(faint(url));
+    row.append(faint(url ?? ""));
     return row;
   };
-  const card = ({ title, tabs }: Session): Child => {
+  const card = ({ title, tabs }: ShownSession): Child => {
     const count = faint(`${tabs.length || "no"} ${tabs.length === 1 ? "tab" : "tabs"}`);
     const heading = element("p", { className: "row" }, element("strong", {}, title), count);
     return element("article", { className: "card" }, heading, ...tabs.map(tab));

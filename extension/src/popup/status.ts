@@ -1,7 +1,7 @@
 // Says whether agents can reach this profile, and what to do when they cannot.
 
+import type { ControlState } from "../generated/core";
 import type { Connections } from "../worker/pages";
-import type { State } from "./state";
 
 export interface Status {
   tone: "good" | "bad" | "changed";
@@ -11,7 +11,10 @@ export interface Status {
   fix?: string;
 }
 
-export function statusOf({ stopped, clients }: State, { native, bridge, panels }: Connections): Status {
+export function statusOf(
+  { stopped, clients }: ControlState,
+  { native, bridge, panels }: Connections,
+): Status {
   if (stopped) {
     return { tone: "changed", headline: "Stopped", detail: "Every call is refused until you press Resume." };
   }

@@ -1,5 +1,6 @@
 // Tells the worker of clicks and keys. A page cannot tell the agent's from the person's, but the core can.
 
+import type { HeardInput, Place } from "../generated/core";
 import { LEAVING } from "../hooks/messages";
 import { tellHooks } from "../probe/act/hooks";
 import {
@@ -11,15 +12,7 @@ import {
   noteSubmission,
   noteTyping,
 } from "./drafts";
-import {
-  BODY_SENT,
-  type Input,
-  type Order,
-  type Place,
-  STANDING_ANSWER,
-  STANDING_QUESTION,
-  type Standing,
-} from "./messages";
+import { BODY_SENT, type PresenceOrder, STANDING_ANSWER, STANDING_QUESTION, type Standing } from "./messages";
 import { admit, holdsBack, lowerShield, notePress, raiseShield } from "./shield";
 
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|Fn|CapsLock|NumLock)$/;
@@ -29,7 +22,7 @@ const LATE_NEWS_MS = 2000;
 const REMEMBERED = 20;
 
 interface Seen {
-  input: Input;
+  input: HeardInput;
   field: HTMLElement | undefined;
 }
 
@@ -58,7 +51,7 @@ function currentPlace(): Place {
   return chrome.runtime?.id ? place : "free";
 }
 
-function see(event: Event, kind: Input["kind"], effect: Input["effect"]): void {
+function see(event: Event, kind: HeardInput["kind"], effect: HeardInput["effect"]): void {
   const at = Date.now() - (performance.now() - event.timeStamp);
   const seen = { input: { kind, effect, at }, field: effect === "types" ? focusedField() : undefined };
   if (currentPlace() === "free") credit(seen);
@@ -66,7 +59,7 @@ function see(event: Event, kind: Input["kind"], effect: Input["effect"]): void {
   else tell(seen);
 }
 
-function effectOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): Input["effect"] {
+function effectOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): HeardInput["effect"] {
   if (MODIFIER.test(key) || ctrlKey || metaKey || altKey) return "none";
   return TYPING.test(key) ? "types" : "touches";
 }
@@ -123,7 +116,7 @@ function mayLeave(): number {
 }
 
 /** `mayLeave` gives one of `LEAVING`, and `claimed` whether the person has a draft here. */
-export function obey(order: Order | { kind: "held" }): number {
+export function obey(order: PresenceOrder | { kind: "held" }): number {
   listen();
   if ((order.kind === "held" || order.kind === "claimed") && place === "free") place = "behind";
   if (order.kind === "place") moveTo(order.place);

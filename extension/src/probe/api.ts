@@ -26,6 +26,7 @@ export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
 export { afterKey, begin, nextFrame, settle } from "./act/settle";
 export { seen } from "./act/sight";
 export { findAgain, remember } from "./act/successors";
+export { aimAndArm, settleAndCapture } from "./act/together";
 export { toggleState } from "./act/toggles";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
 export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";

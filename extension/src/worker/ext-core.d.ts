@@ -1,9 +1,8 @@
-// What the wasm core exports; see ext-core/src/exports/core.rs.
+// What the wasm core exports; see ext-core/src/core.rs.
 declare module "ext-core" {
-  export interface Chunk {
-    more: boolean;
-    text: string;
-  }
+  type Chunk = import("../generated/core").Chunk;
+  type ControlRequest = import("../generated/core").ControlRequest;
+  type ControlState = import("../generated/core").ControlState;
 
   export interface Platform {
     /** Calls `chrome.<method>`, or one of the worker's own services. */
@@ -23,7 +22,7 @@ declare module "ext-core" {
     linkMessage(link: number, chunk: unknown): void;
     linkClosed(link: number): void;
     /** A request from one of the extension's own pages. */
-    control(request: unknown): Promise<unknown>;
+    control(request: ControlRequest): Promise<ControlState>;
   }
 
   export interface Glue {

@@ -1,6 +1,6 @@
 // Reaches a tab's frames without the debugger.
 
-import { ENTRY, type Order } from "../presence/messages";
+import { ENTRY, type PresenceOrder } from "../presence/messages";
 
 /** A frame that takes longer is stuck, frozen or behind a dialog. */
 const ANSWER_MS = 2000;
@@ -31,8 +31,9 @@ function inTime<T>(asked: Promise<T>, ms = ANSWER_MS): Promise<T | undefined | t
   return Promise.race([asked.catch(() => undefined), silence]);
 }
 
-async function order(target: Target, given: Order): Promise<number | undefined> {
-  const call = (entry: string, given: Order): number | undefined => Reflect.get(globalThis, entry)?.(given);
+async function order(target: Target, given: PresenceOrder): Promise<number | undefined> {
+  const call = (entry: string, given: PresenceOrder): number | undefined =>
+    Reflect.get(globalThis, entry)?.(given);
   const answer = await run(target, call, ENTRY, given);
   if (typeof answer === "number") return answer;
   await chrome.scripting.executeScript({ target, files: ["presence.js"], injectImmediately: true });
@@ -42,7 +43,7 @@ async function order(target: Target, given: Order): Promise<number | undefined> 
 /** Gives an order to the presence script of one frame, or of all. */
 export async function tellPresence(
   tabId: number,
-  given: Order,
+  given: PresenceOrder,
   frameId: number | null,
 ): Promise<{ answers: number[]; isTopSilent: boolean }> {
   const ask = (id: number) => inTime(order({ tabId, frameIds: [id] }, given));

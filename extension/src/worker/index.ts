@@ -1,6 +1,6 @@
 // The service worker. Listeners are registered before the wasm loads, or Chromium would not wake it.
 
-import type { Input } from "../presence/messages";
+import type { HeardInput } from "../generated/core";
 import { withCore } from "./core";
 import { tellPresence } from "./frames";
 import { connectNative } from "./native";
@@ -26,7 +26,7 @@ chrome.tabs.onUpdated.addListener((tabId, { groupId, discarded }) => {
   if (groupId !== undefined) void withCore((core) => core.event("tabs.onRegrouped", [{ tabId }]));
   if (discarded) void withCore((core) => core.event("tabs.onDiscarded", [{ tabId }]));
 });
-chrome.runtime.onMessage.addListener((message: { input?: Input } | null, { tab, frameId }, respond) => {
+chrome.runtime.onMessage.addListener((message: { input?: HeardInput } | null, { tab, frameId }, respond) => {
   const [input, tabId] = [message?.input, tab?.id];
   if (!input || tabId === undefined) return;
   void withCore((core) => core.event("presence.onInput", [{ tabId }, input])).then((isPersons) => {

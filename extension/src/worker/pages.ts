@@ -1,13 +1,14 @@
 // Serves the side panel and the popup. The probe shares this extension's id, so senders go by their origin.
 
+import type { ControlRequest, ControlState } from "../generated/core";
 import { PANEL_CLIENT } from "../ui/panel-client";
 import { openLink, withCore } from "./core";
 import { type NativeState, nativeState } from "./native";
 import { type BridgeState, bridgeState } from "./websocket";
 
-/** What the popup sends. ext-core/src/engine/control.rs has the requests. */
-export interface ControlRequest {
-  control: { kind: string; [field: string]: unknown };
+/** What the popup sends. */
+export interface ControlMessage {
+  control: ControlRequest;
 }
 
 export interface Connections {
@@ -16,7 +17,7 @@ export interface Connections {
   panels: number;
 }
 
-export type ControlAnswer<State> = { state: State; connections: Connections } | { error: string };
+export type ControlAnswer = { state: ControlState; connections: Connections } | { error: string };
 
 let panels = 0;
 
@@ -29,7 +30,7 @@ export function servePages(): void {
     if (port.name === "panel" && isOwnPage(port.sender)) linkPanel(port);
     else port.disconnect();
   });
-  chrome.runtime.onMessage.addListener((request: Partial<ControlRequest> | null, sender, respond) => {
+  chrome.runtime.onMessage.addListener((request: Partial<ControlMessage> | null, sender, respond) => {
     if (!request?.control || !isOwnPage(sender)) return;
     void control(request.control).then(respond);
     return true;
@@ -61,7 +62,7 @@ function linkPanel(port: chrome.runtime.Port): void {
   });
 }
 
-async function control(request: unknown): Promise<ControlAnswer<unknown>> {
+async function control(request: ControlRequest): Promise<ControlAnswer> {
   try {
     const state = await withCore((core) => core.control(request));
     return { state, connections: { native: nativeState(), bridge: bridgeState(), panels } };

@@ -10,8 +10,8 @@ use std::{fs, io};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wire::frames::{Content, artifact_uri};
-use wire::{Code, Error, Result};
+use wire::frames::artifact_uri;
+use wire::{Code, Content, Error, Result};
 
 use crate::{home, util};
 

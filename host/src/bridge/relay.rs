@@ -82,7 +82,7 @@ async fn route_frames(
         }
     };
     let mut listener = Listener::bind(home).context("The relay cannot open its socket")?;
-    let welcome = ToExtension::Welcome { protocol: PROTOCOL_VERSION, version: crate::VERSION.into() };
+    let welcome = ToExtension::Welcome { protocol: PROTOCOL_VERSION, version: crate::util::VERSION.into() };
     to_extension.send(welcome).await?;
 
     let mut relay = Relay::new(profile, route);
@@ -113,7 +113,7 @@ impl Relay {
             Route::WebSocket(address) => (false, Some(address)),
         };
         let connected_at = util::timestamp(SystemTime::now());
-        let host_version = Some(crate::VERSION.into());
+        let host_version = Some(crate::util::VERSION.into());
         let greeting = Greeting { profile, managed, host_version, sessions: 0, connected_at, websocket };
         Self { greeting, clients: HashMap::new(), last_client: 0 }
     }

@@ -1,13 +1,12 @@
 //! `tabwright version` and `tabwright completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 use wire::frames::PROTOCOL_VERSION;
 
-use super::{Arguments, print, report};
-use crate::VERSION;
+use super::output::{print, report};
 use crate::install::extension;
+use crate::util::VERSION;
 
 #[derive(clap::Args)]
 pub struct VersionOptions {
@@ -31,9 +30,9 @@ pub fn version(options: &VersionOptions) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn completions(options: &CompletionOptions) {
+pub fn completions(options: &CompletionOptions, mut command: clap::Command) {
     // The generator panics if it cannot write, as it could not to a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(options.shell, &mut Arguments::command(), "tabwright", &mut script);
+    clap_complete::generate(options.shell, &mut command, "tabwright", &mut script);
     print(String::from_utf8_lossy(&script).trim_end());
 }

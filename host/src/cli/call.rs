@@ -3,17 +3,14 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
-use ext_core::tools::{self, Toolset};
+use front::tools::{self, Toolset};
 use serde_json::Value;
 
-use super::{
-    AWAITS_APPROVAL, INTERRUPTED,
-    caller::{Caller, status_of},
-    input::read_text,
-    last_word::LastWord,
-    options::{Shared, Surface},
-    print,
-};
+use super::caller::{Caller, status_of};
+use super::input::read_text;
+use super::last_word::LastWord;
+use super::options::{Shared, Surface};
+use super::output::{AWAITS_APPROVAL, INTERRUPTED, print};
 use crate::home::Home;
 
 #[derive(clap::Args)]

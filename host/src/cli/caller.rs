@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use wire::frames::{Content, Reply};
+use wire::Content;
+use wire::frames::Reply;
 
-use super::FAILED;
+use super::output::FAILED;
 use crate::client::{Client, Event, Settings, Unnamed};
 use crate::util;
 

@@ -1,27 +1,18 @@
 //! `tabwright doctor` and `tabwright verify`.
 
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::Parser;
 use serde_json::json;
 
-use super::{
-    FAILED,
-    options::{Shared, Surface},
-    report,
-};
-use crate::{
-    client::Settings,
-    doctor::{
-        self, Check,
-        task::{self, Verification},
-    },
-    home::{self, Home},
-    install::registration::Choice,
-};
+use super::options::{Shared, Surface};
+use super::output::{FAILED, report};
+use crate::client::Settings;
+use crate::doctor::task::{self, Verification};
+use crate::doctor::{self, Check};
+use crate::home::{self, Home};
+use crate::install::registering::Choice;
 
 #[derive(clap::Args)]
 #[group(id = "doctor")]
@@ -54,7 +45,11 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
         _ => format!("{breaks} links are broken. Mend the first, then check again."),
     };
     let lines = checks.iter().map(ToString::to_string).chain([String::new(), verdict]);
-    report(options.json, &json!({ "ok": breaks == 0, "version": crate::VERSION, "checks": checks }), lines);
+    report(
+        options.json,
+        &json!({ "ok": breaks == 0, "version": crate::util::VERSION, "checks": checks }),
+        lines,
+    );
     Ok(if breaks == 0 { ExitCode::SUCCESS } else { FAILED.into() })
 }
 

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use anyhow::Context;
-use ext_core::tools::Toolset;
+use front::tools::Toolset;
 use tokio::net::TcpListener;
 
 use super::{

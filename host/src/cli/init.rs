@@ -1,22 +1,23 @@
 //! `tabwright init`: finds what is here, installs, and tries the result.
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{FAILED, doctor, install, installed, print, report};
-use crate::{
-    doctor::{
-        Check, Status,
-        task::{self, Verification},
-    },
-    home::Home,
-    install::{
-        Edit, Installer, clients::Client, editing, ledger::Ledger, machine::Machine, serving::Serving,
-    },
-};
+use super::output::{FAILED, print, report};
+use super::{doctor, install, installed};
+use crate::doctor::task::{self, Verification};
+use crate::doctor::{Check, Status};
+use crate::home::Home;
+use crate::install::clients::Client;
+use crate::install::ledger::Ledger;
+use crate::install::machine::Machine;
+use crate::install::serving::Serving;
+use crate::install::{Edit, Installer, editing};
 
 #[derive(clap::Args)]
 #[group(id = "init")]

@@ -1,20 +1,18 @@
 //! `tabwright install`, `configure` and `uninstall`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::Parser;
 
-use super::{
-    Arguments, Command,
-    installed::{Host, Report},
-};
-use crate::{
-    home::{self, Home},
-    install::{
-        Edit, Installer, browsers, clients::Client, extension, registration::Choice, serving::Serving,
-    },
-};
+use super::installed::{Host, Report};
+use super::serve;
+use crate::home::{self, Home};
+use crate::install::clients::Client;
+use crate::install::registering::{self, Choice};
+use crate::install::serving::Serving;
+use crate::install::{Edit, Installer, browsers, extension, reaching};
 
 #[derive(clap::Args)]
 pub struct Clients {
@@ -130,7 +128,10 @@ pub async fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<
             .iter()
             .for_each(|client| installer.edit(*client, clients.config.as_deref(), Edit::Remove));
         if browsers.is_given() {
-            installer.unregister(&browsers.registrations(&installer.machine, &installer.ledger))?;
+            registering::unregister(
+                installer,
+                &browsers.registrations(&installer.machine, &installer.ledger),
+            )?;
         }
         if is_everything { installer.remove_everything() } else { Ok(()) }
     })?;
@@ -145,14 +146,19 @@ pub async fn uninstall(home: Home, options: UninstallOptions) -> anyhow::Result<
     Ok(outcome.print(clients.json))
 }
 
+#[derive(Parser)]
+struct ServerWords {
+    #[command(flatten)]
+    options: serve::Options,
+}
+
 /// A mistake in the server's options would otherwise show only when a client fails to start it.
 pub fn check(clients: &Clients, serving: &Serving) -> anyhow::Result<()> {
     ensure!(clients.config.is_none() || clients.client.len() == 1, "--config is for one --client at a time.");
     serving.check()?;
-    let words = ["tabwright", "mcp"].into_iter().chain(serving.options.iter().map(String::as_str));
-    let verdict = match Arguments::try_parse_from(words) {
-        Ok(Arguments { command: Command::Mcp(options) }) => options.check(),
-        Ok(_) => Ok(()),
+    let words = ["mcp"].into_iter().chain(serving.options.iter().map(String::as_str));
+    let verdict = match ServerWords::try_parse_from(words) {
+        Ok(ServerWords { options }) => options.check(),
         Err(error) => Err(anyhow!(
             "{}",
             error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1)
@@ -182,7 +188,7 @@ fn write(
         let host = for_host.map(|Options { browsers, extension_id, .. }| {
             let chosen = browsers.registrations(&installer.machine, &installer.ledger);
             anyhow::Ok(Host {
-                manifests: installer.register(&chosen, extension_id)?,
+                manifests: registering::register(installer, &chosen, extension_id)?,
                 extension_dir: installer.home.extension(),
                 extension_id: extension::id()?,
                 binary: installer.home.installed_binary(),
@@ -194,7 +200,7 @@ fn write(
             installer.edit(*client, file.as_deref(), Edit::Add(serving));
         }
         let is_served = targets.is_empty() || installer.outcomes.iter().any(|it| it.error.is_none());
-        Ok((host, if is_served { installer.serving_steps(serving)? } else { Vec::new() }))
+        Ok((host, if is_served { reaching::serving_steps(installer, serving)? } else { Vec::new() }))
     })?;
     let mut outcome = Report::new(action, installer, host);
     outcome.next.splice(..0, steps);

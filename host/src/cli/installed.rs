@@ -1,11 +1,14 @@
 //! What an installation did, as JSON or as lines for a person.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::{FAILED, report};
-use crate::install::{Installer, Outcome, browsers::Browser, clients::Client};
+use super::output::{FAILED, report};
+use crate::install::browsers::Browser;
+use crate::install::clients::Client;
+use crate::install::{Installer, Outcome};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,8 +1,9 @@
 //! A command's own session ends with it, so no later reply could tell how its saves went.
 
-use ext_core::{engine::report::Happenings, shell::happening_lines};
+use front::happening_lines;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use wire::happenings::Happenings;
 
 use super::caller::Caller;
 

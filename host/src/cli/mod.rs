@@ -13,23 +13,20 @@ mod last_word;
 #[cfg(feature = "semantic")]
 mod models;
 mod options;
+mod output;
 mod schema;
 mod serve;
 mod shell;
 mod stop;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{home::Home, managed, terminal};
+use crate::home::Home;
+use crate::managed;
 
-/// A tool or a shell line failed.
-const FAILED: u8 = 1;
-/// The command itself is wrong, or what it needs is missing.
-pub const CANNOT_START: u8 = 2;
-const AWAITS_APPROVAL: u8 = 3;
-const INTERRUPTED: u8 = 130;
+pub use self::output::CANNOT_START;
 
 /// Lets an AI agent work in your own browser, in background tabs.
 #[derive(Parser)]
@@ -99,23 +96,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Doctor(options) => return doctor::run(home, options).await,
         Command::Verify(options) => return doctor::verify(home, options).await,
         Command::Version(options) => about::version(&options)?,
-        Command::Completions(options) => about::completions(&options),
+        Command::Completions(options) => about::completions(&options, Arguments::command()),
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Prints a command's result, as JSON or as lines for a person.
-fn report(as_json: bool, result: &impl serde::Serialize, lines: impl IntoIterator<Item = String>) {
-    match serde_json::to_string_pretty(result) {
-        Ok(json) if as_json => print(&json),
-        _ => lines.into_iter().for_each(|line| print(&line)),
-    }
-}
-
-/// Unlike `println!`, this survives a closed pipe.
-fn print(text: &str) {
-    let mut output = std::io::stdout();
-    let text =
-        if std::io::IsTerminal::is_terminal(&output) { terminal::printable(text) } else { text.to_owned() };
-    let _ = writeln!(output, "{text}");
 }

@@ -5,18 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::print;
-use crate::{
-    home::Home,
-    semantic::{
-        self,
-        catalog::{Slot, Source},
-        download::{self, Retry},
-        store::{State, Store},
-        worker,
-    },
-    util,
-};
+use super::output::print;
+use crate::home::Home;
+use crate::semantic::catalog::{Slot, Source};
+use crate::semantic::download::{self, Retry};
+use crate::semantic::store::{State, Store};
+use crate::semantic::{self, worker};
+use crate::util;
 
 const BAR: &str = "{msg:24!} {wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta}";
 

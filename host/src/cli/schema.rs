@@ -1,9 +1,10 @@
 //! `tabwright schema`.
 
-use ext_core::tools::{self, Definition};
+use front::tools::{self, Definition};
 use serde_json::{Value, json};
 
-use super::{print, serve};
+use super::output::print;
+use super::serve;
 use crate::mcp;
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use ext_core::tools::Toolset;
+use front::tools::Toolset;
 use futures::future::{FutureExt, LocalBoxFuture, select_all};
 use tokio::net::TcpListener;
 

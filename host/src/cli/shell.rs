@@ -1,25 +1,25 @@
 //! `tabwright sh`: the core's shell at a prompt, or from a script.
 
-use std::{fs::File, io::IsTerminal, path::PathBuf, process::ExitCode};
+use std::fs::File;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Context;
-use rustyline::{
-    CompletionType, Config, Editor, Helper, Highlighter, Hinter, Validator, completion::Completer,
-    error::ReadlineError,
-};
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::{CompletionType, Config, Editor, Helper, Highlighter, Hinter, Validator};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::runtime::Handle;
 
-use super::{
-    INTERRUPTED,
-    caller::{Caller, status_of},
-    input::read_text,
-    last_word::LastWord,
-    options::{Shared, Surface},
-    print,
-};
-use crate::{home::Home, terminal};
+use super::caller::{Caller, status_of};
+use super::input::read_text;
+use super::last_word::LastWord;
+use super::options::{Shared, Surface};
+use super::output::{INTERRUPTED, print};
+use crate::home::Home;
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[group(id = "sh")]
@@ -65,7 +65,7 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
 /// After a failure, the core skips what it would skip in one call.
 async fn run_script(caller: &Caller, script: &str, errexit: bool) -> u8 {
     let mut status = 0;
-    for line in ext_core::shell::lines(script) {
+    for line in front::shell::lines(script) {
         let tool = if status == 0 { "domshell_execute" } else { "domshell_after_failure" };
         status = status.max(run_line(caller, tool, line).await);
         if status == INTERRUPTED || (errexit && status != 0) {

@@ -4,13 +4,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use super::{
-    FAILED,
-    caller::Caller,
-    options::{Shared, Surface},
-    print,
-};
-use crate::{home::Home, managed, util};
+use super::caller::Caller;
+use super::options::{Shared, Surface};
+use super::output::{FAILED, print};
+use crate::home::Home;
+use crate::{managed, util};
 
 #[derive(Parser)]
 #[group(id = "stop")]

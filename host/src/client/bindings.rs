@@ -1,11 +1,15 @@
 //! Which profile each session lives in, so that none ever moves to another.
 
-use std::{fs, path::PathBuf, sync::Mutex, time::Duration};
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
-use crate::{bridge::Greeting, home, util};
+use super::settings::Settings;
+use crate::bridge::Greeting;
+use crate::{home, util};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -12,12 +12,14 @@ use tokio::sync::{OnceCell, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use wire::frames::{
-    Call, Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, check_versions,
+    Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, ToolCall, check_versions,
 };
 use wire::{Code, Error, Result};
 
+use super::event::{Event, Question};
+use super::listing;
 use super::promises::Promises;
-use super::{Event, Question, Settings, profiles};
+use super::settings::Settings;
 use crate::bridge::{Connection, FromRelay, Greeting, framing};
 use crate::uploads::Folders;
 use crate::{diagnostics, semantic, util};
@@ -95,7 +97,7 @@ impl Link {
     }
 
     /// Gives the call its id.
-    pub async fn call(&self, call: Call, events: &mpsc::UnboundedSender<Event>) -> Result<Reply> {
+    pub async fn call(&self, call: ToolCall, events: &mpsc::UnboundedSender<Event>) -> Result<Reply> {
         static LAST_CALL: AtomicU64 = AtomicU64::new(0);
         let id = LAST_CALL.fetch_add(1, Ordering::Relaxed) + 1;
         let may_write = call.tool != "browser_observe";
@@ -110,7 +112,7 @@ impl Link {
             waiting.insert(id, Waiter { events: events.clone(), reply, roots: Arc::default() });
         }
         let _in_flight = InFlight(&self.shared, id);
-        self.shared.send(ClientMessage::Call(Call { id, ..call }));
+        self.shared.send(ClientMessage::Call(ToolCall { id, ..call }));
         let outcome = tokio::select! {
             biased;
             Ok(outcome) = replied => outcome,
@@ -193,7 +195,7 @@ impl Shared {
                 tokio::spawn(async move { answer(Ok(json!(semantic::rank(&settings.home, ranking).await))) });
             }
             HostRequest::ListProfiles => {
-                tokio::spawn(async move { answer(Ok(profiles::connected(&settings).await)) });
+                tokio::spawn(async move { answer(Ok(listing::connected(&settings).await)) });
             }
             HostRequest::Analyse(analysis) => {
                 tokio::task::spawn_blocking(move || {

@@ -1,11 +1,12 @@
 //! What this process answers without the browser.
 
-use ext_core::tools::max_chars;
+use front::tools::max_chars;
 use serde_json::{Value, json};
 use wire::Result;
-use wire::frames::{Call, Reply};
+use wire::frames::{Reply, ToolCall};
 
-use super::{Client, text};
+use super::Client;
+use super::event::text;
 use crate::artifacts::{self, Stored};
 use crate::{bridge, util};
 
@@ -20,7 +21,7 @@ impl Client {
                 Some(artifacts::page::render(&stored, argument("cursor"), inline, max_chars(arguments))?)
             }
             ("browser_list_profiles", _) => {
-                let profiles = super::profiles::connected(&self.settings).await;
+                let profiles = super::listing::connected(&self.settings).await;
                 let reply = json!({"ok": true, "status": "completed", "result": {"profiles": profiles}});
                 Some(Reply { text: reply.to_string(), ..Reply::default() })
             }
@@ -60,7 +61,7 @@ impl Client {
         let greeting = connections.iter().map(|it| &it.greeting).min_by_key(|greeting| greeting.managed);
         let bridge = self.settings.ports.bridge.or(greeting.and_then(|greeting| greeting.websocket));
         json!({
-            "mcp_server_version": crate::VERSION,
+            "mcp_server_version": crate::util::VERSION,
             "extension_bridged": greeting.is_some(),
             "extension_version": greeting.map(|greeting| &greeting.profile.extension_version),
             "extension_grouping": greeting.is_some(),
@@ -80,7 +81,7 @@ impl Client {
         let mut replies = Vec::new();
         for link in self.links.all().await {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
-            let call = Call { id: 0, tool: tool.into(), arguments, default_session: None, notice: None };
+            let call = ToolCall { id: 0, tool: tool.into(), arguments, default_session: None, notice: None };
             replies.push(async { link?.call(call, &events).await }.await);
         }
         match session {

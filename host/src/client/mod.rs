@@ -1,66 +1,37 @@
 //! One caller of the tools, whichever front end it came through: an MCP connection or a command.
 
 mod bindings;
+mod event;
 mod link;
+pub mod listing;
 mod local;
 mod profiles;
 mod promises;
+mod settings;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use ext_core::tools;
+use front::{DEFAULT_MAX_CHARS, tools};
 use serde_json::Value;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
-use wire::frames::{Call, Caller, Idle, Reply};
-use wire::policy::Policy;
-use wire::requests::DEFAULT_MAX_CHARS;
+use wire::frames::{Caller, Reply, ToolCall};
 use wire::{Code, Error, Result};
 
 use self::bindings::Bindings;
+use self::event::text;
 use self::profiles::Links;
 use self::promises::Promises;
-use crate::artifacts::Artifacts;
-use crate::audit::AuditLog;
-use crate::home::Home;
-use crate::uploads::FilePolicy;
-use crate::{managed, terminal, util};
+use crate::util;
+
+pub use self::event::{Event, Question};
+
+pub use self::settings::{Ports, Settings, Unnamed};
 
 pub const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// How many sessions a client remembers, so as to read their artifacts without naming them.
 const REMEMBERED_SESSIONS: usize = 256;
-
-/// How a process was configured. All of its clients share this.
-pub struct Settings {
-    pub home: Home,
-    pub policy: Policy,
-    pub idle: Idle,
-    pub managed: managed::Options,
-    pub profile: Option<String>,
-    /// Stands in for a client's own session.
-    pub session: Option<String>,
-    pub artifacts: Artifacts,
-    pub files: FilePolicy,
-    pub audit: AuditLog,
-    pub ports: Ports,
-}
-
-/// Where this process listens, if it does.
-#[derive(Debug, Default)]
-pub struct Ports {
-    pub mcp: Option<std::net::SocketAddr>,
-    pub bridge: Option<std::net::SocketAddr>,
-}
-
-/// What a call with no session of its choosing runs in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unnamed {
-    /// The session that ends with this client.
-    Own,
-    /// A new named session, where the client stands for many callers that cannot be told apart.
-    Fresh,
-}
 
 pub struct Client {
     settings: Arc<Settings>,
@@ -70,34 +41,6 @@ pub struct Client {
     links: Arc<Links>,
     bindings: Bindings,
     used_sessions: Mutex<VecDeque<String>>,
-}
-
-pub enum Event {
-    Progress {
-        done: u32,
-        total: u32,
-        message: String,
-    },
-    Question(Question),
-    /// Asks in which folders the client works. Dropping it says that it names none.
-    Roots(oneshot::Sender<Vec<std::path::PathBuf>>),
-    /// The last event.
-    Reply(Reply),
-}
-
-/// Dropping it says that nobody could be asked.
-pub struct Question {
-    pub text: String,
-    pub answer: oneshot::Sender<bool>,
-}
-
-impl Question {
-    /// Leaves it unanswered when there is no terminal.
-    pub async fn ask_at_terminal(self) {
-        if let Some(answer) = terminal::confirm(&self.text).await {
-            let _ = self.answer.send(answer);
-        }
-    }
 }
 
 /// A call under way. Dropping it cancels the call.
@@ -192,7 +135,7 @@ impl Client {
             .choose(text(&arguments, "profile").or(text(&arguments, "profileId")), self.bindings.of(&session))
             .await?;
 
-        let call = Call { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
+        let call = ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
         let reply = link.call(call, events).await;
         // Also when no reply came, so that a retry cannot land in another profile.
         let ran_in = reply.as_ref().map_or(Some(&session), |reply| reply.session.as_ref());
@@ -223,8 +166,4 @@ impl Client {
 pub fn oversized() -> Error {
     let limit = MAX_REQUEST_BYTES >> 20;
     Code::LimitExceeded.error(format!("A request holds at most {limit} MiB. Send less at a time."))
-}
-
-fn text<'a>(arguments: &'a Value, name: &str) -> Option<&'a str> {
-    arguments.get(name)?.as_str()
 }

@@ -3,16 +3,16 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use tokio::time::sleep;
 use wire::frames::Caller;
-use wire::{Code, Error, Result};
+use wire::{Code, Result};
 
-use super::Settings;
 use super::bindings::Binding;
 use super::link::Link;
+use super::listing::{answers_to, listing};
 use super::promises::Promises;
+use super::settings::Settings;
 use crate::bridge::{self, Connection, Greeting};
 use crate::install::extension;
 use crate::managed::{self, Launch, Lease};
@@ -218,31 +218,4 @@ async fn rejoin(links: Weak<Links>, profile_id: &str) -> Option<Arc<Link>> {
         }
     }
     None
-}
-
-fn answers_to(greeting: &Greeting, name: &str) -> bool {
-    let plain = |text: &str| text.trim().to_lowercase();
-    let profile = &greeting.profile;
-    [&profile.profile_id].into_iter().chain(&profile.profile_label).any(|known| plain(known) == plain(name))
-}
-
-/// The profiles that this server may use.
-pub async fn connected(settings: &Settings) -> Value {
-    let mut found = bridge::discover(&settings.home).await;
-    found.retain(|it| settings.profile.as_deref().is_none_or(|name| answers_to(&it.greeting, name)));
-    described(&found)
-}
-
-fn listing(error: Error, connections: &[Connection]) -> Error {
-    error.with("profiles", described(connections))
-}
-
-fn described(connections: &[Connection]) -> Value {
-    let describe = |Connection { greeting: Greeting { profile, managed, .. }, .. }: &Connection| {
-        json!({
-            "profileId": profile.profile_id, "profileLabel": profile.profile_label,
-            "browserName": profile.browser_name, "managed": managed,
-        })
-    };
-    connections.iter().map(describe).collect()
 }

@@ -9,12 +9,12 @@ mod trace_file;
 
 use base64::prelude::*;
 use policy::secrets::Secrets;
-use recording::Recording;
 use serde_json::Value;
 use wire::diagnostics::Analysis;
-use wire::frames::Content;
-use wire::{Code, Error, Result};
+use wire::{Content, Result};
 
+use self::recording::Recording;
+use self::source_map::broken;
 use crate::artifacts::Artifacts;
 
 /// It can take seconds, and blocks.
@@ -37,8 +37,4 @@ fn bytes(content: Content) -> Result<Vec<u8>> {
         Content::Text(text) => Ok(text.into_bytes()),
         Content::Base64(text) => BASE64_STANDARD.decode(text).map_err(broken),
     }
-}
-
-fn broken(cause: impl std::fmt::Display) -> Error {
-    Code::BrowserOperationFailed.error(format!("the map is broken ({:.120})", cause.to_string()))
 }

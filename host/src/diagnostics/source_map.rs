@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sourcemap::DecodedMap;
-use wire::Result;
+use wire::{Code, Error, Result};
 
 pub fn look_up(map: &[u8], positions: &[(u32, u32)]) -> Result<Value> {
     let map = map.strip_prefix("\u{feff}".as_bytes()).unwrap_or(map);
@@ -25,6 +25,10 @@ fn place(map: &DecodedMap, (line, column): (u32, u32)) -> Option<Value> {
     let source = token.get_source().filter(|source| !source.is_empty())?;
     // A negative position has wrapped round.
     Some(json!([source, i32::try_from(token.get_src_line()).ok()?, i32::try_from(token.get_src_col()).ok()?]))
+}
+
+pub(super) fn broken(cause: impl std::fmt::Display) -> Error {
+    Code::BrowserOperationFailed.error(format!("the map is broken ({:.120})", cause.to_string()))
 }
 
 #[cfg(test)]

@@ -4,22 +4,17 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Check, program};
-use crate::{
-    VERSION,
-    home::{self, Home},
-    install::{
-        HOST_NAME, SERVER_NAME,
-        browsers::{self, Confined},
-        changes::{self, Changes},
-        extension,
-        ledger::Ledger,
-        machine::Machine,
-        registration::{Manifest, Registration},
-        registry,
-    },
-    terminal::quoted,
-};
+use super::check::Check;
+use super::program;
+use crate::home::{self, Home};
+use crate::install::browsers::{self, Confined};
+use crate::install::changes::{self, Changes};
+use crate::install::ledger::Ledger;
+use crate::install::machine::Machine;
+use crate::install::registration::{Manifest, Registration};
+use crate::install::{HOST_NAME, SERVER_NAME, extension, registry};
+use crate::terminal::quoted;
+use crate::util::VERSION;
 
 const REPLACED_HOST: &str = "com.opencode.browser.plugin.json";
 

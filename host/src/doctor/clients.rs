@@ -1,32 +1,22 @@
 //! Each client's entry: whether it reaches a server, and what else offers the same tools.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::{
-    Check,
-    handshake::{self, Failure},
-    program,
-};
-use crate::{
-    home::Home,
-    install::{
-        SERVER_NAME,
-        clients::Client,
-        editing,
-        entry::{Entry, program_name},
-        ledger::Ledger,
-        machine::Machine,
-        mentions_us, plugin,
-    },
-    terminal::quoted,
-    token, util,
-};
+use super::check::Check;
+use super::handshake::{self, Failure};
+use super::program;
+use crate::home::Home;
+use crate::install::clients::Client;
+use crate::install::entry::{Entry, program_name};
+use crate::install::ledger::Ledger;
+use crate::install::machine::Machine;
+use crate::install::{SERVER_NAME, editing, mentions_us, plugin};
+use crate::terminal::quoted;
+use crate::{token, util};
 
 /// Each is a word by which an entry shows it, and the tool's name.
 const REPLACED: [(&str, &str); 3] = [

@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use wire::frames::{PROTOCOL_VERSION, check_versions};
 
+use super::check::Check;
 use super::program::compare_with_ours;
-use super::{Check, task};
-use crate::VERSION;
+use super::task;
 use crate::bridge::{self, Greeting};
 use crate::client::Settings;
 use crate::home::Home;
+use crate::util::VERSION;
 
 /// The extension looks for its host every five seconds.
 const NEXT_ATTEMPT: Duration = Duration::from_secs(8);

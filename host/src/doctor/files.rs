@@ -1,9 +1,11 @@
 //! Whether the places that tabwright writes to can be written.
 
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
-use super::Check;
-use crate::{client::Settings, terminal::quoted};
+use super::check::Check;
+use crate::client::Settings;
+use crate::terminal::quoted;
 
 pub fn check(settings: &Settings) -> Vec<Check> {
     let home = &settings.home;

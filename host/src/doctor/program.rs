@@ -1,11 +1,14 @@
 //! Whether a copy of this program runs, and how old it is.
 
-use std::{cmp::Ordering, path::Path, process::Stdio, time::Duration};
+use std::cmp::Ordering;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
 
 use tokio::process::Command;
 
-use super::Check;
-use crate::VERSION;
+use super::check::Check;
+use crate::util::VERSION;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use rmcp::RoleServer;
 use rmcp::model::*;
+use rmcp::service::RequestContext;
 
-use super::Context;
 use crate::client::Question;
 
 const FIELD: &str = "approve";
@@ -54,3 +55,5 @@ pub fn give_response(question: Question, response: Option<serde_json::Value>) {
         let _ = question.answer.send(verdict);
     }
 }
+
+pub type Context = RequestContext<RoleServer>;

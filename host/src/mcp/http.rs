@@ -1,20 +1,18 @@
 //! Streamable HTTP, for clients with and without protocol sessions.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::net::SocketAddr;
+use std::sync::Arc;
 
-use axum::{
-    Router,
-    body::{Body, to_bytes},
-    extract::{Request, State},
-    http::{Method, StatusCode, header},
-    response::{IntoResponse, Response},
-    routing::{any, get},
-    serve::ListenerExt,
-};
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::{Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::serve::ListenerExt;
 use rmcp::model::JsonRpcMessage;
-use rmcp::transport::streamable_http_server::{
-    StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
-};
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
@@ -44,7 +42,7 @@ pub async fn serve(server: Arc<Server>, listener: TcpListener, tokens: Vec<Strin
     let (with_sessions, without_sessions) = (service(true), service(false));
     let endpoint = Arc::new(Endpoint { server, tokens, sessions, with_sessions, without_sessions });
     let health =
-        || async { json_response(StatusCode::OK, &json!({ "ok": true, "version": crate::VERSION })) };
+        || async { json_response(StatusCode::OK, &json!({ "ok": true, "version": crate::util::VERSION })) };
     let routes = Router::new().route("/mcp", any(handle)).route("/healthz", get(health)).with_state(endpoint);
     Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await?)
 }

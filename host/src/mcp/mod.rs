@@ -12,12 +12,13 @@ mod unreadable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ext_core::tools::{self, Toolset};
+use front::tools::{self, Toolset};
 use rmcp::model::*;
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::service::ServerInitializeError;
+use rmcp::{ErrorData, ServerHandler, ServiceExt};
 use wire::frames::Reply;
 
+use self::elicitation::Context;
 use self::paused::{Awaited, Paused};
 use crate::client::{Client, Event, Running, Settings, Unnamed};
 
@@ -110,12 +111,10 @@ impl Connection {
     }
 }
 
-type Context = RequestContext<RoleServer>;
-
 impl ServerHandler for Connection {
     fn get_info(&self) -> InitializeResult {
         InitializeResult::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
-            .with_server_info(Implementation::new("tabwright", crate::VERSION))
+            .with_server_info(Implementation::new("tabwright", crate::util::VERSION))
             .with_instructions(tools::INSTRUCTIONS)
     }
 

@@ -3,12 +3,14 @@
 // The protocol has deprecated roots, and has nothing else that says this.
 #![allow(deprecated)]
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use rmcp::{model::*, service::ServiceError};
+use rmcp::model::*;
+use rmcp::service::ServiceError;
 use tokio::sync::oneshot;
 
-use super::Context;
+use super::elicitation::Context;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 

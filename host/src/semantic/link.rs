@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::Context;
 use wire::ranking::{Ranked, Ranking};
 
-use super::worker::{EXTENSION, Models};
+use super::ranker::Models;
+use super::worker::EXTENSION;
 use crate::bridge::{framing, socket};
 use crate::home::{self, Home};
 use crate::util;
@@ -31,7 +32,7 @@ fn identity(models: &Models) -> String {
     let changed = folders
         .flat_map(|folder| home::entries(folder))
         .map(|file| fs::metadata(&file).and_then(|facts| Ok((file, facts.len(), facts.modified()?))).ok());
-    format!("{} {models:?} {:?}", crate::VERSION, changed.collect::<std::collections::BTreeSet<_>>())
+    format!("{} {models:?} {:?}", crate::util::VERSION, changed.collect::<std::collections::BTreeSet<_>>())
 }
 
 async fn connect(address: &Path, models: &Models) -> anyhow::Result<socket::ClientStream> {

@@ -56,7 +56,7 @@ pub async fn rank(home: &Home, ranking: Ranking) -> Ranked {
     ranked.await.unwrap_or_else(|error| Ranked::unavailable(format_args!("{error:#}")))
 }
 
-fn ready_models(home: &Home, deep: bool) -> anyhow::Result<worker::Models> {
+fn ready_models(home: &Home, deep: bool) -> anyhow::Result<ranker::Models> {
     let store = Store::new(home)?;
     let mut replacements = Vec::new();
     let mut ready = |slot: Slot| {
@@ -75,7 +75,7 @@ fn ready_models(home: &Home, deep: bool) -> anyhow::Result<worker::Models> {
         true => (ready(Slot::DeepEmbedder)?, Some(ready(Slot::DeepReranker)?)),
         false => (ready(Slot::Snowflake)?, None),
     };
-    Ok(worker::Models {
+    Ok(ranker::Models {
         embedder,
         reranker,
         name: (!replacements.is_empty()).then(|| replacements.join(", ")),

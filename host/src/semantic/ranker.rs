@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use wire::ranking::{FULL_SCORE, MAX_TEXTS, Ranked, Ranking};
 
 use super::inference::{Embedder, Error, Reranker};
 use super::origin::Origin;
-use super::worker::Models;
 
 /// A query waits for this much new text, about a second's work. More is embedded in the background.
 const PROMPT_BYTES: usize = 8000;
@@ -148,4 +149,12 @@ impl Ranker {
         }
         Ok(scores.into_iter().map(|score| (score * f32::from(FULL_SCORE)).round() as u16).collect())
     }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Models {
+    pub embedder: PathBuf,
+    pub reranker: Option<PathBuf>,
+    /// Of those that replace the usual ones.
+    pub name: Option<String>,
 }

@@ -1,16 +1,15 @@
 //! The process that holds a model. All clients share it, and it ends when idle, which frees all its memory.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
 use wire::ranking::{Ranked, Ranking};
 
 use super::inference;
-use super::ranker::Ranker;
+use super::ranker::{Models, Ranker};
 use crate::bridge::{framing, socket};
 use crate::home::{self, Home};
 use crate::util;
@@ -20,14 +19,6 @@ const IDLE: Duration = Duration::from_secs(300);
 /// The deep models take gigabytes.
 const DEEP_IDLE: Duration = Duration::from_secs(120);
 const WATCH_PERIOD: Duration = Duration::from_millis(500);
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Models {
-    pub embedder: PathBuf,
-    pub reranker: Option<PathBuf>,
-    /// Of those that replace the usual ones.
-    pub name: Option<String>,
-}
 
 type Job = (Ranking, oneshot::Sender<Ranked>);
 

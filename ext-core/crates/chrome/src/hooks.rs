@@ -68,6 +68,8 @@ pub enum HookReport {
         prompt: Prompt,
         is_refused: bool,
     },
+    /// What the page copies is still being made.
+    Copying,
     Copied(Copied),
     Download,
     Print,

@@ -5,5 +5,6 @@ mod model;
 pub mod notation;
 pub mod search;
 pub mod view;
+pub mod words;
 
 pub use model::{CaptureError, Diff, Gap, Node, NodeId, Page, Ref, Refs, Role, States, Tree, grouped, refs};

@@ -1,10 +1,13 @@
 //! Which actions need approval, judged by the element that they reach.
 
 use page::Role;
+use page::words::controls::{
+    DISMISSING, DISMISSING_UNSPACED, DRASTIC, DRASTIC_UNSPACED, SEARCH, SENDING, SENDING_UNSPACED,
+};
 use serde::{Deserialize, Serialize};
 
 /// What a grant covers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Risk {
     ConsequentialControl,
@@ -31,31 +34,6 @@ pub struct Control<'c> {
     pub in_search: bool,
     pub takes_text: bool,
 }
-
-/// Acts that are hard to take back. Entries are split by `|`; `*` ends a stem.
-const DRASTIC: &str = "delete|remove|erase|destroy|wipe|discard|revoke|deactivate|terminate|uninstall|\
-    unsubscribe|trash|buy|purchase|pay|donate|transfer|withdraw|confirm|approve|authorize|authorise|\
-    place order|place your order|order now|book now|close account|close my account|cancel subscription|\
-    cancel order|cancel plan|cancel membership|sign out|log out|logout|\
-    löschen|entfernen|kaufen|bezahlen|zahlen|bestellen|überweisen|bestätigen|kündigen|abmelden|\
-    supprimer|effacer|acheter|payer|commander|confirmer|résilier|\
-    eliminar|borrar|suprimir|comprar|pagar|confirmar|transferir|excluir|apagar|remover|\
-    elimina|rimuovi|cancella|acquista|compra|paga|conferma|verwijder*|kopen|betalen|bevestig*|\
-    usuń|kup|zapłać|potwierd*|удали*|купить|оплати*|подтверди*|перевести|видалити|\
-    sil|satın al|öde|onayla|hapus|beli|bayar|xóa|xoá|mua|thanh toán|\
-    حذف|احذف|إزالة|شراء|ادفع|دفع|تأكيد|हटाएं|हटाएँ|मिटाएं|खरीदें|भुगतान";
-/// Acts that send something. On a link, these words only lead to the page that does it.
-const SENDING: &str = "send|submit|publish|post|tweet|save|checkout|check out|subscribe|permission*|grant|allow|\
-    merge|deploy|sign in|log in|login|sign up|register|create account|\
-    senden|absenden|abschicken|speichern|veröffentlichen|anmelden|envoyer|publier|enregistrer|valider|\
-    soumettre|se connecter|enviar|publicar|guardar|salvar|iniciar sesión|entrar|invia|pubblica|salva|accedi|\
-    verzend*|verstuur*|opslaan|wyślij|zapisz|opublikuj|отправ*|сохрани*|опубликовать|войти|надіслати|\
-    gönder|kaydet|kirim|simpan|gửi|lưu|إرسال|حفظ|نشر|भेजें|सहेजें";
-/// Scripts that set no space after a word are matched by substring.
-const DRASTIC_UNSPACED: &str = "削除|消去|購入|支払|注文を確定|注文する|確定|承認|退会|解約|振込|送金|ログアウト|\
-    删除|刪除|移除|购买|購買|支付|付款|下单|确认|转账|注销|삭제|구매|결제|승인|탈퇴|송금|ลบ|ซื้อ|ชำระ|ยืนยัน";
-const SENDING_UNSPACED: &str = "送信|投稿|公開する|保存|登録|申し込|申込|許可|ログイン|サインイン|\
-    发送|發送|傳送|提交|发布|發佈|儲存|登录|登入|전송|보내기|제출|게시|저장|로그인|ส่ง|บันทึก";
 
 /// A longer label is prose that happens to hold the word.
 const MAX_PROSE_WORDS: usize = 6;
@@ -84,17 +62,12 @@ pub fn of_typing(control: &Control) -> Option<(Risk, &'static str)> {
 
 /// Whether a control of this name takes away the form around it.
 pub fn is_dismissal(label: &str) -> bool {
-    const DISMISSING: &str = "cancel|close|discard|dismiss|back|reset|clear|x|abbrechen|schließen|verwerfen|zurück*|\
-        annuler|fermer|retour|cancelar|cerrar|fechar|descartar|annulla|chiudi|annuleren|sluiten|anuluj|zamknij|\
-        отмен*|закрыть|скасувати|iptal|kapat|batal|tutup|hủy|đóng|إلغاء|إغلاق|रद्द";
-    const DISMISSING_UNSPACED: &str = "キャンセル|閉じる|破棄|取消|关闭|關閉|취소|닫기|ยกเลิก";
     let words = words(label);
     // A cross has no words.
     words.is_empty() || has_word(&words, DISMISSING) || has_part(label, DISMISSING_UNSPACED)
 }
 
 fn names_search(label: &str) -> bool {
-    const SEARCH: &str = "search|filter|find|such*|recherche*|buscar|pesquis*|cerca|zoek*|szukaj|поиск";
     has_word(&words(label), SEARCH) || has_part(label, "検索|搜索|搜尋|검색")
 }
 

@@ -69,3 +69,12 @@ pub enum KeepStatus {
     Handoff,
     Deliverable,
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Condition {
+    Exists,
+    NotExists,
+    Contains,
+    Equals,
+}

@@ -1,6 +1,7 @@
 //! Frames of any size over native messaging, where a message over 1 MiB closes the port.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{Code, Result};
 
@@ -11,7 +12,7 @@ pub const MAX_FRAME_BYTES: usize = 64 << 20;
 const CHUNK_BYTES: usize = 160 << 10;
 
 /// One native message. The texts up to the first chunk without `more` make a frame.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Chunk {
     pub more: bool,
     pub text: String,

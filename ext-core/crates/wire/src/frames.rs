@@ -4,8 +4,12 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
-use super::{Error, policy::Policy, ranking::Ranking};
+use crate::Error;
+use crate::content::Content;
+use crate::policy::Policy;
+use crate::ranking::Ranking;
 
 pub const PROTOCOL_VERSION: u32 = 1;
 
@@ -46,7 +50,7 @@ pub enum FromExtension<M = CoreMessage> {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
     pub protocol: u32,
@@ -57,34 +61,36 @@ pub struct Profile {
     pub browser_name: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ClientMessage {
     /// The first message of each connection. After a restart of the relay or the worker, it takes the
     /// connection's own session back.
     Join(Caller),
-    Call(Call),
+    Call(ToolCall),
     Cancel {
         call: u64,
     },
     Answer {
         ask: u64,
+        #[ts(type = "{ Ok: unknown } | { Err: { code: string; message: string } }")]
         result: Result<Value, Error>,
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Caller {
     /// The unguessable id of the session that ends with this client.
     pub own_session: String,
     pub policy: Policy,
     #[serde(default)]
+    #[ts(as = "Option<Idle>", optional)]
     pub idle: Idle,
 }
 
 /// How long a tab stays attached, and a named session alive, without a call.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Idle {
     pub tab_ms: u64,
@@ -97,20 +103,23 @@ impl Default for Idle {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Call {
+pub struct ToolCall {
     pub id: u64,
     pub tool: String,
     /// As `tools::check` returned them.
+    #[ts(type = "unknown")]
     pub arguments: Value,
     /// The named session for a call that names none, in place of the connection's own.
+    #[ts(optional)]
     pub default_session: Option<String>,
     /// Something the host did that the reply must mention, within its budget.
+    #[ts(optional)]
     pub notice: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum CoreMessage {
     Reply {
@@ -132,7 +141,7 @@ pub enum CoreMessage {
     Audit(AuditRecord),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reply {
     /// The one text block, already within its budget.
@@ -145,7 +154,7 @@ pub struct Reply {
     pub pending_artifacts: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {
     pub mime_type: String,
@@ -153,7 +162,7 @@ pub struct Image {
 }
 
 /// What only a native process can do.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum HostRequest {
     /// Answered with `{artifactId, sessionId, uri, mimeType, size, sha256, createdAt, expiresAt}`.
@@ -188,13 +197,6 @@ pub enum HostRequest {
     Analyse(super::diagnostics::Analysis),
     /// Answered with an array of `{profileId, profileLabel, browserName, managed}`.
     ListProfiles,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Content {
-    Text(String),
-    Base64(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -237,7 +239,7 @@ impl JudgedFile {
 }
 
 /// Part of a file. The piece that reaches `size` has no `next_offset`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct UploadPiece {
     pub name: String,
@@ -249,7 +251,7 @@ pub struct UploadPiece {
 }
 
 /// One operation or refusal. It never holds typed text.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AuditRecord {
     pub session: String,

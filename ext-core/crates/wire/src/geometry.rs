@@ -43,9 +43,4 @@ impl Rect {
         let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(|it| it.round() as i64);
         PixelBox { x, y, width, height }
     }
-
-    pub fn to_json(&self) -> serde_json::Value {
-        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(|it| it.round() as i64);
-        serde_json::json!({"x": x, "y": y, "width": width, "height": height})
-    }
 }

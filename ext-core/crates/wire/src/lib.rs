@@ -2,6 +2,7 @@
 
 pub mod choices;
 pub mod chunks;
+mod content;
 pub mod diagnostics;
 pub mod error;
 pub mod frames;
@@ -13,11 +14,11 @@ pub mod locator;
 pub mod policy;
 pub mod ranking;
 pub mod redact;
-pub mod requests;
-pub mod step;
-mod step_arguments;
-pub mod text;
 
+pub mod text;
+pub mod times;
+
+pub use content::Content;
 pub use error::{Code, Error, Result};
 pub use geometry::{PixelBox, Point, Rect};
 pub use hints::Hints;
@@ -26,3 +27,4 @@ pub use locator::Locator;
 
 /// JSON whose shape is for a page, a caller or the host to choose. All other data has a type.
 pub type FreeForm = serde_json::Value;
+pub type FreeFields = serde_json::Map<String, FreeForm>;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Point;
 use crate::{Code, Result};
 
+/// One of: nodeId; name (and role); selector; query; fromStep; x and y.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Locator {
@@ -33,7 +34,7 @@ pub struct Locator {
 }
 
 /// The way through a page's directories.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Route {
     /// The directory that it starts in.
     pub base: Vec<String>,
@@ -41,6 +42,23 @@ pub struct Route {
     pub anchor: Option<String>,
     /// The names that are still to be looked up.
     pub steps: Vec<String>,
+    /// The working directory, from which paths are written back.
+    pub cwd: Vec<String>,
+    /// Goes before those paths, if the working directory is in another tab.
+    pub prefix: String,
+    /// As the caller wrote it.
+    pub written: String,
+    pub loosely: Loosely,
+}
+
+/// Which elements a path may mean by only part of their name.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum Loosely {
+    #[default]
+    None,
+    Field,
+    List,
+    Button,
 }
 
 /// Some models fill every field, with empty text for those that they do not mean.

@@ -1,6 +1,7 @@
 //! What the core asks of a search model. The model runs in the host, never in the extension.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// A page with more distinct texts than this is searched by its words alone.
 pub const MAX_TEXTS: usize = 50_000;
@@ -10,7 +11,7 @@ pub const MAX_TEXT_CHARS: usize = 400;
 pub const MAX_DEEP_TEXTS: usize = 120;
 pub const FULL_SCORE: u16 = 1000;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Ranking {
     pub deep: bool,
     pub query: String,

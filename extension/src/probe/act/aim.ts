@@ -1,37 +1,14 @@
 // Finds the point at which the pointer reaches an element, or what is in the way.
 
+import type { Aim, AimOptions, Point } from "../../generated/core";
 import { idOf } from "../capture";
-import {
-  closest,
-  elementAt,
-  elementOf,
-  focusedElement,
-  holds,
-  isControl,
-  lineage,
-  type Point,
-} from "./elements";
+import { closest, elementAt, elementOf, focusedElement, holds, isControl, lineage } from "./elements";
 import { acceptHit, innerControl, standsFor } from "./inner-controls";
-import { frameBox, type Intent, intent } from "./inspect";
+import { frameBox, intent } from "./inspect";
 import { mayBeMoving, nextFrame } from "./settle";
 import { remember } from "./successors";
 import { anchorOf, boxesOf, isShown, liesOnShape, reaches, surfacesOf } from "./surfaces";
 import { keepsWording, rememberWording } from "./wording";
-
-export type Aim =
-  | { state: "ready"; point: Point; intent?: Intent | null }
-  | { state: "covered"; by: number[]; markup: string; mayFollowPointer: boolean }
-  | { state: "crowded"; by: number[] }
-  | { state: "detached" | "hidden" | "offscreen" | "disabled" | "untouchable" | "moving" };
-
-export interface AimOptions {
-  enabled: boolean;
-  /** For text entry, where a placeholder or an editor's own drawing may lie over the field. */
-  typing: boolean;
-  still: boolean;
-  /** Scroll first, as the parent of this frame found the last point out of reach. */
-  alignment: number | null;
-}
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
@@ -179,14 +156,27 @@ async function staysPut(element: Element): Promise<boolean> {
 }
 
 export async function aim(local: number, options: AimOptions): Promise<Aim> {
-  const found = await findPoint(local, options);
+  return withIntent(await findPoint(local, options), local, purposeOf(options));
+}
+
+/** Aims a click without scrolling or waiting, or else not at all. */
+export function aimAsItLies(local: number): Aim | null {
+  const element = elementOf(local);
+  if (!element || isDisabled(element) || !surfacesOf(element).some(isShown) || mayBeMoving(element))
+    return null;
+  rememberWording(element);
+  const found = look(element, "click");
+  return found.state === "ready" ? withIntent(found, local, "click") : null;
+}
+
+function withIntent(found: Aim, local: number, purpose: Purpose): Aim {
   if (found.state !== "ready") return found;
   const [element, hit] = [elementOf(local), elementAt(found.point)];
   if (!element || !hit) return { ...found, intent: intent(local) };
   // A control inside the element, or the shape under a label, would take the click.
   const isOther = (holds(element, hit) && closest(hit, isControl)) || liesOnShape(element, hit);
   const meant = intent(isOther ? idOf(hit) : local);
-  if (purposeOf(options) === "click") acceptHit(hit, element);
+  if (purpose === "click") acceptHit(hit, element);
   if (meant?.toggle) remember(meant.control);
   return { ...found, intent: meant };
 }

@@ -1,12 +1,10 @@
 // What a drag needs to know of the page: where to take hold, whether a drop was taken, and when all is still.
 
+import type { Dropped } from "../../generated/core";
 import { idOf, knownRoots } from "../capture";
 import { closest, elementOf, holds } from "./elements";
 import { nextFrame } from "./settle";
 import { isShown } from "./surfaces";
-
-/** `copy` if the page took the drop, and nothing says that its element should have gone with it. */
-export type Drop = "none" | "move" | "copy";
 
 const MAX_MOTION_MS = 3000;
 const STILL_FRAMES = 3;
@@ -36,7 +34,7 @@ export function handleOf(local: number): number | null {
   return null;
 }
 
-let lastDrop: Drop = "none";
+let lastDrop: Dropped = "none";
 let dragged: Node | null = null;
 /** Many pages accept drags everywhere, only to keep a stray file from opening. */
 let isInvited = true;
@@ -61,7 +59,7 @@ function noteDrop({ isTrusted, dataTransfer }: DragEvent): void {
 }
 
 /** The HTML5 drop in this frame since the last call. */
-export function takeDrop(): Drop {
+export function takeDrop(): Dropped {
   addEventListener("dragstart", noteStart, { capture: true });
   addEventListener("dragover", noteOver, { capture: true });
   document.documentElement.addEventListener("dragover", noteOver);

@@ -1,11 +1,7 @@
 // Walking and hit-testing across shadow roots.
 
+import type { Point } from "../../generated/core";
 import { flatParent, nodeOf, shadowRootOf } from "../capture";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 const CONTROLS =
   "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=radio]," +

@@ -1,6 +1,7 @@
 // The last check on input. The page can change between the hit test and the event, so the first
 // event is judged as it arrives, and the whole gesture is withheld if it would reach something else.
 
+import type { Arrival, Gesture, Verdict } from "../../generated/core";
 import { shadowRootOf } from "../capture";
 import { isWithinReach } from "./aim";
 import { elementAt, elementOf, focusedElement, holds } from "./elements";
@@ -8,18 +9,6 @@ import { isIntercepted } from "./inner-controls";
 import { begin } from "./settle";
 import { reaches } from "./surfaces";
 import { forgetWording, keepsWording } from "./wording";
-
-/** `release` is a click whose press the page has already had. */
-export type Gesture = "click" | "release" | "hover" | "keys";
-export type Verdict = "reached" | "withheld" | "unseen";
-
-export interface Delivery {
-  verdict: Verdict;
-  /** A whole click came of the press and the release. */
-  clicked: boolean;
-  /** The press moved the target from under the pointer, so the release was withheld. */
-  slipped: boolean;
-}
 
 const PRESSES = ["pointerdown", "mousedown"];
 const CLICKS = [...PRESSES, "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
@@ -33,7 +22,7 @@ const EVENTS: Record<Gesture, string[]> = {
 const EXPIRY_MS = 5000;
 
 interface Guard {
-  delivery: Delivery;
+  delivery: Arrival;
   decided: PromiseWithResolvers<Verdict>;
   listeners: AbortController;
   /** The input is sure to give this frame user activation if it arrives. */
@@ -44,7 +33,7 @@ interface Guard {
 let current: Guard | undefined;
 let upcoming: PromiseWithResolvers<Verdict> | undefined;
 
-function unseen(): Delivery {
+function unseen(): Arrival {
   return { verdict: "unseen", clicked: false, slipped: false };
 }
 
@@ -121,7 +110,7 @@ export function verdict(): Promise<Verdict> {
   return upcoming.promise;
 }
 
-export function disarm(): Delivery {
+export function disarm(): Arrival {
   current?.listeners.abort();
   current?.decided.resolve("unseen");
   const delivery = current?.delivery ?? unseen();

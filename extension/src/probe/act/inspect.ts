@@ -1,37 +1,12 @@
 // Live facts about elements, which the capture does not carry.
 
+import type { Description, Intent, Point } from "../../generated/core";
 import { idOf, isSecret, knownRoots } from "../capture";
 import { blind } from "./blind-selector";
-import { closest, elementAt, elementOf, focusedElement, isControl, type Point } from "./elements";
+import { closest, elementAt, elementOf, focusedElement, isControl } from "./elements";
 import { secretValues } from "./secrets";
 import { isShown, labelsOf } from "./surfaces";
 import { stateToChange } from "./toggles";
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
-
-export interface Description {
-  selector: string;
-  box: Box;
-  styles?: Record<string, string>;
-  html?: string;
-}
-
-/** What activating an element, or pressing Enter in it, would do. */
-export interface Intent {
-  control: number;
-  /** The words on it, for an element that the page model leaves out. */
-  text: string;
-  secret: boolean;
-  submits: boolean;
-  posts: boolean;
-  inSearch: boolean;
-  takesText: boolean;
-  /** The state of a control that a click must change. */
-  toggle: string | null;
-}
 
 const MAX_MATCHES = 10_000;
 const MAX_HTML = 1500;

@@ -1,19 +1,11 @@
 // Native lists, and facts about those that a page draws itself.
 
+import type { ListParts, OptionFacts } from "../../generated/core";
 import { idOf } from "../capture";
 import { announceEdit } from "../fields/editing";
 import { takeFocus } from "../fields/focus";
 import { backingOf, hasClass, MAX_LEVELS, OPENERS, standInOf } from "./drawn-lists";
 import { closest, elementOf, holds, lineage } from "./elements";
-import type { OptionFacts } from "./options";
-
-/** A list that a page draws, and the `<select>` that it may keep in step out of sight. */
-export interface ListParts {
-  /** What a person uses in place of the element that was asked about. */
-  standIn: number | null;
-  backing: number | null;
-  takesMany: boolean;
-}
 
 export function nativeOptions(local: number): { local: number; label: string; facts: OptionFacts }[] {
   const list = elementOf(local);

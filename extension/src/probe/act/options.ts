@@ -1,18 +1,8 @@
 // What the page says of the options of a list that it draws itself.
 
+import type { OptionFacts } from "../../generated/core";
 import { elementOf, lineage } from "./elements";
 import { shownState } from "./toggles";
-
-export interface OptionFacts {
-  value: string | null;
-  group: string;
-  disabled: boolean;
-  /** `selected` may mean no more than highlighted. */
-  mark: "checked" | "unchecked" | "selected" | "none";
-  takesMany: boolean;
-  /** Of an option with no role: the same for those of one list, and not for other text that came with them. */
-  family: string;
-}
 
 const OPTIONS =
   "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab],input,label,li,[data-value],.item,[aria-disabled]";

@@ -1,21 +1,9 @@
 // Scrolling, of the page or of the region that holds its content.
 
+import type { Point, Position, Wheel } from "../../generated/core";
 import { idOf } from "../capture";
-import { closest, elementAt, elementOf, holds, lineage, type Point } from "./elements";
+import { closest, elementAt, elementOf, holds, lineage } from "./elements";
 import { begin, nextFrame } from "./settle";
-
-export interface Position {
-  x: number;
-  y: number;
-  maxX: number;
-  maxY: number;
-}
-
-export interface Wheel {
-  point: Point;
-  across: number;
-  down: number;
-}
 
 const TAKE_THE_WHEEL = "iframe,frame,embed,object,canvas,input,select";
 const MAX_WHEEL_PX = 2000;

@@ -1,12 +1,7 @@
 // What a script in this document could learn of secret fields, here and in the frames that it can reach.
 
+import type { SecretFields } from "../../generated/core";
 import { isSecret, knownRoots } from "../capture";
-
-export interface Secrets {
-  filled: boolean;
-  /** Frameworks mirror a typed value into the `value` attribute. */
-  inMarkup: boolean;
-}
 
 const LEAST_CHARS = 3;
 const LEAST_TOKEN_CHARS = 8;
@@ -14,7 +9,7 @@ const MAX_TOKENS = 100;
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-function summarize(fields: Field[]): Secrets {
+function summarize(fields: Field[]): SecretFields {
   const isWritten = (field: Field): boolean =>
     "defaultValue" in field
       ? field.defaultValue !== ""
@@ -41,19 +36,19 @@ function isMirrored(values: string[]): boolean {
   return values.length > 0 && knownRoots().some(hasMirror);
 }
 
-export function secretsHere(): Secrets {
+export function secretsHere(): SecretFields {
   const { filled, inMarkup } = summarize(secretFields());
   return { filled, inMarkup: inMarkup || isMirrored(secretValues()) };
 }
 
 /** A window without a probe cannot tell which of its fields are secret, so all of them count. */
-function secretsOf(frame: Window & { tabwright?: { secretsHere(): Secrets } }): Secrets {
+function secretsOf(frame: Window & { tabwright?: { secretsHere(): SecretFields } }): SecretFields {
   return (
     frame.tabwright?.secretsHere() ?? summarize([...frame.document.querySelectorAll<Field>("input,textarea")])
   );
 }
 
-export function secrets(): Secrets {
+export function secrets(): SecretFields {
   const windows = new Set<Window>([window]);
   for (const frame of windows) {
     for (const other of [frame.top, frame.opener]) if (other) windows.add(other);

@@ -1,12 +1,10 @@
 // Finds a control again after the page has rendered it anew, so that what a step did can be read back.
 
+import type { Successor } from "../../generated/core";
 import { idOf } from "../capture";
 import { elementOf, holds, lineage } from "./elements";
 import { labelsOf } from "./surfaces";
 import { rowOf } from "./wording";
-
-/** `removed`: the page took its row out of a list that is still there. */
-export type Whereabouts = { state: "here"; local: number } | { state: "removed" | "lost" };
 
 interface Memory {
   element: Element;
@@ -114,7 +112,7 @@ function successorOf({ element, peers, name, rowName }: Memory, now: Element[]):
 }
 
 /** Where the element is that `remember` was last told of under that number. */
-export function findAgain(local: number): Whereabouts {
+export function findAgain(local: number): Successor {
   const memory = memories.get(local);
   if (!memory) return elementOf(local) ? { state: "here", local } : { state: "lost" };
   const { element, rowName, nextRowName, list } = memory;

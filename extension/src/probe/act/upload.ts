@@ -1,21 +1,15 @@
 // Hands files to the page as bytes, which needs no access to file URLs.
 
+import type { UploadPiece } from "../../generated/core";
 import { idOf } from "../capture";
 import { elementAt, elementOf, holds, lineage } from "./elements";
 import { begin } from "./settle";
 
-interface Piece {
-  name: string;
-  mimeType: string;
-  modifiedMs: number;
-  base64: string;
-}
-
 const FILE_INPUT = "input[type=file]";
-let staged: { piece: Piece; parts: Uint8Array<ArrayBuffer>[] }[] = [];
+let staged: { piece: UploadPiece; parts: Uint8Array<ArrayBuffer>[] }[] = [];
 
 /** Adds to file number `index`. The first piece of the first file starts afresh. */
-export function stageFile(index: number, offset: number, piece: Piece): void {
+export function stageFile(index: number, offset: number, piece: UploadPiece): void {
   if (index === 0 && offset === 0) staged = [];
   const text = atob(piece.base64);
   const bytes = new Uint8Array(text.length);

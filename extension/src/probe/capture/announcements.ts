@@ -1,22 +1,11 @@
 // Notes alerts, status messages and toasts as they come, since they may be gone by the next capture.
 
+import type { Announcement } from "../../generated/core";
 import { BINDING } from "../../hooks/messages";
 import { attributeOf, flatChildren, flatParent, isElement, shadowRootOf, tagOf } from "./flat-tree";
 import { idOf } from "./mirror";
 import { isRendered, isSeen } from "./sight";
 import { onMutation, watch } from "./watch";
-
-/** Mirrors `Announcement` in the core's `announcements.rs`. */
-interface Announcement {
-  number: number;
-  local: number;
-  role: "alert" | "status";
-  text: string;
-  /** The earlier number that this one continues, as a count or a growing text does. */
-  follows?: number;
-  /** Set by a capture: whether it is still on the page. */
-  stays?: boolean;
-}
 
 interface Message {
   announcement: Announcement;

@@ -43,6 +43,11 @@ export function capture(options: { full?: boolean } = {}): Promise<string> {
   return result;
 }
 
+/** Resolves once the captures that were asked for have ended. */
+export async function captured(): Promise<void> {
+  await queue;
+}
+
 /** Has the next capture look again at what style alone may have changed, near an element and in the viewport. */
 export function recheck(near?: Element): void {
   if (near) {

@@ -1,5 +1,6 @@
 // Edits that real input cannot make: selecting a passage, and pasting without the person's clipboard.
 
+import type { Flavour } from "../../generated/core";
 import type { Span } from "../../hooks/editor-messages";
 import { elementOf } from "../act/elements";
 import { nextFrame } from "../act/settle";
@@ -84,8 +85,6 @@ function insertMarkup(region: Element, markup: string): void {
     region.replaceChildren();
   document.execCommand("insertHTML", false, markup);
 }
-
-export type Flavour = "plain" | "lines" | { markup: string };
 
 /** Pastes over the selection. Returns false if nothing was done, as plain text is left to real input. */
 export async function paste(local: number, text: string, flavour: Flavour): Promise<boolean> {

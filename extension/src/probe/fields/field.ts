@@ -1,6 +1,6 @@
 // Which field an element stands for, and what that holds.
 
-import type { Span } from "../../hooks/editor-messages";
+import type { Field, FieldKind, Run } from "../../generated/core";
 import { keepsChoiceHidden, standInOf } from "../act/drawn-lists";
 import { closest, elementOf, focusedElement, holds } from "../act/elements";
 import { tellHooks } from "../act/hooks";
@@ -10,7 +10,7 @@ import { shownState } from "../act/toggles";
 import { idOf, isSecret } from "../capture";
 import { askModel, CODE_EDITORS, codeEditorOf, copiedText, drawnText, inputOf } from "./code-editors";
 import { dialCodeOf, isStartOfRange } from "./hints";
-import { type Part, partsOf } from "./parts";
+import { partsOf } from "./parts";
 import {
   BLOCK_CANVAS,
   countFormats,
@@ -18,61 +18,11 @@ import {
   FIRST_BLOCK,
   hostsIn,
   isKnownEditor,
-  type Run,
   richTextOf,
   runsOf,
   spacedTextOf,
 } from "./rich-editors";
 import { blocksOf, currentField } from "./trace";
-
-export type Kind =
-  | "text"
-  | "rich"
-  /** An editor whose model gives its whole text. */
-  | "code"
-  /** One that shows only the lines that it draws. */
-  | "drawn"
-  | "terminal"
-  /** An input that takes no typed text, such as a date. */
-  | "picked"
-  | "select"
-  | "toggle"
-  | "none";
-
-export interface Field {
-  local: number;
-  kind: Kind;
-  type: string;
-  readonly: boolean;
-  secret: boolean;
-  value: string;
-  /** Another reading of a rich editor, with a blank line between paragraphs. */
-  spaced?: string | null;
-  selection?: Span | null;
-  /** How many elements format a rich editor's text. */
-  formats?: number;
-  /** A rich editor with no text and no picture. */
-  isBare?: boolean;
-  /** It is one block of a larger document, all of which the keys for "select all" may select. */
-  isBlock?: boolean;
-  isCanvas?: boolean;
-  /** It is drawn by a library whose model can be read, once that is found. */
-  hasHiddenModel?: boolean;
-  /** Until the last timer that an edit's events started is due. */
-  reactsInMs: number;
-  hasFocus: boolean;
-  isInvalid: boolean;
-  valueText: string | null;
-  awaitsEnd: boolean;
-  /** Such as `+44`, where a phone field shows that beside it. */
-  dialCode: string | null;
-  /** Nothing has stirred since the step began, so no suggestions are on their way. */
-  isCalm: boolean;
-  parts: Part[];
-  suggests: boolean;
-  /** It is the box or the filter of a list that keeps its choice in a hidden control. */
-  isOfList: boolean;
-}
 
 const PICKED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
 const TYPED = ["text", "search", "email", "url", "tel", "password", "number"];
@@ -80,7 +30,7 @@ const TYPED = ["text", "search", "email", "url", "tel", "password", "number"];
 const FRAMES =
   ".tox-tinymce,.cke,.ck-editor,.editor-styles-wrapper,.block-editor-writing-flow,.EasyMDEContainer";
 
-export function kindOf(element: Element): Kind {
+export function kindOf(element: Element): FieldKind {
   if (element.matches(".xterm-helper-textarea")) return "terminal";
   if (element instanceof HTMLInputElement) {
     if (element.type === "checkbox" || element.type === "radio") return "toggle";
@@ -218,7 +168,7 @@ function richContent(roots: Element[]): Partial<Field> & { value: string } {
   };
 }
 
-function contentOf(field: Element, kind: Kind, roots: Element[]): Partial<Field> & { value: string } {
+function contentOf(field: Element, kind: FieldKind, roots: Element[]): Partial<Field> & { value: string } {
   const input = field as HTMLInputElement;
   if (kind === "rich")
     return {

@@ -1,11 +1,12 @@
 // Entering a field, leaving it so that the page saves it, and coming back to it.
 
+import type { Field } from "../../generated/core";
 import type { Span } from "../../hooks/editor-messages";
 import { elementOf, focusedElement } from "../act/elements";
 import { begin, nextFrame } from "../act/settle";
 import { idOf } from "../capture";
 import { selectSpan } from "./editing";
-import { type Field, hasFocus, kindOf, readField, regionsOf } from "./field";
+import { hasFocus, kindOf, readField, regionsOf } from "./field";
 import { FIRST_BLOCK } from "./rich-editors";
 import { hasSuggestions } from "./suggestions";
 import { currentField, remember, wasBelow } from "./trace";

@@ -1,22 +1,22 @@
 // What a page says about how a field wants its values written.
 
+import type { Hints } from "../../generated/core";
 import { closest, elementOf } from "../act/elements";
 import { labelsOf } from "../act/surfaces";
-
-export interface Hints {
-  placeholder: string;
-  captions: string[];
-  takesDecimals: boolean;
-  /** 1.5 and 25 November 2028, where the page's language settles how they are written. */
-  localNumber: string;
-  localDate: string;
-  months: string[];
-}
 
 const FORMAT_ATTRIBUTES =
   /^(aria-label|aria-placeholder|title|data-(.*-)?(format|inputformat|placeholder|mask))$/;
 const MAX_CAPTION = 200;
 const MAX_TEXTS_BESIDE = 20;
+
+const NO_HINTS: Hints = {
+  placeholder: "",
+  captions: [],
+  takesDecimals: false,
+  localNumber: "",
+  localDate: "",
+  months: [],
+};
 
 /** A first format in a language takes milliseconds. */
 const byLanguage = new Map<string, Partial<Hints>>();
@@ -35,9 +35,9 @@ function localHints(language: string): Partial<Hints> {
   };
 }
 
-export function hintsOf(local: number): Partial<Hints> {
+export function hintsOf(local: number): Hints {
   const field = elementOf(local);
-  if (!field) return {};
+  if (!field) return NO_HINTS;
   const root = field.getRootNode() as Document | ShadowRoot;
   const ids = `${field.getAttribute("aria-labelledby")} ${field.getAttribute("aria-describedby")}`.split(
     /\s+/,
@@ -52,6 +52,7 @@ export function hintsOf(local: number): Partial<Hints> {
     ),
   ];
   const hints = {
+    ...NO_HINTS,
     placeholder: field.getAttribute("placeholder") ?? "",
     captions: captions.map((it) => it.trim().slice(0, MAX_CAPTION).toWellFormed()),
     takesDecimals: field.getAttribute("inputmode") === "decimal",

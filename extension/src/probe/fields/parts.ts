@@ -1,5 +1,6 @@
 // Fields that are made of several: the boxes of a code, and the sections of a date.
 
+import type { Part, Unit } from "../../generated/core";
 import { lineage } from "../act/elements";
 import { idOf } from "../capture";
 
@@ -10,7 +11,6 @@ const MAX_LEVELS = 4;
 const MAX_BOX_PX = 80;
 const CODE_WORDS = /otp|one-time|\bpin|digit|code/i;
 
-type Unit = "year" | "month" | "day" | "hour" | "minute" | "second" | "meridiem";
 const UNITS: [Unit, words: RegExp, greatest?: RegExp][] = [
   ["meridiem", /meridiem|day ?period|am\/pm/],
   ["year", /year|^(yy)?yy$/, /^\d{4,}$/],
@@ -20,14 +20,6 @@ const UNITS: [Unit, words: RegExp, greatest?: RegExp][] = [
   ["month", /month/],
   ["day", /\bday|^dd$/, /^(28|29|30|31)$/],
 ];
-
-export interface Part {
-  local: number;
-  /** Null for a box, and for a section that does not say what it is. */
-  unit: Unit | null;
-  isBox: boolean;
-  value: string;
-}
 
 function unitOf(part: Element): Unit | null {
   const names = ["data-type", "data-segment", "data-reka-date-field-segment", "aria-label", "placeholder"];

@@ -1,5 +1,6 @@
 // What rich editors make of lines, paragraphs and formats.
 
+import type { Run } from "../../generated/core";
 import { lineage } from "../act/elements";
 import { RichText } from "./rich-text";
 
@@ -17,12 +18,6 @@ const BY_LINES =
 const ALTERS_PLAIN_TEXT = `.ProseMirror,${BLOCK_CANVAS}`;
 const FORMATS =
   "b,strong,i,em,u,s,del,ins,strike,sup,sub,[style*=line-through],code,a,h1,h2,h3,h4,h5,h6,li,blockquote,pre,hr";
-
-export interface Run {
-  text: string;
-  /** Such as `bold`, `h2`, `numbered` or `link https://…`. */
-  formats: string[];
-}
 
 export function hostsIn(root: ParentNode): Element[] {
   const hosts = [...root.querySelectorAll(EDITABLE)];

@@ -1,15 +1,18 @@
 //! Splices in JSON with comments, in the style of the lines around them.
 
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ast, common::Ranged, tokens::Token};
-use serde::Serialize;
-use serde_json::{Value, json, ser::PrettyFormatter};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ast};
+use serde::{Deserialize, Serialize};
+use serde_json::ser::PrettyFormatter;
+use serde_json::{Value, json};
 
-use super::{
-    Fault, Traces,
-    lines::{self, BLANKS},
-};
+use super::fault::Fault;
+use super::lines::{self, BLANKS};
 
 const ROOT: &str = "";
 
@@ -304,4 +307,14 @@ fn render(text: &str, value: &Value, indent: Option<&str>) -> String {
 fn indent_unit(text: &str) -> &str {
     let first = text.split(['\r', '\n']).find(|line| line.trim_start_matches(BLANKS).starts_with('"'));
     first.map_or("  ", |line| lines::indent(line, 0))
+}
+
+/// What the edited text cannot tell about the text before, by section. The root's name is empty.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Traces {
+    /// The containers that were added to hold an entry.
+    added: BTreeSet<String>,
+    /// The space inside an empty container, which gave way to line breaks.
+    gaps: BTreeMap<String, String>,
 }

@@ -3,16 +3,18 @@
 //! Edits are splices at the places that a parser reports, because the libraries' own editors reflow
 //! commas and line ends. Each removal is the exact inverse of its insertion.
 
+mod fault;
 mod json;
 mod lines;
 #[cfg(test)]
 mod tests;
 mod toml;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+
+pub use self::json::Traces;
+
+pub use self::fault::Fault;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -21,45 +23,6 @@ pub enum Format {
     /// With comments and trailing commas.
     Json,
     Toml,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("line {line}, column {column}: {cause}")]
-    At { line: usize, column: usize, cause: String },
-    #[error("its layout is one that tabwright cannot edit safely")]
-    Layout,
-}
-
-impl Fault {
-    /// Also names the character there, which may be one that an editor does not show.
-    fn in_syntax(text: &str, offset: usize, cause: impl std::fmt::Display) -> Self {
-        let found = match text.get(offset..).and_then(|rest| rest.chars().next()) {
-            Some('\u{a0}') => " (at a no-break space)".into(),
-            Some(character) => format!(" (at {character:?})"),
-            None => String::new(),
-        };
-        Self::at(text, offset, format!("{cause}{found}"))
-    }
-
-    fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        Self::At {
-            line: before.matches('\n').count() + 1,
-            column: before[lines::start(before, before.len())..].chars().count() + 1,
-            cause: cause.to_string().trim().replace('\n', "; "),
-        }
-    }
-}
-
-/// What the edited text cannot tell about the text before, by section. The root's name is empty.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Traces {
-    /// The containers that were added to hold an entry.
-    added: BTreeSet<String>,
-    /// The space inside an empty container, which gave way to line breaks.
-    gaps: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone)]

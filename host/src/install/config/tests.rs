@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Config, Format, Traces};
+use super::json::Traces;
+use super::{Config, Format};
 
 fn entry() -> Value {
     json!({ "command": "C:\\Users\\udo é\\\"t\".exe", "args": ["mcp"] })

@@ -1,14 +1,13 @@
 //! Splices in TOML, where an entry may be a table with a header, dotted keys or an inline table.
 
-use std::{cmp::Reverse, ops::Range};
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use serde_json::Value;
 use toml_edit::{Document, InlineTable, Item, Key, Table};
 
-use super::{
-    Fault,
-    lines::{self, BLANKS},
-};
+use super::fault::Fault;
+use super::lines::{self, BLANKS};
 
 pub fn read(text: &str) -> Result<Value, Fault> {
     Ok(from_table(parse(text)?.as_table()))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::json;
-use wire::frames::Content;
+use wire::Content;
 
 use super::command::{Command, command};
 use crate::answer::objects;

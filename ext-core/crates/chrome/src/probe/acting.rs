@@ -10,6 +10,13 @@ pub struct CaptureOptions {
     pub full: bool,
 }
 
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Settled {
+    pub is_busy: bool,
+    pub capture: String,
+}
+
 /// What an action needs of the element that it aims at.
 #[derive(Debug, Clone, Copy, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

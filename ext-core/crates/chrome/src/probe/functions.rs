@@ -58,6 +58,8 @@ functions! {
     tell_hooks(document, command: &HookCommand) -> f64;
 
     aim(node, options: AimOptions) -> Aim;
+    /// After the running capture, and only if the element can be clicked as it lies.
+    aim_and_arm(node) -> Option<Aim>;
     /// Takes a point in a frame out to the document around it.
     through(node, point: Point) -> Aim;
     intent(node) -> Option<Intent>;
@@ -68,6 +70,7 @@ functions! {
     disarm(document) -> Arrival;
     /// Says whether the frame is still changing.
     settle(document) -> bool;
+    settle_and_capture(document) -> Settled;
     next_frame(document) -> ();
     after_key(document) -> ();
     remember(node) -> ();

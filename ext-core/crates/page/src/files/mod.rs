@@ -4,6 +4,7 @@ mod directories;
 pub mod listing;
 mod lookup;
 mod names;
+pub mod route;
 #[cfg(test)]
 mod tests;
 

@@ -1,13 +1,10 @@
 //! Tells a number that counts something, and may move on, from one that names a record.
 
+use crate::words::controls::STEPPING;
+use crate::words::values::{COUNTED, MONEY, NAMING};
+
 /// A longer number with nothing to say that it counts is more likely an id.
 const MAX_BARE_DIGITS: usize = 3;
-const COUNTED: &str = "count counter quantity qty total score like vote upvote downvote star cart basket bag inbox \
-    unread new left more remaining selected clicked x × s sec min";
-const MONEY: &str = "dollars euros pounds cents francs rupees pesos";
-const NAMING: &str = "# № no nr id ref number";
-const STEPPING: &str = "increase increment decrease decrement plus minus more less fewer add next previous prev \
-    like vote upvote downvote";
 
 fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|other| other.eq_ignore_ascii_case(word))

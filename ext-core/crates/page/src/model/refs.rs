@@ -97,6 +97,11 @@ impl Refs {
         self.by_node.get(&node).copied()
     }
 
+    /// The node that it was last bound to, whatever has become of that.
+    pub fn node_of(&self, wanted: Ref) -> Option<NodeId> {
+        self.bindings.get(&wanted).map(|binding| binding.node)
+    }
+
     pub fn knows(&self, wanted: Ref) -> bool {
         self.bindings.contains_key(&wanted)
     }

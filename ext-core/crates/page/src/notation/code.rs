@@ -1,6 +1,6 @@
 //! Phone numbers, card numbers and codes, whose separators are only for the eye.
 
-use super::digits;
+use super::basics::digits;
 
 /// Below this, a separator carries meaning, as in the range `1-5`.
 const MIN_LOOSE_CHARS: usize = 6;

@@ -4,23 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::Misfit;
+use super::basics::Misfit;
+use crate::words::values::{DATE_FILLERS, MONTHS};
 
-pub const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-const FILLERS: [&str; 12] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun", "of", "de", "at", "г", "r"];
 const MAX_CHARS: usize = 64;
 /// As POSIX reads a year of two digits.
 pub const SHORT_YEARS: std::ops::Range<i16> = 1969..2069;
@@ -127,7 +113,7 @@ fn dates(text: &str, months: &[String]) -> Vec<(Moment, Option<Order>)> {
         match month_named(&lower, months) {
             _ if !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit()) => numbers.push(number),
             Some(month) if named.is_none() => named = Some(month),
-            _ if FILLERS.iter().any(is_filler) => {}
+            _ if DATE_FILLERS.iter().any(is_filler) => {}
             _ => return Vec::new(),
         }
     }

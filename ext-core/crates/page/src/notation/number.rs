@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Misfit, Notation, digits};
+use super::basics::{Misfit, digits};
+use super::of_field::Notation;
 
 const MARKS: [char; 2] = ['.', ','];
 const MINUS: [char; 2] = ['-', '−'];
@@ -18,15 +19,6 @@ pub struct Number {
     pub whole: String,
     /// Without trailing zeros.
     pub fraction: String,
-}
-
-/// A number's text, taken apart.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Written {
-    /// With the decimal mark that each assumes. `1.200` has two, the English one first.
-    pub readings: Vec<(Number, char)>,
-    unit: String,
-    core: String,
 }
 
 impl Number {
@@ -72,6 +64,43 @@ impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.write('.', if self.fraction.len() == 3 { 4 } else { 0 }))
     }
+}
+
+/// As a field of amounts shows while it is empty.
+pub fn is_unit(text: &str) -> bool {
+    text.trim().chars().count() == 1 && SIGNS.contains(text.trim())
+}
+
+/// The decimal mark of an example that can be read in only one way.
+pub fn decimal_of(example: &str) -> Option<char> {
+    let written = Written::parse(example)?;
+    match written.readings.as_slice() {
+        [(_, mark)] if written.core.contains(*mark) => Some(*mark),
+        _ => None,
+    }
+}
+
+/// From what a field shows after one digit: its decimal mark and places, if digits move in from the right.
+pub fn till_of(shown: &str) -> Option<(char, usize)> {
+    let written = Written::parse(shown)?;
+    let (number, mark) = written.readings.first()?;
+    (number.whole.is_empty() && number.fraction.trim_start_matches('0').len() == 1)
+        .then_some((*mark, number.fraction.len()))
+}
+
+/// From what a field shows after `whole`, a mark and `5` were typed: the mark that it took as its decimal one.
+pub fn mark_after(whole: &str, shown: &str) -> Option<char> {
+    let is_meant = |(number, _): &&(Number, char)| number.whole == whole && number.fraction == "5";
+    Written::parse(shown)?.readings.iter().find(is_meant).map(|(_, mark)| *mark)
+}
+
+/// A number's text, taken apart.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Written {
+    /// With the decimal mark that each assumes. `1.200` has two, the English one first.
+    pub readings: Vec<(Number, char)>,
+    unit: String,
+    core: String,
 }
 
 impl Written {
@@ -172,32 +201,4 @@ impl Written {
             && has_unit
             && held.readings.iter().filter(counts).any(|(number, _)| number == self.meant())
     }
-}
-
-/// As a field of amounts shows while it is empty.
-pub fn is_unit(text: &str) -> bool {
-    text.trim().chars().count() == 1 && SIGNS.contains(text.trim())
-}
-
-/// The decimal mark of an example that can be read in only one way.
-pub fn decimal_of(example: &str) -> Option<char> {
-    let written = Written::parse(example)?;
-    match written.readings.as_slice() {
-        [(_, mark)] if written.core.contains(*mark) => Some(*mark),
-        _ => None,
-    }
-}
-
-/// From what a field shows after one digit: its decimal mark and places, if digits move in from the right.
-pub fn till_of(shown: &str) -> Option<(char, usize)> {
-    let written = Written::parse(shown)?;
-    let (number, mark) = written.readings.first()?;
-    (number.whole.is_empty() && number.fraction.trim_start_matches('0').len() == 1)
-        .then_some((*mark, number.fraction.len()))
-}
-
-/// From what a field shows after `whole`, a mark and `5` were typed: the mark that it took as its decimal one.
-pub fn mark_after(whole: &str, shown: &str) -> Option<char> {
-    let is_meant = |(number, _): &&(Number, char)| number.whole == whole && number.fraction == "5";
-    Written::parse(shown)?.readings.iter().find(is_meant).map(|(_, mark)| *mark)
 }

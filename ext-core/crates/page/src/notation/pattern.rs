@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::moment::{self, MONTHS, Moment, Order, SHORT_YEARS};
+use super::moment::{self, Moment, Order, SHORT_YEARS};
+use crate::words::values::MONTHS;
 
 const MAX_HINT_CHARS: usize = 200;
 

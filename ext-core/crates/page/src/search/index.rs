@@ -9,7 +9,8 @@ use wire::text::clip;
 use super::roles::apparent_role;
 use super::words::{fold, is_unspaced, terms, words};
 use crate::model::{Node, NodeId, Role, States, Tree};
-use crate::view::entries::{Entry, Shape, entries};
+use crate::view::entries::entries;
+use crate::view::entry::{Entry, Shape};
 
 /// In a name of up to this many words, neighbours are also indexed joined, so that `login` finds `Log in`.
 const JOINED_NAME_WORDS: usize = 4;

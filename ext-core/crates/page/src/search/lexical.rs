@@ -7,13 +7,9 @@ use super::index::{Unit, Units};
 use super::roles::roles_called;
 use super::words::{fold, is_unspaced, squash, terms, unmarked, words};
 use crate::model::Role;
+use crate::words::searching::FILLERS;
 
 const MAX_QUERY_TERMS: usize = 32;
-/// Words that a query has for grammar's sake. They count where they match, and cost nothing elsewhere.
-const FILLERS: [&str; 26] = [
-    "a", "an", "the", "of", "for", "to", "in", "on", "at", "with", "and", "or", "is", "that", "this", "my",
-    "click", "named", "called", "labelled", "labeled", "の", "を", "に", "は", "的",
-];
 
 // What a match is worth, next to one of the very word in the name.
 const PREFIX: f32 = 0.7;

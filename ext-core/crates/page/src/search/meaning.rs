@@ -10,9 +10,7 @@ use super::index::{Unit, Units};
 use super::roles::roles_called;
 use super::words::is_icon;
 use crate::model::Role;
-
-/// Verbs by which a query says what the step does, and not what it is to find.
-const LEADING_WORDS: [&str; 4] = ["click", "the", "a", "an"];
+use crate::words::searching::LEADING_WORDS;
 
 /// One state of a page. It outlives the index's next change, so a model's answer always fits it.
 pub struct Corpus {

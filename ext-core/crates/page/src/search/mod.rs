@@ -5,6 +5,7 @@ mod index;
 mod lexical;
 mod meaning;
 mod pick;
+mod query;
 mod rank;
 mod roles;
 mod row_actions;
@@ -15,14 +16,15 @@ mod words;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
 use wire::text::clip;
 
 use self::index::Units;
 use self::rank::{Scored, rank};
-use crate::model::{Node, NodeId, Role, Tree};
-use crate::view::entries::Shape;
+use crate::model::{NodeId, Role, Tree};
+use crate::view::entry::Shape;
 use crate::view::line::kind;
+
+pub use self::query::Query;
 
 pub use by_name::{by_name, named_among};
 pub use meaning::{Corpus, Meaning, gist};
@@ -32,18 +34,6 @@ pub use words::fold;
 
 const NAME_CHARS: usize = 300;
 const SNIPPET_CHARS: usize = 160;
-
-#[derive(Clone, Copy, Default)]
-pub struct Query<'q> {
-    pub text: &'q str,
-    pub role: Option<&'q str>,
-    pub scope: Option<NodeId>,
-    /// The only elements that may match.
-    pub among: Option<&'q FxHashSet<NodeId>>,
-    /// The elements on which the step can act. Others rank lower, and are picked only by their whole name.
-    pub suits: Option<fn(&Node) -> bool>,
-    pub meaning: Option<&'q Meaning>,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hit {

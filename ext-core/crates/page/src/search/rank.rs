@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Query;
 use super::index::{Unit, Units};
 use super::lexical::{BEST_INEXACT, Match, Matcher, Said};
+use super::query::Query;
 use super::roles::has_role;
 use super::senses::Phrase;
 use crate::model::{NodeId, Role, Tree};
-use crate::view::entries::Shape;
+use crate::view::entry::Shape;
 use crate::view::section;
 
 /// A unit that shares no word with the query is no match below this nearness.

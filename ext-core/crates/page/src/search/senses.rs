@@ -8,51 +8,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::words::{fold, terms, words};
-
-/// In each family, `/` parts the sides that exclude each other, and `,` the sets of synonyms on one side.
-const FAMILIES: &[&str] = &[
-    "in on / out off / up, register enrol enroll join",
-    "next following, forward, continue proceed / previous prev prior preceding, back backward return",
-    "first / last final",
-    "newest latest, newer / oldest earliest, older",
-    "open, expand unfold, show display reveal view see, maximize maximise enlarge \
-     / close dismiss, collapse fold, hide conceal, minimize minimise shrink",
-    "add insert, create new make / delete remove erase trash destroy, discard, clear empty \
-     / edit change modify update alter amend, rename / save store keep / copy, duplicate clone / cut / paste",
-    "enable activate, start begin launch, play, resume, allow permit grant, accept agree, approve, confirm, yes, ok okay \
-     / disable deactivate, stop halt end, pause, block, reject decline refuse deny, cancel abort, no",
-    "up, increase raise, more, higher, larger bigger, ascending, top \
-     / down, decrease reduce, less fewer, lower, smaller, descending, bottom",
-    "upload, import / download, export",
-    "buy purchase / sell",
-    "send submit / receive",
-    "deposit / withdraw",
-    "undo revert / redo",
-    "left / right",
-    "light / dark night",
-    "public / private",
-    "minimum min / maximum max",
-    "log sign",
-    "search find lookup",
-    "settings preferences options configuration",
-    "help support assistance",
-    "cart basket bag trolley",
-    "account profile",
-    "phone telephone",
-    "zip postcode",
-    "coupon voucher promo",
-    "photo picture image",
-    "reload refresh",
-    "reply respond answer",
-    "quit exit leave",
-    "choose pick select",
-    "theme appearance",
-    "quantity qty",
-];
-const PARTICLE_VERBS: [&str; 2] = ["log", "sign"];
-const PARTICLES: [&str; 5] = ["in", "on", "out", "off", "up"];
-const NEGATING_PREFIXES: [&str; 4] = ["un", "dis", "de", "non"];
-const NEGATIONS: [&str; 4] = ["not", "don", "dont", "never"];
+use crate::words::searching::{FAMILIES, NEGATING_PREFIXES, NEGATIONS, PARTICLE_VERBS, PARTICLES};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Sense {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::Node;
 use crate::view::sample::{by_id, page};
 
 fn shop() -> Tree {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use wire::text::{one_line, same_words};
 
+use super::entry::{Entry, Shape, is_marked_busy};
 use super::prune;
 use super::walk::{Step, Walk, breaks_line};
 use super::wording::Wording;
@@ -17,42 +18,6 @@ const RECORD_NODES: usize = 400;
 const CLICKABLE_CHARS: usize = 100;
 /// A wrapper with more entries than this is no longer one thing, such as a card or a row.
 const GROUP_ENTRIES: usize = 12;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    /// A run of text, links included. Its node is the innermost element around it.
-    Passage,
-    Control,
-    Heading,
-    /// A row, list item or message whose whole text is its label.
-    Record,
-    Container,
-    /// An image, a meter or the like.
-    Figure,
-}
-
-#[derive(Debug, Clone)]
-pub struct Entry<'t> {
-    pub node: &'t Node,
-    pub shape: Shape,
-    pub label: String,
-    /// The entry that holds this one.
-    pub container: Option<usize>,
-    /// The heading that this entry follows within its container, or else the container.
-    pub parent: Option<usize>,
-    pub indent: usize,
-    /// Its depth in the page's tree, which tells repeated things from their neighbours.
-    pub depth: usize,
-    /// The entries of the smallest row, card or other wrapper that this one shares with some text.
-    pub group: Range<usize>,
-}
-
-impl Entry<'_> {
-    /// Controls are often transparent until they are pointed at, so it is not said of them.
-    pub fn is_unseen(&self) -> bool {
-        self.node.states.contains(States::UNSEEN) && !matches!(self.shape, Shape::Control | Shape::Figure)
-    }
-}
 
 pub fn entries<'t>(tree: &'t Tree, roots: &[&'t Node]) -> Vec<Entry<'t>> {
     let mut builder = Builder { tree, entries: Vec::new(), open: Vec::new(), run: None };
@@ -281,10 +246,6 @@ pub fn classify(tree: &Tree, node: &Node) -> Option<(Shape, String)> {
         Generic if named && node.children.is_empty() => (Shape::Figure, name()),
         _ => return None,
     })
-}
-
-pub fn is_marked_busy(node: &Node) -> bool {
-    node.states.contains(States::BUSY) && node.attribute("aria-busy").is_some()
 }
 
 /// The name, with marks if it is text that is struck out or the like. The drawn text if it has no other.

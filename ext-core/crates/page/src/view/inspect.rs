@@ -1,6 +1,6 @@
 //! An element's surroundings.
 
-use serde_json::{Map, Value};
+use serde::Serialize;
 use wire::text::clip;
 
 use super::entries::classify;
@@ -58,24 +58,36 @@ fn nearest<'t>(nodes: impl Iterator<Item = &'t Node>, centre: NodeId, limit: usi
     ids.into_iter().skip(start).take(limit).collect()
 }
 
-/// The fields of an inspected node that the tree knows. Empty ones are left out.
-pub fn summary(tree: &Tree, node: &Node, refs: &mut Refs) -> Map<String, Value> {
-    let text = tree.text(node, TEXT_CHARS + 1);
-    let name = node.name.trim();
-    let states: Vec<&str> = state_words(node).collect();
-    let fields = [
-        ("node_id", refs.of(tree, node).to_string()),
-        ("kind", if kind(node) == "generic" { node.tag.clone() } else { kind(node).to_owned() }),
-        ("role", node.role.to_string()),
-        ("name", name.to_owned()),
-        ("text", text),
-        ("value", node.value.clone().unwrap_or_default()),
-        ("states", states.join(" ")),
-    ];
-    let mut summary: Map<String, Value> = (fields.into_iter().filter(|(_, value)| !value.is_empty()))
-        .map(|(key, value)| (key.to_owned(), clip(&value, TEXT_CHARS).into()))
-        .collect();
-    summary.extend(node.attribute("href").map(|href| ("href".to_owned(), href.into())));
-    summary.insert("interactive".to_owned(), node.is_interactive().into());
-    summary
+/// What the tree knows of an inspected node.
+#[derive(Debug, Default, Serialize)]
+pub struct Summary {
+    node_id: String,
+    kind: String,
+    role: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    value: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    states: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    href: String,
+    interactive: bool,
+}
+
+pub fn summary(tree: &Tree, node: &Node, refs: &mut Refs) -> Summary {
+    let clipped = |text: &str| clip(text, TEXT_CHARS).into_owned();
+    Summary {
+        node_id: refs.of(tree, node).to_string(),
+        kind: clipped(if kind(node) == "generic" { &node.tag } else { kind(node) }),
+        role: node.role.to_string(),
+        name: clipped(node.name.trim()),
+        text: clipped(&tree.text(node, TEXT_CHARS + 1)),
+        value: clipped(node.value.as_deref().unwrap_or_default()),
+        states: Vec::from_iter(state_words(node)).join(" "),
+        href: node.attribute("href").unwrap_or_default().to_owned(),
+        interactive: node.is_interactive(),
+    }
 }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use wire::text::{quote, same_words};
 
-use super::entries::{Entry, RECORD_CHARS, Shape};
+use super::entries::RECORD_CHARS;
+use super::entry::{Entry, Shape};
 use super::value;
 use super::walk::heading_level;
 use crate::model::{Node, Refs, Role, States, Tree};

@@ -265,7 +265,7 @@ impl<'t> Writer<'t> {
                 self.block(&inline_markdown(self.tree, caption));
             }
             self.write_part(node);
-            self.block(&if self.marks_links { table.markdown() } else { table.markdown_without_links() });
+            self.block(&table.piped(if self.marks_links { inline_markdown } else { inline_text }));
         } else {
             return false;
         }

@@ -3,8 +3,10 @@
 pub mod budget;
 mod changes;
 mod code;
+pub mod data;
 mod describe;
 pub mod entries;
+pub mod entry;
 mod inspect;
 pub mod line;
 mod links;
@@ -23,9 +25,9 @@ pub mod wording;
 
 pub use changes::changes;
 pub use describe::{context, describe};
-pub use inspect::{Inspection, inspect, summary};
+pub use inspect::{Inspection, Summary, inspect, summary};
 pub use links::{Link, address, links};
-pub use markdown::{markdown, prose};
+pub use markdown::{inline_markdown, inline_text, markdown, prose};
 pub use outline::outline;
 pub use table::Table;
 pub use walk::section;

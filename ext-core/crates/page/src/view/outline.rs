@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Line;
-use super::entries::{Entry, Shape, entries};
+use super::entries::entries;
+use super::entry::{Entry, Shape};
 use super::line::with_ref;
 use super::walk::{heading_level, section};
 use crate::model::{Node, NodeId, Refs, Role, States, Tree};

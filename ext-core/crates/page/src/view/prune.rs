@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wire::text::same_words;
 
-use super::entries::{Entry, Shape, is_marked_busy};
+use super::entry::{Entry, Shape, is_marked_busy};
 use super::links::is_permalink;
 use super::walk::heading_level;
 use crate::model::{Role, States, Tree};

@@ -1,6 +1,5 @@
 //! Native tables and ARIA grids as a rectangle of cells.
 
-use super::markdown::{inline_markdown, inline_text};
 use super::walk::{Step, Walk};
 use crate::model::{Node, Role, Tree};
 
@@ -47,15 +46,8 @@ impl<'t> Table<'t> {
         self.header.iter().chain(&self.body).map(Vec::len).max().unwrap_or(0)
     }
 
-    pub fn markdown(&self) -> String {
-        self.piped(inline_markdown)
-    }
-
-    pub fn markdown_without_links(&self) -> String {
-        self.piped(inline_text)
-    }
-
-    fn piped(&self, inline: fn(&Tree, &Node) -> String) -> String {
+    /// `inline` words a cell.
+    pub fn piped(&self, inline: fn(&Tree, &Node) -> String) -> String {
         let write = |cell: &Node| inline(self.tree, cell).replace('|', "\\|").replace('\n', "<br>");
         let mut rows = self.texts(write, false);
         if !rows.is_empty() {
@@ -64,8 +56,8 @@ impl<'t> Table<'t> {
         rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn csv(&self) -> String {
-        let rows = self.texts(|cell| inline_text(self.tree, cell), true);
+    pub fn csv(&self, inline: fn(&Tree, &Node) -> String) -> String {
+        let rows = self.texts(|cell| inline(self.tree, cell), true);
         let record = |row: &Vec<String>| row.iter().map(|text| csv_field(text)).collect::<Vec<_>>().join(",");
         rows.iter().map(record).collect::<Vec<_>>().join("\n")
     }

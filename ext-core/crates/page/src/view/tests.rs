@@ -122,12 +122,12 @@ fn a_table_is_laid_out_with_its_spans_and_its_csv_holds_no_formula() {
         <row><gridcell colspan="2"><link href="https://site.test/x">@none</link></gridcell></row></grid>"#,
     );
     let table = Table::read(&tree, by_id(&tree, "t"));
-    assert_snapshot!(table.csv(), @r#"
+    assert_snapshot!(table.csv(inline_text), @r#"
     Name,Score / Min,Score / Max
     "Lovelace, ""Ada""",-1.5,'=SUM(A1)
     "Lovelace, ""Ada""",'@none,'@none
     "#);
-    assert_snapshot!(table.markdown(), @r#"
+    assert_snapshot!(table.piped(inline_markdown), @r#"
     | Name | Score / Min | Score / Max |
     | --- | --- | --- |
     | Lovelace, "Ada" | -1.5 | =SUM(A1) |
@@ -140,7 +140,7 @@ fn one_very_wide_row_does_not_widen_every_other() {
     let (wide, rows) =
         (r#"<cell rowspan="0">a</cell>"#.repeat(1000), "<row><cell>b</cell></row>".repeat(1000));
     let tree = page(&format!(r#"<table id="t"><row>{wide}</row>{rows}</table>"#));
-    let csv = Table::read(&tree, by_id(&tree, "t")).csv();
+    let csv = Table::read(&tree, by_id(&tree, "t")).csv(inline_text);
     let (header, body) = csv.split_once('\n').unwrap();
     assert_eq!(header, ["a"; 1000].join(","));
     assert_eq!(body.lines().count(), 1000);

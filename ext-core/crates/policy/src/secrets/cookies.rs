@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use wire::redact::{REDACTED, is_secret_name};
 
-use super::{Secrets, Source};
+use super::Secrets;
+use super::pattern::Source;
 
 /// A shorter value, or a plain word such as `system`, says too little to be hidden without its name.
 const LEAST_BARE_BYTES: usize = 6;

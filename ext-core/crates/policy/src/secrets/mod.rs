@@ -8,9 +8,12 @@ mod tests;
 
 use std::borrow::Cow;
 
-use pattern::Pattern;
 use serde_json::Value;
 use wire::redact::REDACTED;
+
+use self::pattern::Pattern;
+
+pub use self::pattern::Source;
 
 pub use cookies::Cookies;
 
@@ -39,16 +42,6 @@ const SHOWN_ATTRIBUTES: &[&str] = &[
 /// The fields of a CDP event that hold what a page said or sent.
 const EVENT_FIELDS: &[&str] =
     &["value", "description", "text", "message", "defaultPrompt", "url", "headers", "payloadData", "data"];
-
-/// Whose words a text holds, which decides how little of a secret is enough to hide.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
-    Page,
-    /// A console or a list of requests, which gets a longer part of the secret with each key.
-    Log,
-    /// A page's words among tabwright's, where a short plain word is most likely not the secret.
-    Reply,
-}
 
 #[derive(Debug, Clone)]
 pub struct Secrets {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base64::prelude::*;
 
-use super::{Source, escapes};
+use super::escapes;
 
 /// Anything shorter is all over every page.
 const LEAST_CHARS: usize = 3;
@@ -188,4 +188,14 @@ fn goes_on(mut bytes: impl Iterator<Item = u8>) -> bool {
         Some(b'.') => bytes.next().is_some_and(|next| next.is_ascii_digit()),
         next => next.is_some_and(|next| next.is_ascii_alphanumeric()),
     }
+}
+
+/// Whose words a text holds, which decides how little of a secret is enough to hide.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Page,
+    /// A console or a list of requests, which gets a longer part of the secret with each key.
+    Log,
+    /// A page's words among tabwright's, where a short plain word is most likely not the secret.
+    Reply,
 }

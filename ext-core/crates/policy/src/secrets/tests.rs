@@ -1,7 +1,8 @@
 use base64::prelude::*;
 use serde_json::json;
 
-use super::{Secrets, Source};
+use super::Secrets;
+use super::pattern::Source;
 
 fn hidden(secret: &str, text: &str, source: Source) -> String {
     Secrets::new([secret]).hide(text, source).replace("[REDACTED]", "#")

@@ -1,6 +1,6 @@
 //! Chooses the lines of a page by priority, and says under each what was left out.
 
-use super::content::{escaped_len, split};
+use super::measure::{escaped_len, split};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Line {

@@ -2,16 +2,19 @@
 
 mod content;
 mod lines;
+mod measure;
 mod shrink;
 #[cfg(test)]
 mod tests;
 
 use serde_json::{Map, Value};
-
-pub use content::{Content, escaped_len};
-pub use lines::Line;
-
 use wire::text::{counted, utf16_len};
+
+pub use content::Content;
+pub use lines::Line;
+pub use measure::escaped_len;
+
+pub use self::measure::json_len;
 
 /// Content, and the place in the envelope where it goes.
 #[derive(Debug, Clone)]
@@ -150,11 +153,6 @@ fn place(reply: &mut Value, path: &[String], content: Value) {
     }
 }
 
-/// What a value takes of the budget.
-pub fn json_len(value: &Value) -> usize {
-    utf16_len(&value.to_string())
-}
-
 /// The lines of the highest priority that fit in about `room` characters, and the others.
 pub fn foremost(lines: &[Line], room: usize) -> (Vec<String>, Vec<String>) {
     let (shown, left) = lines::take(lines, room, false);
@@ -174,7 +172,7 @@ pub fn fit_text(text: &str, max_chars: usize) -> (String, Option<String>) {
             counted(utf16_len(rest), "character")
         )
     };
-    let (page, rest) = content::split(text, max_chars.saturating_sub(note(text).len() + 1), char::len_utf16);
+    let (page, rest) = measure::split(text, max_chars.saturating_sub(note(text).len() + 1), char::len_utf16);
     let page = page.strip_suffix('\n').unwrap_or(page);
     (format!("{page}\n{}", note(rest)), Some(rest.to_owned()))
 }

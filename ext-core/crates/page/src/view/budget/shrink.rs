@@ -3,7 +3,7 @@
 use serde_json::Value;
 use wire::text::clip;
 
-use super::json_len;
+use super::measure::json_len;
 
 /// Fields that are useless unless they are exact, or that say how the call ended.
 const VITAL: [&str; 12] = [

@@ -10,7 +10,7 @@ use self::excerpt::Versions;
 use self::pairing::{Side, out_of_order, pair};
 use super::budget::Line;
 use super::describe::context;
-use super::entries::{Entry, Shape, is_marked_busy};
+use super::entry::{Entry, Shape, is_marked_busy};
 use super::line::{PASSAGE_CHARS, STATE_WORDS, body, edited, with_ref};
 use super::outline::{Rank, indentation, ranks};
 use super::value;

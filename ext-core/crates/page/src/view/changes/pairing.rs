@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::excerpt::Versions;
 use crate::model::{NodeId, Tree};
-use crate::view::entries::{Entry, Shape};
+use crate::view::entry::{Entry, Shape};
 use crate::view::line::body;
 
 pub struct Side<'t> {

@@ -1,0 +1,70 @@
+//! Gives a field the focus.
+
+use std::rc::Rc;
+
+use chrome::probe::{self, Caret, Field, FieldKind, FocusMiss, Focused, Reach};
+use page::States;
+use tab::Tab;
+use tab::read::geometry;
+use tab::state::model::Depth;
+use wire::{Code, NodeId};
+
+use crate::act::aim;
+use crate::act::editing::field;
+use crate::call::gate::Call;
+use crate::locate::element::Located;
+use crate::miss::{self, Attempt, Miss};
+
+/// `field` is what the element is, labels or holds. Returns it as it is once it has the focus.
+pub async fn give_focus(
+    call: &Call,
+    tab: &Rc<Tab>,
+    located: Located,
+    field: &Field,
+    caret: Caret,
+) -> Attempt<Field> {
+    // A script could focus what a person could not reach.
+    aim::aim(tab, located, Reach::TYPE).await?;
+    focus(call, tab, field.node, caret, true).await
+}
+
+/// With `is_new`, the probe notes the field as it is before the edit.
+pub async fn focus(call: &Call, tab: &Tab, node: NodeId, caret: Caret, is_new: bool) -> Attempt<Field> {
+    match tab.probe(probe::focus_on(node, caret, is_new)).await? {
+        Focused::Taken(field) => Ok(field.placed_in(node.document)),
+        Focused::Missed(FocusMiss::Detached) => Err(miss::left_page(tab, node)),
+        Focused::Missed(FocusMiss::Refused) => {
+            call.page(Depth::Quick).await?;
+            let (words, other) = (tab.words_for(node), geometry::focused(tab).await?);
+            Err(Miss::failed(
+                Code::TargetUnsuitable,
+                match tab.has_state(other, States::EDITABLE) {
+                    true => format!(
+                        "{words} does not keep the focus, which is in {}. Use that, or click first.",
+                        tab.words_for(other)
+                    ),
+                    false => format!("{words} does not take the focus. Click it."),
+                },
+            ))
+        }
+    }
+}
+
+/// What has the focus, after giving it back to a field that tabwright left. An edit begins here.
+pub async fn resume(tab: &Tab) -> Attempt<Field> {
+    if let Some(field) = tab.parked_field.take().filter(|it| tab.world(it.document).is_ok()) {
+        tab.probe(probe::return_to_field(field.document)).await?;
+    }
+    let node = geometry::focused(tab).await?;
+    Ok(field::with_model(tab, field::trace(tab, node).await?).await?)
+}
+
+pub fn note_input(call: &Call, tab: &Tab, field: &Field) {
+    if field.is_editor()
+        || matches!(field.kind, FieldKind::Text | FieldKind::Picked)
+        || !field.parts.is_empty()
+    {
+        tab.unsaved_field.set(Some(field.node));
+        call.memory.borrow_mut().has_edited = true;
+    }
+}

@@ -1,0 +1,66 @@
+//! Gives a field of any kind its value, and reads it back.
+
+use chrome::probe::FieldKind;
+use wire::text::{quote, with_line_feeds};
+use wire::{Code, Locator, NodeId};
+
+use crate::act::editing::field;
+use crate::act::editing::wish::{self, Entry, Filled, Wish};
+use crate::act::lists::choosing;
+use crate::act::widgets::{self, toggle};
+use crate::call::attempt;
+use crate::call::gate::Call;
+use crate::call::spec::Sequel;
+use crate::miss::{Attempt, Miss, Obstacle};
+
+/// Returns the field.
+pub async fn fill(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<NodeId> {
+    let value = &with_line_feeds(value);
+    let (node, filled) = enter(call, target, value, entry).await?;
+    if let Filled::NeedsText { lacks_option } = filled {
+        enter_as_text(call, target, value, entry).await?;
+        if lacks_option {
+            call.note(format!("{} was entered as text, as the list has no such option.", quote(value, 40)));
+        }
+    }
+    Ok(node)
+}
+
+/// Chooses an option. A field that only suggests its options gets their text.
+pub async fn select(call: &Call, target: &Locator, wanted: &str) -> Attempt<()> {
+    match choosing::choose(call, target, wanted).await? {
+        Filled::Done => Ok(()),
+        Filled::NeedsText { .. } => {
+            enter_as_text(call, target, &with_line_feeds(wanted), Entry::plain(call)).await
+        }
+    }
+}
+
+/// For a list's search box, which must keep the focus.
+async fn enter_as_text(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<()> {
+    enter(call, target, value, Entry { sequel: Sequel::Keys, ..entry }).await.map(drop)
+}
+
+async fn enter(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<(NodeId, Filled)> {
+    let attempt = async || {
+        let (tab, located, field) = match field::locate(call, target).await {
+            Err(miss) if miss.is(Obstacle::Ambiguous) => {
+                let radio = choosing::radio_of(&*call.chosen_tab()?, target, value).await?.ok_or(miss)?;
+                return Ok((radio, wish::rest(toggle::set(call, radio, target, true))));
+            }
+            found => found?,
+        };
+        let role = tab.read(|tree| tree.get(field.node).map(|it| it.role).unwrap_or_default());
+        let (node, wish) = (field.node, Wish { call, target, value, entry, tab, located, field, role });
+        match widgets::ALL.iter().find(|widget| (widget.suits)(&wish)) {
+            Some(widget) => Ok((node, (widget.begin)(wish).await?)),
+            None if wish.field.kind == FieldKind::Terminal => Err(Miss::failed(
+                Code::TargetUnsuitable,
+                format!("{} is a terminal, which has no value. Use type.", wish.tab.words_for(node)),
+            )),
+            None => Err(field::not_a_field(&wish.tab, located.node)),
+        }
+    };
+    let (node, rest) = attempt::retry(call, attempt).await?;
+    Ok((node, rest.await?))
+}

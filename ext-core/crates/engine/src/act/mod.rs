@@ -1,0 +1,34 @@
+//! What operations do to a page, a tab or the browser.
+
+pub mod aim;
+pub mod clipboard;
+pub mod delivery;
+pub mod departing;
+pub mod dialogs;
+pub mod drag;
+pub mod dropped;
+pub mod editing;
+pub mod environment;
+pub mod fill;
+mod guard;
+mod head_start;
+pub mod keyboard;
+pub mod lists;
+pub mod navigation;
+pub mod passages;
+pub mod pending;
+pub mod pointer;
+pub mod raw_cdp;
+pub mod routed;
+pub mod scripts;
+pub mod scroll;
+pub mod sessions;
+pub mod settle;
+pub mod shelf;
+pub mod successor;
+pub mod tabs;
+pub mod toggled;
+pub mod typed;
+pub mod typing;
+pub mod upload;
+pub mod widgets;

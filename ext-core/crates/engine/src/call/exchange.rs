@@ -1,0 +1,338 @@
+//! One tool call in its session: its rules, the tab whose turn it holds, and the way back to its client.
+//! A front end holds it. It cannot act; only a `Call` can.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use chrome::Browser;
+use futures::lock::OwnedMutexGuard;
+use policy::secrets::{Secrets, Source};
+use policy::{Rules, Tier};
+use tab::Tab;
+use tab::attachment::{attach, wakefulness};
+use tab::read::capture;
+use tab::slots::Slots;
+use tab::state::model::Depth;
+use wire::diagnostics::Environment;
+use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
+use wire::{Code, Content, Error, FreeForm, Result, TabId};
+
+use crate::call::clock::{Clock, HostWork};
+use crate::call::memory::{Memory, SearchMethod};
+use crate::state::client::Responder;
+use crate::state::engine::Engine;
+use crate::state::question::Question;
+use crate::state::session::{Session, SessionState};
+
+const MAX_SESSIONS: usize = 100;
+
+/// A call whose session is not yet chosen.
+pub struct Request {
+    pub engine: Rc<Engine>,
+    pub responder: Rc<Responder>,
+    pub tool: String,
+    pub default_session: Option<String>,
+    pub notice: Option<String>,
+}
+
+/// What a reply that pauses for approval has to tell.
+pub struct Paused<'q> {
+    pub token: &'q str,
+    pub expires_at: String,
+    pub question: &'q Question,
+}
+
+pub struct Exchange {
+    pub engine: Rc<Engine>,
+    pub session: Rc<Session>,
+    pub max_chars: usize,
+    /// Go out with the reply.
+    pub images: RefCell<Vec<Image>>,
+    pub slots: Slots,
+    /// Sends the reply of a call that waits for a token.
+    pub(crate) on_pause: fn(&Exchange, &Paused),
+    pub(crate) rules: RefCell<Rules>,
+    /// A call that resumes this one with a token takes its place here.
+    pub(crate) responder: RefCell<Rc<Responder>>,
+    pub(crate) time: Clock,
+    /// When an operation that runs others ends, and with it they.
+    pub(crate) curfew: Cell<Option<f64>>,
+    /// Counts the inputs that may have reached the page.
+    pub(crate) writes: Cell<u32>,
+    pub(crate) host: Rc<HostWork>,
+    pub(crate) memory: RefCell<Memory>,
+    tab: RefCell<Option<Rc<Tab>>>,
+    turn: RefCell<Option<OwnedMutexGuard<()>>>,
+}
+
+impl Request {
+    /// The session in which a call that names none runs.
+    pub fn default_session(&self) -> &str {
+        self.default_session.as_deref().unwrap_or(&self.responder.client.caller.own_session)
+    }
+
+    /// Starts the session if there is none of that id.
+    pub fn open(
+        self,
+        session: Option<&str>,
+        max_chars: usize,
+        on_pause: fn(&Exchange, &Paused),
+    ) -> Result<Rc<Exchange>> {
+        self.engine.refuse_if_stopped().inspect_err(|stop| self.audit_refusal(&self.tool, session, stop))?;
+        let caller = &self.responder.client.caller;
+        let rules = Rules::new(&caller.policy)?;
+        let session = open_session(&self.engine, session.unwrap_or(self.default_session()), caller)?;
+        session.running_calls.update(|count| count + 1);
+        self.notice.into_iter().for_each(|notice| session.notices.add(notice));
+        let (images, slots, curfew, writes, host, memory, tab, turn) = Default::default();
+        Ok(Rc::new(Exchange {
+            rules: RefCell::new(session.rules.and(&rules)),
+            time: Clock::new(self.engine.browser().clone()),
+            engine: self.engine,
+            responder: RefCell::new(self.responder),
+            session,
+            max_chars,
+            on_pause,
+            images,
+            slots,
+            curfew,
+            writes,
+            host,
+            memory,
+            tab,
+            turn,
+        }))
+    }
+
+    /// For a call that is refused before it has a session.
+    pub(crate) fn audit_refusal(&self, operation: &str, session: Option<&str>, refusal: &Error) {
+        self.responder.client.send(CoreMessage::Audit(AuditRecord {
+            session: session.unwrap_or(self.default_session()).to_owned(),
+            operation: operation.to_owned(),
+            tier: <&str>::from(Tier::Read).to_owned(),
+            origin: None,
+            target: None,
+            outcome: refusal.status().to_owned(),
+        }));
+    }
+}
+
+fn open_session(engine: &Engine, id: &str, caller: &Caller) -> Result<Rc<Session>> {
+    if let Some(session) = engine.session(id) {
+        return Ok(session);
+    }
+    if engine.sessions.borrow().len() >= MAX_SESSIONS {
+        return Err(Code::LimitExceeded
+            .error(format!("This profile already has {MAX_SESSIONS} sessions. Finalize one of them.")));
+    }
+    let state = SessionState {
+        policy: caller.policy.clone(),
+        idle: caller.idle,
+        is_own: id == caller.own_session,
+        name: None,
+        group: None,
+        window: None,
+        current: None,
+        environment: Environment::default(),
+        opened: Vec::new(),
+    };
+    let session = Session::new(id.to_owned(), state, engine.browser().now())?;
+    engine.sessions.borrow_mut().insert(id.to_owned(), session.clone());
+    engine.sessions_changed();
+    Ok(session)
+}
+
+impl Exchange {
+    pub(crate) fn browser(&self) -> &Browser {
+        self.engine.browser()
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules.borrow().clone()
+    }
+
+    pub fn responder(&self) -> Rc<Responder> {
+        self.responder.borrow().clone()
+    }
+
+    /// Adds a line to the next reply's notices.
+    pub fn note(&self, text: impl Into<String>) {
+        self.session.notices.add(text.into());
+    }
+
+    /// The tab that this call works in, if it has come to one.
+    pub(crate) fn bound_tab(&self) -> Option<Rc<Tab>> {
+        self.tab.borrow().clone()
+    }
+
+    /// Makes one of the session's tabs this call's tab, and the session's current one.
+    pub fn switch_to(&self, id: TabId) -> Result<()> {
+        self.enter(id).map(drop)
+    }
+
+    pub(crate) fn enter(&self, id: TabId) -> Result<Rc<Tab>> {
+        let tab = self.own_tab(id)?;
+        let id = tab.id;
+        if self.bound_tab().is_none_or(|bound| !Rc::ptr_eq(&bound, &tab)) {
+            self.leave_tab();
+            self.tab.replace(Some(tab.clone()));
+        }
+        if self.session.state.borrow_mut().current.replace(id) != Some(id) {
+            self.engine.save();
+        }
+        Ok(tab)
+    }
+
+    pub(crate) fn own_tab(&self, id: TabId) -> Result<Rc<Tab>> {
+        match self.engine.tab(self.engine.present_id(id)) {
+            Some(tab) if tab.holding.session == self.session.id => Ok(tab),
+            Some(_) => Err(self.with_tabs(Code::TabNotOwned.error(format!(
+                "Tab {id} belongs to another session. Use one of your own, or open a new one."
+            )))),
+            None => Err(self.with_tabs(Code::TabNotOwned.error(format!(
+                "Tab {id} is closed, or not in this session. To take one of the person's tabs, claim it."
+            )))),
+        }
+    }
+
+    /// This call's tab, which is the session's current one unless another was chosen. It is not attached.
+    pub(crate) fn chosen_tab(&self) -> Result<Rc<Tab>> {
+        let current = self.session.current().filter(|id| self.engine.tab(*id).is_some());
+        match (self.bound_tab(), current) {
+            (Some(tab), _) => Ok(tab),
+            (None, Some(id)) => self.enter(id),
+            (None, None) => Err(self.with_tabs(
+                Code::NoTab.error("This session has no current tab. Navigate to a URL, or name a tab."),
+            )),
+        }
+    }
+
+    /// This call's tab, attached and awake. Other calls wait for it until this one leaves it.
+    pub(crate) async fn attached_tab(&self) -> Result<Rc<Tab>> {
+        let tab = self.chosen_tab()?;
+        if self.turn.borrow().is_none() {
+            let turn = tab.turn().await;
+            self.turn.replace(Some(turn));
+        }
+        attach::attach(&tab, &self.rules().origins).await?;
+        wakefulness::wake(&tab);
+        Ok(tab)
+    }
+
+    pub fn leave_tab(&self) {
+        self.yield_turn();
+        self.tab.take();
+    }
+
+    pub(crate) fn yield_turn(&self) {
+        if let (Some(_), Some(tab)) = (self.turn.take(), self.bound_tab()) {
+            tab.note_use();
+        }
+    }
+
+    pub(crate) fn has_turn(&self) -> bool {
+        self.turn.borrow().is_some()
+    }
+
+    fn with_tabs(&self, error: Error) -> Error {
+        let ids: Vec<TabId> = self.engine.tabs_of(&self.session).iter().map(|tab| tab.id).collect();
+        if ids.is_empty() { error } else { error.with("tabs", ids) }
+    }
+
+    /// With its model up to date, provided that the policy allows what it shows.
+    pub(crate) async fn read_tab(&self, depth: Depth) -> Result<Rc<Tab>> {
+        let tab = self.attached_tab().await?;
+        capture::refresh(&tab, depth).await.map(|()| tab)
+    }
+
+    /// The tab that this call works in, if it has come to one.
+    pub fn tab_id(&self) -> Option<TabId> {
+        self.bound_tab().map(|tab| tab.id)
+    }
+
+    /// Binds the session's current tab, if it has one, so that a call beside this one cannot move it elsewhere.
+    pub fn stay_in_current_tab(&self) -> Result<TabId> {
+        self.chosen_tab().map(|tab| tab.id)
+    }
+
+    /// Milliseconds that stand still while the call waits for approval, or for saves.
+    pub fn clock(&self) -> f64 {
+        self.time.now()
+    }
+
+    pub fn check_curfew(&self) -> Result<()> {
+        self.curfew.get().filter(|curfew| self.clock() >= *curfew).map_or(Ok(()), |_| Err(out_of_time()))
+    }
+
+    /// Why this call must not go on.
+    pub fn interruption(&self) -> Option<Error> {
+        self.engine.refuse_if_stopped().err().or_else(|| {
+            let cause = match (self.session.ended.get(), self.responder.borrow().is_abandoned()) {
+                (true, _) => "The session ended while this call ran. A new call starts a new one.",
+                (_, true) => "The call was cancelled.",
+                _ => return None,
+            };
+            Some(Code::Cancelled.error(cause))
+        })
+    }
+
+    /// Typed in the side panel.
+    pub(crate) fn is_persons_call(&self) -> bool {
+        self.engine.panels.borrow().contains(&self.responder().client.link)
+    }
+
+    pub fn secrets(&self) -> Rc<Secrets> {
+        self.engine.surroundings.vault.ready(self.secret_values())
+    }
+
+    /// For text in tabwright's own words, which may quote a page's.
+    pub fn hide_secrets(&self, text: &str) -> String {
+        self.secrets().hide(text, Source::Reply).into_owned()
+    }
+
+    pub fn secret_values(&self) -> Vec<String> {
+        let holds = |id| self.engine.tab(id).is_some_and(|tab| tab.holding.session == self.session.id);
+        self.engine.surroundings.vault.values(&self.session.id, holds)
+    }
+
+    pub fn search_method(&self) -> Option<SearchMethod> {
+        self.memory.borrow().search.clone()
+    }
+
+    /// Sends text that is already within its budget, with the call's images.
+    pub fn reply(&self, text: String, is_error: bool, pending_artifacts: Vec<String>) {
+        self.engine.reserve_refs();
+        let (images, session) = (self.images.take(), Some(self.session.id.clone()));
+        self.responder().reply(Reply { text, is_error, images, session, pending_artifacts });
+    }
+
+    /// For JSON that a reply has named as an artifact. If it cannot be stored, the host says so to whoever reads it.
+    pub fn store_after_reply(&self, id: String, json: String) {
+        let (session, mime_type) = (self.session.id.clone(), "application/json".to_owned());
+        drop(self.ask_host(HostRequest::StoreArtifact {
+            session,
+            id,
+            mime_type,
+            content: Content::Text(json),
+        }));
+    }
+
+    /// The request goes out at once, whether or not its answer is awaited.
+    pub(crate) fn ask_host(&self, request: HostRequest) -> impl Future<Output = Result<FreeForm>> + use<> {
+        self.host.clone().during(self.browser().clone(), self.responder().ask(request))
+    }
+}
+
+impl Drop for Exchange {
+    fn drop(&mut self) {
+        self.leave_tab();
+        self.engine.reserve_refs();
+        self.session.running_calls.update(|count| count.saturating_sub(1));
+        self.session.used_at.set(self.browser().now());
+    }
+}
+
+pub(crate) fn out_of_time() -> Error {
+    Code::Timeout
+        .error("The step's time ran out. Give it a larger timeoutMs, or do the rest in another step.")
+}

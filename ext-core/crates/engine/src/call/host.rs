@@ -1,0 +1,40 @@
+//! What a call asks of its client's native process.
+
+use policy::secrets::Source;
+use wire::diagnostics::Analysis;
+use wire::frames::HostRequest;
+use wire::{Content, FreeForm, Result};
+
+use crate::call::gate::Call;
+
+/// Stores content in the host, and returns the host's description of it.
+pub async fn store_artifact(call: &Call, mime_type: &str, content: Content) -> Result<FreeForm> {
+    let (session, id) = (call.session.id.clone(), call.engine.random_id(16));
+    let content = without_secrets(call, content);
+    call.ask_host(HostRequest::StoreArtifact { session, id, mime_type: mime_type.to_owned(), content }).await
+}
+
+pub async fn analyse(call: &Call, analysis: Analysis) -> Result<FreeForm> {
+    call.ask_host(HostRequest::Analyse(analysis)).await
+}
+
+pub async fn profiles(call: &Call) -> Result<FreeForm> {
+    call.ask_host(HostRequest::ListProfiles).await
+}
+
+/// For an artifact. JSON stays JSON.
+fn without_secrets(call: &Call, content: Content) -> Content {
+    let secrets = call.secrets();
+    let Content::Text(mut text) = content else { return content };
+    if !secrets.is_empty() {
+        match serde_json::from_str::<FreeForm>(&text) {
+            Ok(mut json) => {
+                if secrets.hide_in_json(&mut json, Source::Reply) {
+                    text = json.to_string();
+                }
+            }
+            Err(_) => drop(secrets.hide_in(&mut text, Source::Page)),
+        }
+    }
+    Content::Text(text)
+}

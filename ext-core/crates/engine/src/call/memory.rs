@@ -1,0 +1,66 @@
+//! What the steps of one tool call leave for those after them.
+
+use page::Ref;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use wire::choices::SearchStrategy;
+use wire::{NodeId, TabId};
+
+use crate::miss::Miss;
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    /// What each step with an id found.
+    pub by_id: FxHashMap<String, Findings>,
+    /// By the running step.
+    pub latest: Option<Findings>,
+    /// All that the last locator matched, if it could match several.
+    pub matches: Vec<NodeId>,
+    /// How the call's queries were searched for. The reply tells it.
+    pub search: Option<SearchMethod>,
+    /// The tab and its count of documents, since a step that should not navigate.
+    pub steady: Option<(TabId, u32)>,
+    /// Origins, each with the reason of a concern that was approved for it before the chain began.
+    pub preapproved: Vec<(String, String)>,
+    pub pending: Option<Pending>,
+    pub has_edited: bool,
+}
+
+#[derive(Clone)]
+pub struct Findings {
+    pub refs: Vec<Ref>,
+    /// Why the first of them cannot be taken as meant.
+    pub doubt: Option<Miss>,
+}
+
+/// Text in a field that kept the focus for its suggestions, and that may lose the text with the focus.
+pub struct Pending {
+    pub node: NodeId,
+    pub words: String,
+    pub text: String,
+    pub shown: String,
+}
+
+/// What a reply says of a search.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchMethod {
+    pub mode: SearchStrategy,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) degraded: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub degradation_reason: Option<String>,
+}
+
+impl SearchMethod {
+    pub(crate) fn lexical(degradation_reason: Option<String>) -> Self {
+        let degraded = degradation_reason.is_some();
+        Self { mode: SearchStrategy::Lexical, model: None, degraded, degradation_reason }
+    }
+
+    pub fn is_plainly_lexical(&self) -> bool {
+        self.mode == SearchStrategy::Lexical && !self.degraded
+    }
+}

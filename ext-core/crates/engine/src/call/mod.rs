@@ -1,0 +1,14 @@
+//! A tool call and its operations: the gate, approval and the record.
+
+pub mod approval;
+pub mod attempt;
+pub mod clock;
+pub mod exchange;
+pub mod files;
+pub mod gate;
+pub mod host;
+pub mod memory;
+pub mod op;
+pub mod page_view;
+pub mod report;
+pub mod spec;

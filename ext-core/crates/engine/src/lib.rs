@@ -1,0 +1,35 @@
+//! Sessions, the gate, and what operations share. An operation gets a [`Call`] from the gate, and acts only through that.
+
+#![deny(clippy::disallowed_types, clippy::disallowed_macros)]
+
+pub mod act;
+pub mod call;
+mod events;
+pub mod locate;
+pub mod miss;
+mod perform;
+mod person;
+pub mod read;
+mod session;
+mod start;
+mod state;
+
+pub use call::exchange::{Exchange, Paused, Request};
+pub use call::gate::Call;
+pub use call::memory::SearchMethod;
+pub use call::op::{AnyOp, AnyOutput, Op, Output};
+pub use call::page_view::PageView;
+pub use call::spec::{Effect, Sequel, ShellForm, Spec, Word};
+pub use chrome::{LinkId, Task};
+pub use events::on_event;
+pub use perform::{Manner, admit, await_saves, leave_last_field, perform, perform_any, preapprove};
+pub use person::control;
+pub use session::links;
+pub use session::listing::ListedTab;
+pub use session::ownership::end_session;
+pub use start::start;
+pub use state::client::{Client, Responder};
+pub use state::engine::Engine;
+pub use state::log::{Event, Logged};
+pub use state::question::Concern;
+pub use state::session::Session;

@@ -1,0 +1,46 @@
+//! Keeps out of a picture what replies give as `[REDACTED]`.
+
+use std::collections::BTreeMap;
+
+use chrome::probe;
+use futures::future::try_join_all;
+use page::{Node, Role};
+use tab::Tab;
+use wire::Result;
+use wire::redact::REDACTED;
+use wire::times::reads::COVER_GRACE_MS;
+
+use crate::call::gate::Call;
+
+/// A page that shows no secret is not touched.
+pub async fn covering_secrets<T>(
+    call: &Call,
+    tab: &Tab,
+    picture: impl AsyncFnOnce() -> Result<T>,
+) -> Result<T> {
+    let mut by_document: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    tab.read(|tree| {
+        for Node { id, .. } in tree.iter().filter(|node| shows_secret(node)) {
+            by_document.entry(id.document).or_default().push(id.local);
+        }
+    });
+    if by_document.is_empty() {
+        return picture().await;
+    }
+    let ms = call.time_left() + COVER_GRACE_MS;
+    let cover = |(document, locals): (&u32, &Vec<u32>)| tab.probe(probe::cover(*document, locals, ms));
+    let taken = match try_join_all(by_document.iter().map(cover)).await {
+        Ok(_) => picture().await,
+        Err(error) => Err(error),
+    };
+    by_document.keys().for_each(|document| drop(tab.probe(probe::uncover(*document))));
+    call.note("What shows a secret is grey in the picture.");
+    taken
+}
+
+/// The browser draws a password as dots.
+fn shows_secret(node: &Node) -> bool {
+    let is_text = node.tag.is_empty() && node.role != Role::Document;
+    let shown = if is_text { Some(&node.name) } else { node.value.as_ref() };
+    shown.is_some_and(|text| text.contains(REDACTED)) && node.attribute("type") != Some("password")
+}

@@ -1,0 +1,11 @@
+//! What operations read beyond the page model.
+
+pub mod accessibility;
+pub mod bodies;
+pub mod conditions;
+pub mod cookies;
+pub mod covers;
+pub mod editors;
+pub mod picture;
+pub mod records;
+pub mod source_maps;

@@ -1,0 +1,8 @@
+//! What the engine holds. Nothing here waits.
+
+pub mod client;
+pub mod engine;
+pub mod foreground;
+pub mod log;
+pub mod question;
+pub mod session;

@@ -1,0 +1,5 @@
+//! Replies: their envelope, their budget and their pages.
+
+pub mod draft;
+pub mod lines;
+pub mod sending;

@@ -1,0 +1,83 @@
+//! The declarations of the four tools.
+
+use crate::schema;
+use crate::tools::session::{self, ManageSession};
+use crate::tools::tool::{Addressed, Definition, Handler, Tool, Toolset};
+use crate::tools::{observe, run, step};
+
+const RUN: &str = "Runs steps in order, in a background tab of the person's browser. Put a whole task in one \
+    call. The reply has `page`, an outline with refs such as n12, after a navigation, and otherwise \
+    `changes`. Each step waits for its own effects, and a failed one stops the chain and says why. Example: \
+    [{\"action\":\"fill\",\"target\":{\"name\":\"Email\"},\"value\":\"a@b.c\"},\
+    {\"action\":\"click\",\"target\":{\"nodeId\":\"n12\"}}]. Actions:";
+
+const OBSERVE: &str = "Reads the current tab. outline: headings, text and controls with refs. search: elements \
+    matching query by words or meaning, anywhere on the page. extract: Markdown, or a target editor's exact text. inspect: an element's \
+    surroundings. visual: controls with their boxes. events: console and network. diagnostic: performance. \
+    A truncated reply has a cursor to its next part.";
+const SESSION: &str = "Optional: browser_run opens a tab by itself. open lists tabs. claim-tab takes one of \
+    the person's tabs, or switches to one of the session's.";
+const FINALIZE: &str = "Call when the task is done. Closes the tabs that the session opened, except those in \
+    keep, and releases the person's.";
+
+pub fn declare() -> Vec<Tool> {
+    let tool = |name: &str, description: &str, input_schema, repeated, handler| Tool {
+        toolset: Some(Toolset::Core),
+        definition: Definition {
+            name: name.into(),
+            description: description.into(),
+            input_schema,
+            read_only: false,
+        },
+        repeated,
+        handler,
+    };
+    vec![
+        tool(
+            "browser_run",
+            &format!("{RUN} {}, and more.", step::help()),
+            run::tool_schema(),
+            &[
+                "/properties/steps/items/properties/to",
+                "/properties/steps/items/properties/settle/properties/target",
+                "/properties/postObserve",
+            ][..],
+            (|request, arguments| Box::pin(run::call(request, arguments))) as Handler,
+        ),
+        tool(
+            "browser_observe",
+            OBSERVE,
+            observe::tool_schema(),
+            &["/properties/target", "/properties/diagnostic"],
+            |request, arguments| Box::pin(observe::call(request, arguments)),
+        ),
+        tool(
+            "browser_session",
+            SESSION,
+            schema::of::<Addressed<ManageSession>>(),
+            &["/properties/environment"],
+            |request, arguments| Box::pin(session::manage(request, arguments)),
+        ),
+        tool("browser_finalize", FINALIZE, session::finalize_schema(), &[], |request, arguments| {
+            Box::pin(session::finalize(request, arguments))
+        }),
+        Tool {
+            toolset: None,
+            ..tool("stop_sessions", "", session::finalize_schema(), &[], |request, arguments| {
+                Box::pin(session::stop(request, arguments, false))
+            })
+        },
+        Tool {
+            toolset: None,
+            ..tool("stop_all_sessions", "", session::finalize_schema(), &[], |request, arguments| {
+                Box::pin(session::stop(request, arguments, true))
+            })
+        },
+        Tool {
+            toolset: None,
+            ..tool("await_saves", "", session::finalize_schema(), &[], |request, arguments| {
+                Box::pin(session::await_saves(request, arguments))
+            })
+        },
+    ]
+}

@@ -1,0 +1,108 @@
+//! fillForm: several fields in turn, and a last look that none has undone another.
+
+use engine::act::editing::field;
+use engine::act::editing::wish::Entry;
+use engine::act::{fill, pending};
+use engine::locate::choice;
+use futures::future::try_join_all;
+use page::Ref;
+use page::notation::{Notation, Wanted};
+use wire::FreeFields;
+
+use crate::prelude::*;
+
+const MAX_FIELDS: usize = 100;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct FillForm {
+    /// CSS selector, ref or field name → value.
+    pub fields: FreeFields,
+}
+
+impl Op for FillForm {
+    const SPEC: &'static Spec =
+        &Spec::write("fillForm", Effect::Stays, "Fill several fields.").step("fields");
+    type Output = ();
+
+    fn check(&self) -> Result<()> {
+        self.texts().map(drop)
+    }
+
+    async fn run(&self, call: &Call) -> Result<()> {
+        let mut filled = Vec::<Filled>::new();
+        let mut fields = self.texts()?.into_iter().enumerate().peekable();
+        while let Some((done, (key, value))) = fields.next() {
+            let sequel = if fields.peek().is_some() { Sequel::Field } else { call.sequel() };
+            let target = target_of(call, key).await?;
+            let entering = async {
+                pending::commit_before(call, Some(&target)).await?;
+                fill::fill(call, &target, &value, Entry { is_markdown: false, is_in_form: true, sequel })
+                    .await
+            };
+            let node = entering.await.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
+            filled.retain(|earlier| earlier.node != node);
+            if fields.peek().is_some() {
+                let tab = call.chosen_tab()?;
+                let read = field::read(&tab, node).await?;
+                filled.extend(read.map(|field| Filled {
+                    key,
+                    node,
+                    words: tab.words_for(node),
+                    value: field.value,
+                }));
+            }
+        }
+        let tab = call.chosen_tab()?;
+        // The last field may have sent the form.
+        let reading = try_join_all(filled.iter().map(|it| field::read(&tab, it.node)));
+        let held = tab.unless_navigating(reading).await.unwrap_or_default();
+        for (earlier, now) in filled.iter().zip(held) {
+            let mut error = match now {
+                Some(now) if Wanted::new(&earlier.value).is_held(&now.value, &Notation::default()) => {
+                    continue;
+                }
+                Some(now) => field::mismatch(&tab, now.node, &now),
+                None => field::unread(&earlier.words),
+            };
+            error.message +=
+                " That was after the focus had left it. If it depends on another field, fill it last.";
+            return Err(error.with("field", earlier.key));
+        }
+        Ok(())
+    }
+}
+
+impl FillForm {
+    fn texts(&self) -> Result<Vec<(&str, String)>> {
+        let fields = &self.fields;
+        if !(1..=MAX_FIELDS).contains(&fields.len()) {
+            return Err(Code::InvalidRequest.error(format!("fillForm takes from 1 to {MAX_FIELDS} fields.")));
+        }
+        let text = |key: &str, value: &FreeForm| match value {
+            FreeForm::String(text) => Ok(text.clone()),
+            FreeForm::Number(_) | FreeForm::Bool(_) => Ok(value.to_string()),
+            _ => Err(Code::InvalidRequest.error(format!("The value for {} must be text.", quote(key, 60)))),
+        };
+        fields.iter().map(|(key, value)| Ok((key.as_str(), text(key, value)?))).collect()
+    }
+}
+
+async fn target_of(call: &Call, key: &str) -> Result<Locator> {
+    let tab = call.page(Depth::Quick).await?;
+    let is_field_here = |id: &NodeId| tab.read(|tree| tree.get(*id).is_some_and(field::is_field));
+    let has_syntax = key.starts_with(['#', '.']) || key.contains(['[', '>']);
+    let (text, mut target) = (Some(key.to_owned()), Locator::default());
+    match choice::by_selector(&tab, key, None, true).await {
+        _ if Ref::parse(key).is_some() => target.node_id = text,
+        Ok(matches) if has_syntax || matches.iter().any(is_field_here) => target.selector = text,
+        _ => target.name = text,
+    }
+    Ok(target)
+}
+
+struct Filled<'s> {
+    key: &'s str,
+    node: NodeId,
+    words: String,
+    value: String,
+}

@@ -1,0 +1,84 @@
+//! screenshot: the whole as an artifact, and inline what a client can take.
+
+use engine::call::host;
+use engine::read::picture::{self, Picture, Subject};
+use wire::choices::{Delivery, ImageFormat};
+use wire::{Content, Rect};
+
+use crate::prelude::*;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Screenshot {
+    pub target: Option<Locator>,
+    #[serde(default)]
+    pub full_page: bool,
+    #[serde(default)]
+    pub format: ImageFormat,
+    #[schemars(range(min = 0, max = 100))]
+    pub quality: Option<u8>,
+    pub delivery: Option<Delivery>,
+    /// A part of the viewport.
+    #[schemars(skip)]
+    pub clip: Option<Rect>,
+}
+
+impl Op for Screenshot {
+    const SPEC: &'static Spec =
+        &Spec::read("screenshot", "Take a picture of the viewport or an element.").step("").mode();
+    type Output = Pictured;
+
+    async fn run(&self, call: &Call) -> Result<Pictured> {
+        let subject = match (&self.target, self.clip) {
+            (Some(target), _) => Subject::Element(target),
+            (None, Some(clip)) => Subject::Area(clip),
+            (None, None) if self.full_page => Subject::Page,
+            (None, None) => Subject::Viewport,
+        };
+        let taken = picture::take(call, &subject, self.format, self.quality.unwrap_or(80)).await?;
+        let Picture { width, height, mut density, .. } = taken;
+        // At one pixel to each of the page's, a point in the picture is a target as it stands.
+        let shrink = if matches!(subject, Subject::Viewport) && density > 1.01 { 1.0 / density } else { 1.0 };
+        let stored =
+            host::store_artifact(call, &taken.image.mime_type, Content::Base64(taken.image.base64.clone()));
+        let inline = async {
+            if self.delivery == Some(Delivery::Artifact) {
+                Ok(None)
+            } else {
+                picture::attach(call, &taken, shrink).await
+            }
+        };
+        let (stored, inline) = futures::join!(stored, inline);
+        if let Some(shrink) = inline?.filter(|shrink| *shrink < 1.0) {
+            density *= shrink;
+            call.note(format!(
+                "The inline picture is scaled to {:.0}%. The artifact has the full size.",
+                shrink * 100.0
+            ));
+        }
+        let scale = ((density - 1.0).abs() > 0.005).then(|| (density * 1000.0).round() / 1000.0);
+        match stored {
+            Err(error) if call.images.borrow().is_empty() => Err(error),
+            stored => Ok(Pictured {
+                width,
+                height,
+                scale,
+                artifact_error: stored.as_ref().err().map(Error::to_json),
+                screenshot: stored.ok(),
+            }),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pictured {
+    pub width: u32,
+    pub height: u32,
+    scale: Option<f64>,
+    pub screenshot: Option<FreeForm>,
+    artifact_error: Option<FreeForm>,
+}
+
+impl Output for Pictured {}

@@ -1,0 +1,6 @@
+//! The lists of words, in each language, by which the core tells what a page means.
+
+pub mod controls;
+pub mod requests;
+pub mod searching;
+pub mod values;

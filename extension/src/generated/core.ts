@@ -1,0 +1,480 @@
+// What crosses to the Rust core. `make generate` writes this file.
+
+type Awaitable<T> = T | Promise<T>;
+
+export interface Probe {
+  capture: (options: CaptureOptions) => Awaitable<string>;
+  query: (selector: string) => Awaitable<Matched | null>;
+  describe: (locals: Array<number>, debug: boolean) => Awaitable<Array<Description | null>>;
+  seen: (locals: Array<number>) => Awaitable<Array<boolean>>;
+  elementAtPoint: (point: Point) => Awaitable<number | null>;
+  focused: () => Awaitable<number>;
+  frameBox: (local: number) => Awaitable<FrameBox | null>;
+  viewport: () => Awaitable<ViewportSize>;
+  secrets: () => Awaitable<SecretFields>;
+  hiddenTokens: () => Awaitable<Array<string>>;
+  cover: (locals: Array<number>, ms: number) => Awaitable<void>;
+  uncover: () => Awaitable<void>;
+  tellHooks: (command: HookCommand) => Awaitable<number>;
+  aim: (local: number, options: AimOptions) => Awaitable<Aim>;
+  aimAndArm: (local: number) => Awaitable<Aim | null>;
+  through: (local: number, point: Point) => Awaitable<Aim>;
+  intent: (local: number) => Awaitable<Intent | null>;
+  holderOf: (local: number) => Awaitable<number | null>;
+  arm: (gesture: Gesture, local: number | null) => Awaitable<void>;
+  verdict: () => Awaitable<Verdict>;
+  disarm: () => Awaitable<Arrival>;
+  settle: () => Awaitable<boolean>;
+  settleAndCapture: () => Awaitable<Settled>;
+  nextFrame: () => Awaitable<void>;
+  afterKey: () => Awaitable<void>;
+  remember: (local: number) => Awaitable<void>;
+  findAgain: (local: number) => Awaitable<Successor>;
+  toggleState: (local: number) => Awaitable<string | null>;
+  handleOf: (local: number) => Awaitable<number | null>;
+  takeDrop: () => Awaitable<Dropped>;
+  motionEnd: (locals: Array<number>) => Awaitable<boolean>;
+  mainFrame: () => Awaitable<number | null>;
+  scrollPosition: (local: number | null, vertical: boolean) => Awaitable<Position>;
+  scrollBy: (local: number | null, left: number, top: number, inPages: boolean) => Awaitable<Wheel | null>;
+  wheelIfFixed: (local: number, left: number, top: number, inPages: boolean) => Awaitable<Wheel | null>;
+  scrollEnd: (local: number | null, vertical: boolean) => Awaitable<void>;
+  holdWheel: () => Awaitable<void>;
+  releaseWheel: () => Awaitable<boolean>;
+  reveal: (local: number) => Awaitable<void>;
+  bringIntoView: (local: number) => Awaitable<void>;
+  fieldOf: (local: number) => Awaitable<Field | null>;
+  readField: (local: number) => Awaitable<Field | null>;
+  traceField: (local: number) => Awaitable<Field | null>;
+  fieldAtParting: (local: number) => Awaitable<Field | null>;
+  readAsText: (local: number) => Awaitable<Field | null>;
+  isWholeEditor: (local: number) => Awaitable<boolean>;
+  readRuns: (local: number) => Awaitable<Array<Run>>;
+  readSelection: (local: number) => Awaitable<string | null>;
+  hintsOf: (local: number) => Awaitable<Hints>;
+  textsGained: (local: number) => Awaitable<Array<string>>;
+  oldMarkup: (local: number) => Awaitable<string>;
+  belongsTo: (local: number, other: number) => Awaitable<boolean>;
+  focusOn: (local: number, caret: Caret, isNew: boolean) => Awaitable<Focused>;
+  leaveField: (local: number, despiteSuggestions: boolean) => Awaitable<boolean>;
+  returnToField: () => Awaitable<void>;
+  selectSpan: (local: number, span: [number, number] | null) => Awaitable<void>;
+  selectBlocks: (local: number, isMac: boolean) => Awaitable<void>;
+  paste: (local: number, text: string, flavour: Flavour) => Awaitable<boolean>;
+  replaceInModel: (local: number, span: [number, number], text: string) => Awaitable<void>;
+  tryValue: (local: number, value: string) => Awaitable<Trial>;
+  setValue: (local: number, value: string) => Awaitable<void>;
+  listParts: (local: number) => Awaitable<ListParts>;
+  nativeOptions: (local: number) => Awaitable<Array<NativeOption>>;
+  optionFacts: (locals: Array<number>) => Awaitable<Array<OptionFacts | null>>;
+  chooseOptions: (local: number, options: Array<number>) => Awaitable<boolean>;
+  isExpanded: (local: number) => Awaitable<boolean | null>;
+  enterFilter: (local: number) => Awaitable<boolean>;
+  scrollList: (local: number, pages: number) => Awaitable<boolean>;
+  drawsOnlyPart: (local: number, last: number) => Awaitable<boolean>;
+  stageFile: (index: number, offset: number, piece: UploadPiece) => Awaitable<void>;
+  unstageFiles: () => Awaitable<void>;
+  fileInputOf: (local: number) => Awaitable<number | null>;
+  giveFiles: (local: number) => Awaitable<FileOutcome>;
+  dropFiles: (local: number) => Awaitable<FileOutcome>;
+}
+
+export type About = { id: string, version: string, brands: Array<string>, platform: string, };
+
+export type Aim = { "state": "ready", point: Point, intent?: Intent | null, } | { "state": "covered", by: Array<number>, markup: string, mayFollowPointer: boolean, } | { "state": "crowded", by: Array<number>, } | { "state": "detached" } | { "state": "hidden" } | { "state": "offscreen" } | { "state": "disabled" } | { "state": "untouchable" } | { "state": "moving" };
+
+export type AimOptions = {
+/**
+ * Scroll first, as the parent of this frame found the last point out of reach.
+ */
+alignment: number | null,
+/**
+ * The element must be enabled.
+ */
+enabled: boolean,
+/**
+ * For text entry, where a placeholder or an editor's own drawing may lie over the field.
+ */
+typing: boolean,
+/**
+ * It must not be moving.
+ */
+still: boolean, };
+
+/**
+ * Work that is too heavy for the extension's worker.
+ */
+export type Analysis = { "appendTrace": { session: string, id: string, piece: Content, } } | { "storeTrace": { session: string, id: string, tab: TracedTab,
+/**
+ * What was typed into secret fields.
+ */
+secrets: Array<string>, } } | { "readTrace": { session: string, uri: string, url: string | null, } } | { "mapPositions": { map: Content, positions: Array<[number, number]>, } };
+
+/**
+ * An alert or a status message. It is told when it comes, and again at the next capture.
+ */
+export type Announcement = { number: number, local: number, role: AnnouncementRole, text: string,
+/**
+ * The earlier number that this one continues, as a count or a growing text does.
+ */
+follows?: number,
+/**
+ * Whether it was still there at the next capture.
+ */
+stays?: boolean, };
+
+export type AnnouncementRole = "alert" | "status";
+
+export type Answers = { answers: Array<number>, isTopSilent: boolean, };
+
+/**
+ * Who approves a consequential step, from the laxest to the strictest.
+ */
+export type Approvals = "off" | "token" | "ask";
+
+/**
+ * What the guard saw of a gesture.
+ */
+export type Arrival = { verdict: Verdict,
+/**
+ * A whole click came of the press and the release.
+ */
+clicked: boolean,
+/**
+ * The press moved the target from under the pointer, so the release was withheld.
+ */
+slipped: boolean, };
+
+/**
+ * One operation or refusal. It never holds typed text.
+ */
+export type AuditRecord = { session: string, operation: string, tier: string, origin: string | null, target: string | null,
+/**
+ * `ok`, or the status of the error.
+ */
+outcome: string, };
+
+export type Caller = {
+/**
+ * The unguessable id of the session that ends with this client.
+ */
+ownSession: string, policy: Policy, idle?: Idle, };
+
+export type CaptureOptions = { full: boolean, };
+
+export type Caret = "kept" | "end";
+
+/**
+ * One native message. The texts up to the first chunk without `more` make a frame.
+ */
+export type Chunk = { more: boolean, text: string, };
+
+export type ClientMessage = { "join": Caller } | { "call": ToolCall } | { "cancel": { call: number, } } | { "answer": { ask: number, result: { Ok: unknown } | { Err: { code: string; message: string } }, } };
+
+export type Concern = { risk: Risk,
+/**
+ * Such as `click on button "Delete" may be hard to take back`.
+ */
+reason: string, };
+
+export type Content = { "text": string } | { "base64": string };
+
+export type ControlRequest = { "kind": "state" } | { "kind": "stop" } | { "kind": "resume" } | { "kind": "label", label: string, } | { "kind": "answer", question: string, span: GrantSpan | null, } | { "kind": "revoke", grant: Grant, };
+
+export type ControlState = { profile: Profile, stopped: boolean, clients: number, sessions: Array<ShownSession>, questions: Array<ShownQuestion>, grants: Array<Grant>, };
+
+export type Copied = { text: string, html: string, };
+
+export type CoreMessage = { "reply": { call: number, reply: Reply, } } | { "progress": { call: number, done: number, total: number, message: string, } } | { "ask": { ask: number, call: number | null, request: HostRequest, } } | { "audit": AuditRecord };
+
+export type Description = { selector: string, box: Rect, styles?: Record<string, string>, html?: string, };
+
+export type Dropped = "none" | "move" | "copy";
+
+export type Fetched = { status: number, text: string, };
+
+/**
+ * A form field or an editor.
+ */
+export type Field = { local: number, kind: FieldKind, type: string, readonly: boolean, secret: boolean, value: string,
+/**
+ * Another reading of a rich editor, with a blank line between paragraphs.
+ */
+spaced?: string | null, selection?: [number, number] | null, formats?: number, isBare?: boolean, isBlock?: boolean,
+/**
+ * It is all the blocks of a block editor.
+ */
+isCanvas?: boolean,
+/**
+ * It is drawn by a library whose model can be read, once that is found.
+ */
+hasHiddenModel?: boolean, hasFocus: boolean, isInvalid: boolean,
+/**
+ * What a slider shows for its position.
+ */
+valueText: string | null,
+/**
+ * The start of a range, whose picker takes it only together with the end.
+ */
+awaitsEnd: boolean,
+/**
+ * Such as `+44`, where a phone field shows that beside it.
+ */
+dialCode: string | null, isCalm: boolean,
+/**
+ * Until the last timer that an edit's events started is due.
+ */
+reactsInMs: number, parts: Array<Part>,
+/**
+ * It has a `<datalist>`, whose pop-up is the browser's.
+ */
+suggests: boolean,
+/**
+ * It is the box or the filter of a list that keeps its choice in a hidden control.
+ */
+isOfList: boolean, };
+
+export type FieldKind = "text" | "rich" | "code" | "drawn" | "terminal" | "picked" | "select" | "toggle" | "none";
+
+export type FileOutcome = "given" | "detached" | "disabled" | "single" | "dropped" | "swallowed" | "refused";
+
+/**
+ * How text is pasted.
+ */
+export type Flavour = "plain" | "lines" | { "markup": string };
+
+export type FocusMiss = "refused" | "detached";
+
+export type Focused = Field | FocusMiss;
+
+export type FrameBox = { x: number, y: number, scale: number, };
+
+export type Gesture = "click" | "release" | "hover" | "keys";
+
+export type Grant = { origin: string, risk: Risk, };
+
+export type GrantSpan = "once" | "session" | "always";
+
+/**
+ * A trusted event, which the core puts down to the agent or to the person. It never says which key.
+ */
+export type HeardInput = { kind: InputKind, effect: InputEffect,
+/**
+ * Milliseconds since the epoch.
+ */
+at: number, };
+
+export type Hints = { placeholder: string,
+/**
+ * Its label, its description, and the attributes in which libraries keep a format.
+ */
+captions: Array<string>, takesDecimals: boolean,
+/**
+ * How the page's language writes 1.5 and 25 November 2028. Empty where the language does not settle it.
+ */
+localNumber: string, localDate: string, months: Array<string>, };
+
+export type HookCommand = { "kind": "rest" } | { "kind": "mayLeave" } | { "kind": "allowLeave" } | { "kind": "resumeLeaving" } | { "kind": "realPopups" } | { "kind": "startDownload" } | { "kind": "dropDownload" } | { "kind": "lendClipboard" } & Copied | { "kind": "message", handle: number, data: unknown, origin: string, } | { "kind": "closed", handle: number, } | { "kind": "debounces" } | { "kind": "follow", ms: number, } | { "kind": "earlierRequests", exist: boolean, } | { "kind": "goOn" };
+
+export type HookReport = { "kind": "open", url: string, handle: number | null, } | { "kind": "message", handle: number, data: unknown, targetOrigin: string, } | { "kind": "close", handle: number, } | { "kind": "unsaved", isPersons: boolean, } | { "kind": "program", url: string, } | { "kind": "prompt", prompt: Prompt, isRefused: boolean, } | { "kind": "copying" } | { "kind": "copied" } & Copied | { "kind": "download" } | { "kind": "print" } | { "kind": "needsOpener" } | { "kind": "debounces", dueMs: Array<number>, } | { "kind": "timerRuns", isCaused: boolean, } | { "kind": "timerRan" } | { "kind": "reads", url: string, } | { "kind": "holdsNavigation" };
+
+/**
+ * What only a native process can do.
+ */
+export type HostRequest = { "storeArtifact": { session: string, id: string, mimeType: string, content: Content, } } | { "eraseArtifacts": { session: string, } } | { "judgeUpload": { path: string, } } | { "readUpload": { path: string, offset: number,
+/**
+ * Its real path, if the person allowed the file or the session downloaded it.
+ */
+granted: string | null, } } | { "rank": Ranking } | { "askPerson": { question: string, } } | { "analyse": Analysis } | "listProfiles";
+
+/**
+ * How long a tab stays attached, and a named session alive, without a call.
+ */
+export type Idle = { tabMs: number, sessionMs: number, };
+
+export type Image = { mimeType: string, base64: string, };
+
+export type InputEffect = "none" | "touches" | "types";
+
+export type InputKind = "press" | "key" | "edit";
+
+/**
+ * What activating an element would do.
+ */
+export type Intent = {
+/**
+ * The control that the element is, or is part of.
+ */
+control: number, text: string, secret: boolean, submits: boolean, posts: boolean, inSearch: boolean, takesText: boolean,
+/**
+ * The state of a checkbox, a switch or a radio button.
+ */
+toggle: string | null, };
+
+export type ListParts = {
+/**
+ * The list that the page draws in place of this one.
+ */
+standIn: number | null,
+/**
+ * The hidden `<select>` that the page keeps in step.
+ */
+backing: number | null, takesMany: boolean, };
+
+export type ListedTab = { id: number,
+/**
+ * Left out, as the address is, where origin rules bar the tab.
+ */
+title: string | null, url: string | null, active: boolean, windowId: number, controlled: boolean, claimable: boolean,
+/**
+ * Only of the session's own, as another's id is the key to it.
+ */
+sessionId: string | null, };
+
+export type Marking = "checked" | "unchecked" | "selected" | "none";
+
+export type Matched = { shown: Array<number>, hidden: Array<number>,
+/**
+ * Matches beyond the probe's limit.
+ */
+unread: number, };
+
+export type NativeOption = { local: number, label: string, facts: OptionFacts, };
+
+export type OptionFacts = { value: string | null, group: string, disabled: boolean, mark: Marking, takesMany: boolean,
+/**
+ * The same for options that the page draws alike.
+ */
+family: string, };
+
+export type Order = { "kind": "place", place: Place, } | { "kind": "claimed" } | { "kind": "mayLeave" } | { "kind": "allowLeave" } | { "kind": "isInDraft" } | { "kind": "giveUpDraft" } | { "kind": "raiseShield", wasBusy: boolean, } | { "kind": "lowerShield" } | { "kind": "admit", inputs: Array<string>, };
+
+/**
+ * A box of a code, or a section of a date or a time.
+ */
+export type Part = { local: number, unit: Unit | null, isBox: boolean, value: string, };
+
+export type Place = "behind" | "active" | "watched" | "free";
+
+export type Point = { x: number, y: number, };
+
+export type Policy = {
+/**
+ * Origin globs. When empty, every origin that is not blocked is allowed.
+ */
+allowedOrigins: Array<string>, blockedOrigins: Array<string>,
+/**
+ * Hosts that are allowed with their subdomains. When empty, this rule does not apply.
+ */
+domains: Array<string>, write: boolean, sensitive: boolean, script: boolean, exposeCookies: boolean, approvals: Approvals, };
+
+/**
+ * Of a scrolling region.
+ */
+export type Position = { x: number, y: number, maxX: number, maxY: number, };
+
+export type Profile = { protocol: number, extensionVersion: string,
+/**
+ * Twelve characters of `[A-Za-z0-9]`, stable for the profile's life.
+ */
+profileId: string, profileLabel: string | null, browserName: string, };
+
+/**
+ * What a page asks the browser for.
+ */
+export type Prompt = "location" | "notifications" | "camera" | "microphone" | "clipboard" | "device" | "screen" | "payment" | "share" | "files" | "window" | "passkey" | "other";
+
+export type Ranking = { deep: boolean, query: string,
+/**
+ * Names the texts, so that a repeated search need not send them again.
+ */
+corpus: string, texts: Array<string> | null, };
+
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type Reply = {
+/**
+ * The one text block, already within its budget.
+ */
+text: string, isError: boolean, images: Array<Image>,
+/**
+ * The session in which the call ran.
+ */
+session: string | null,
+/**
+ * Ids of artifacts that `text` names and whose `StoreArtifact` follows this reply.
+ */
+pendingArtifacts: Array<string>, };
+
+/**
+ * What a grant covers.
+ */
+export type Risk = "consequential-control" | "form-submission" | "secret-field" | "upload" | "clipboard" | "accept-dialog" | "close-persons-tab" | "discard-persons-text" | "network-bodies" | "script";
+
+/**
+ * Text of a rich editor that has the same formats throughout.
+ */
+export type Run = { text: string, formats: Array<string>, };
+
+export type SecretFields = { filled: boolean, inMarkup: boolean, };
+
+export type Settled = { isBusy: boolean, capture: string, };
+
+export type ShownQuestion = { id: string,
+/**
+ * Its title, as its id is the key to it.
+ */
+session: string, origin: string, concerns: Array<Concern>, };
+
+export type ShownSession = { title: string, tabs: Array<ListedTab>, grants: Array<Grant>, };
+
+/**
+ * Of a control that the page may have rendered again.
+ */
+export type Successor = { "state": "here", local: number, } | { "state": "removed" } | { "state": "lost" };
+
+export type ToolCall = { id: number, tool: string,
+/**
+ * As `tools::check` returned them.
+ */
+arguments: unknown,
+/**
+ * The named session for a call that names none, in place of the connection's own.
+ */
+defaultSession?: string,
+/**
+ * Something the host did that the reply must mention, within its budget.
+ */
+notice?: string, };
+
+/**
+ * A trace covers whole processes, and does not say which of their frames are the tab's.
+ */
+export type TracedTab = { topFrame: string,
+/**
+ * When the recording began.
+ */
+url: string, frames: Array<string>, };
+
+/**
+ * What an input makes of a value.
+ */
+export type Trial = { fits: boolean, nearest: string, };
+
+export type Typist = "idle" | "paused" | "typing" | "elsewhere";
+
+export type Unit = "year" | "month" | "day" | "hour" | "minute" | "second" | "meridiem";
+
+/**
+ * Part of a file. The piece that reaches `size` has no `next_offset`.
+ */
+export type UploadPiece = { name: string, mimeType: string, size: number, modifiedMs: number, base64: string, nextOffset: number | null, };
+
+export type Verdict = "reached" | "withheld" | "unseen";
+
+export type ViewportSize = { width: number, height: number, };
+
+/**
+ * A turn of the wheel that the page is to get.
+ */
+export type Wheel = { point: Point, across: number, down: number, };
