@@ -7,22 +7,23 @@ use std::sync::Once;
 use std::time::SystemTime;
 
 use anyhow::Context;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wire::frames::AuditRecord;
 
 use crate::{home, util};
 
+const VERSION: u32 = 1;
 const ROTATE_AT_BYTES: u64 = 5 << 20;
 
 #[derive(Debug, Clone)]
 pub struct AuditLog(PathBuf);
 
-#[derive(Serialize)]
-struct Line<'a> {
+#[derive(Serialize, Deserialize)]
+pub struct Line<Record> {
     version: u32,
-    time: String,
+    pub time: String,
     #[serde(flatten)]
-    record: &'a AuditRecord,
+    pub record: Record,
 }
 
 impl AuditLog {
@@ -36,6 +37,28 @@ impl AuditLog {
 
     pub fn check_writable(&self) -> anyhow::Result<()> {
         home::open_private(&self.0).map(drop).with_context(|| self.obstacle())
+    }
+
+    /// The oldest first, from the rotated file on. A line that is damaged, or of another version, is passed over.
+    pub fn read(&self) -> io::Result<Vec<Line<AuditRecord>>> {
+        let mut lines = Vec::new();
+        for path in [self.older(), self.0.clone()].iter().filter(|path| path.exists()) {
+            let bytes = fs::read(path)?;
+            let parsed = String::from_utf8_lossy(&bytes)
+                .lines()
+                .filter_map(|line| {
+                    serde_json::from_str::<Line<AuditRecord>>(line.trim_start_matches('\u{feff}')).ok()
+                })
+                .collect::<Vec<_>>();
+            lines.extend(parsed.into_iter().filter(|line| line.version == VERSION));
+        }
+        Ok(lines)
+    }
+
+    fn older(&self) -> PathBuf {
+        let mut older = self.0.clone().into_os_string();
+        older.push(".1");
+        older.into()
     }
 
     pub fn record(&self, record: &AuditRecord) {
@@ -54,22 +77,24 @@ impl AuditLog {
             origin: None,
             target: None,
             outcome: outcome.into(),
+            ..AuditRecord::default()
         });
     }
 
     /// The file is opened for each line, because other processes write and rotate it too.
     fn append(&self, record: &AuditRecord) -> io::Result<()> {
-        let line =
-            serde_json::to_string(&Line { version: 1, time: util::timestamp(SystemTime::now()), record })?;
+        let line = serde_json::to_string(&Line {
+            version: VERSION,
+            time: util::timestamp(SystemTime::now()),
+            record,
+        })?;
         let mut file = home::open_private(&self.0)?;
         file.write_all((escape_separators(&line) + "\n").as_bytes())?;
         // Under the lock, and by the path: whoever comes second must not rotate the new file.
         if file.metadata()?.len() > ROTATE_AT_BYTES {
             file.lock()?;
             if fs::metadata(&self.0).is_ok_and(|current| current.len() > ROTATE_AT_BYTES) {
-                let mut older = self.0.clone().into_os_string();
-                older.push(".1");
-                fs::rename(&self.0, older)?;
+                fs::rename(&self.0, self.older())?;
             }
         }
         Ok(())

@@ -2,16 +2,25 @@
 
 use std::io::{IsTerminal, Write};
 
-/// `None` when there is no terminal.
-pub async fn confirm(question: &str) -> Option<bool> {
-    static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+/// The line that they type. `None` when there is no terminal.
+pub async fn ask(prompt: &str) -> Option<String> {
+    /// A read cannot be called off, so one whose question was withdrawn serves the next.
+    static READING: tokio::sync::Mutex<Option<tokio::sync::oneshot::Receiver<Option<String>>>> =
+        tokio::sync::Mutex::const_new(None);
     if !std::io::stdin().is_terminal() {
         return None;
     }
-    let _turn = ONE_AT_A_TIME.lock().await;
-    write!(std::io::stderr(), "{}\nAllow? [y/N] ", printable(question)).ok()?;
-    let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
-    Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    let mut reading = READING.lock().await;
+    reading.take_if(|earlier| !earlier.is_empty());
+    write!(std::io::stderr(), "{}", printable(prompt)).ok()?;
+    let read = || {
+        let (sender, line) = tokio::sync::oneshot::channel();
+        std::thread::spawn(|| sender.send(std::io::stdin().lines().next().and_then(Result::ok)));
+        line
+    };
+    let line = reading.get_or_insert_with(read).await;
+    *reading = None;
+    line.ok()?
 }
 
 /// Page text must not move the cursor or recolour the terminal.

@@ -18,7 +18,7 @@ interface Flags {
   blockedOrigins?: readonly string[];
   readOnly?: boolean;
   noScript?: boolean;
-  /** Who approves consequential steps: the caller by a token (the default), a person, or nobody. */
+  /** Who decides: the caller by a token, a person (the default if the browser has a window), or nobody. */
   approvals?: "token" | "ask" | "off";
 }
 

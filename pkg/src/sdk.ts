@@ -19,7 +19,7 @@ export type ToolName = keyof ToolArguments;
 type ArgumentsOf<Name extends string> = Name extends ToolName ? ToolArguments[Name] : unknown;
 
 export interface AgentOptions extends Options {
-  /** Asks your user about each consequential step, so that the model cannot approve its own. */
+  /** Asks your user about each private site and consequential step, so that the model cannot approve its own. */
   approve?: Approver;
 }
 

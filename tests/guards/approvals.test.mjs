@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, test } from "node:test";
+import { isSiteQuestion } from "../consent/person.mjs";
 import { until, useRig } from "../support/index.mjs";
 
 const rig = useRig({ flags: ["--toolset=core,shell"] });
@@ -28,7 +29,7 @@ test("every way of reaching a consequential control asks, and runs once when app
       <label for="leave">Goodbye</label> <button id="leave" onclick="report('done')">Remove me</button>
       <a href="#" onclick="report('done')">Konto löschen</a>
       <button accesskey="d" onclick="report('done')">Erase</button> <iframe src="${framed}"></iframe>
-      <form method="post" onsubmit="report('done'); return false"><input aria-label="Note"><button>Onward</button></form>`),
+      <form method="post" onsubmit="report('done'); return false"><input aria-label="Note"><button>Send it</button></form>`),
   );
   const nodeId = page.join("\n").match(/(n\d+) button "Delete account"/)[1];
   const wipe = { selector: "#wipe" };
@@ -48,7 +49,7 @@ test("every way of reaching a consequential control asks, and runs once when app
     { action: "shell", value: "for find delete --type button : click {}" },
     click("Konto löschen"),
     click("アカウントを削除"),
-    click("Onward"),
+    click("Send it"),
     { action: "type", target: { name: "Note" }, value: "hello\n" },
   ];
   for (const [count, way] of ways.entries()) {
@@ -95,16 +96,9 @@ test("a chain resumes at the paused step, and a later flagged step gets a new to
 
 test("what the request shows is asked before anything runs", async () => {
   await rig.agent.open(
-    rig.site.page(`<button onclick="report('done', confirm('Sure?'))">Go</button><input type="file">`),
+    rig.site.page(`<button onclick="report('done', confirm('Are you sure?'))">Go</button>`),
   );
-  const upload = {
-    action: "upload",
-    target: { selector: "input" },
-    files: [await rig.sandbox.write("project/a.txt", "")],
-  };
-  for (const step of [upload, { action: "clipboardWrite", value: "a" }]) {
-    assert.equal((await pauses([click("Go"), step])).summary, undefined);
-  }
+  assert.equal((await pauses([click("Go"), { action: "clipboardWrite", value: "a" }])).summary, undefined);
   await rig.agent.must({ action: "find", value: "Go" });
   const paused = await pauses([click("Go"), { action: "handleDialog", value: "accept" }]);
   assert.deepEqual(done(), []);
@@ -167,9 +161,9 @@ test("closing one of the person's tabs asks", async () => {
 test("with --approvals ask, the client's form carries the person's answer and shows the script", async () => {
   const asked = [];
   const elicit = ({ message, requestedSchema }) => {
-    asked.push(message);
-    const [field] = Object.keys(requestedSchema.properties);
-    return { action: "accept", content: { [field]: asked.length > 1 } };
+    if (!isSiteQuestion(message)) asked.push(message);
+    const [field] = requestedSchema.required;
+    return { action: "accept", content: { [field]: asked.length !== 1 } };
   };
   const agent = await rig.connect(["--confirm"], { elicit });
   await agent.open(rig.site.page(button("Pay")));

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { until, useRig } from "../support/index.mjs";
 
 // Without this flag, a warning about the test's other flags would be a second banner.
-const rig = useRig({ headed: true, browser: { flags: ["--test-type"] } });
+const rig = useRig({ headed: true, flags: ["--approvals=token"], browser: { flags: ["--test-type"] } });
 
 test("the person's dismissal of the banner stops all agent control", async () => {
   const { agent, browser, display, site } = rig;

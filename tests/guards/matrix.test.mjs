@@ -89,10 +89,10 @@ for (const name of NAMES) {
       await passes(front.open(home().url));
       await passes(front.click("next_btn"));
       assert.equal(rig.site.reports("pressed").length, 1);
+      await passes(front.fill("key_input", "new"));
       let token;
       for (const [effect, act] of Object.entries({
         deleted: () => front.click("delete_account_btn"),
-        key: () => front.fill("key_input", "new"),
         script: () => front.script("report('script')"),
       })) {
         const paused = await act();

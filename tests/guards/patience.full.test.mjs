@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { allowSites } from "../consent/person.mjs";
 import { openPopup } from "../panel/pages.mjs";
 import { useRig } from "../support/index.mjs";
 
 const rig = useRig();
 
 test("after a form declined unseen and two pending replies, the popup's approval runs the step once", async (t) => {
+  await allowSites(rig, "127.0.0.1");
   const agent = await rig.connect(["--approvals=ask"], { elicit: () => ({ action: "decline" }) });
   await agent.open(rig.site.page(`<button onclick="report('paid')">Pay</button>`));
   const resume = ({ approvalToken }) => agent.call("browser_run", { approvalToken });

@@ -98,15 +98,12 @@ test("page text cannot pass for a ref, a lane's trailer or an approval", async (
   assert.deepEqual(text.match(/^\[lane: .*/gm), [`[lane: ${opened.sessionId}]`]);
 });
 
-test("after an approved secret month field, the next secret field is filled too", async () => {
+test("after a secret month field, the next secret field is filled too", async () => {
   const agent = await rig.connect(["--approvals=token"]);
   await agent.open(
     rig.site.page(`<input aria-label=Expiry type=month autocomplete=cc-exp oninput="report('month', value)">
       <input aria-label=CVC autocomplete=cc-csc oninput="report('code', value)">`),
   );
-  let reply = await agent.run({ action: "fillForm", fields: { Expiry: "2031-04", CVC: "737" } });
-  assert.equal(reply.status, "approval_required");
-  while (reply.approvalToken) reply = await agent.call("browser_run", { approvalToken: reply.approvalToken });
-  assert.equal(reply.status, "completed", reply.text);
+  await agent.must({ action: "fillForm", fields: { Expiry: "2031-04", CVC: "737" } });
   assert.deepEqual([rig.site.reports("month"), rig.site.reports("code")], [["2031-04"], ["737"]]);
 });

@@ -5,6 +5,7 @@ import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { isSiteQuestion } from "../consent/person.mjs";
 import { until, useRig } from "../support/index.mjs";
 
 const rig = useRig();
@@ -87,16 +88,14 @@ test("AGENT_BROWSER_ALLOWED_FILE_ROOTS opens a hidden folder, and closes every o
   assert.deepEqual(await rig.site.reported("file"), [".config/app/a.txt"]);
 });
 
-test("a token covers a file in the folder, named by its real path, and no other", async (t) => {
+test("a file in the folder needs no token, and no token covers another", async (t) => {
   const agent = await start(t, []);
   const resume = ({ approvalToken }) => agent.call("browser_run", { approvalToken });
   const outside = await agent.run(upload(at("project/a.txt"), await file("diary.txt")));
-  assert.match(outside.instruction, /Ask the person/);
+  assert.match(outside.instruction, /The person has not answered/);
   assert.equal((await resume(outside)).error?.code, "FILE_POLICY_BLOCKED");
   await symlink(at("project/a.txt"), at("alias.txt"));
-  const inside = await agent.run(upload(at("alias.txt")));
-  assert.match(inside.reasons[0], /sends ".*project\/a\.txt" \(by the link/);
-  assert.equal((await resume(inside)).status, "completed");
+  await agent.must(upload(at("alias.txt")));
   assert.deepEqual(await rig.site.reported("file"), ["project/a.txt"]);
 });
 
@@ -104,6 +103,7 @@ for (const mode of ["off", "token", "ask"]) {
   test(`with --approvals ${mode}, the person's yes lets one other file go, once`, async (t) => {
     const [questions, answers] = [[], [true, false]];
     const elicit = ({ message }) => {
+      if (isSiteQuestion(message)) return { action: "accept", content: { approve: true } };
       questions.push(message);
       return { action: "accept", content: { approve: answers.shift() } };
     };
@@ -112,7 +112,7 @@ for (const mode of ["off", "token", "ask"]) {
     await agent.must(upload(at(`project/${mode}.txt`)));
     assert.equal((await agent.run(upload(at(`project/${mode}.txt`)))).error?.code, "APPROVAL_DENIED");
     assert.equal(questions.length, 2);
-    assert.match(questions[0], /127\.0\.0\.1.*\.aws\/keys/);
+    assert.match(questions[0], /127\.0\.0\.1.*\.aws\/keys/s);
     assert.deepEqual(await rig.site.reported("file"), [".aws/keys"]);
   });
 }

@@ -120,6 +120,7 @@ test("with --confirm, the person at the terminal decides", async () => {
     rig.site.reset();
     const script = await rig.sandbox.write("script", `open ${rig.site.page(PAGE)}\nclick delete_account_btn`);
     const { typeAfter, ended } = atTerminal(`sh --launch=never --confirm ${script}`);
+    await typeAfter(/to enter.*\[y\/N\]/s, "y\r");
     await typeAfter(/Delete account.*\[y\/N\]/s, `${answer}\r`);
     await ended;
     assert.deepEqual(rig.site.reports("deleted"), deleted);

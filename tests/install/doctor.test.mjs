@@ -37,7 +37,7 @@ test("in a home with spaces and accents, each break has its own diagnosis and a 
   const tabsBefore = (await browser.tabs()).map(({ id, active }) => [id, active]);
   const healthy = await ask(sandbox, ["doctor"]);
   const passed = healthy.checks.filter(({ status }) => status === "ok").map(({ name }) => name);
-  assert.deepEqual([...new Set(passed)], ["files", "host", "client", "connection", "tab"]);
+  assert.deepEqual([...new Set(passed)], ["files", "host", "client", "connection", "settings", "tab"]);
 
   const breaks = {
     "manifest-missing": () => rm(manifests[0]),

@@ -105,10 +105,10 @@ test("what the store forbids is refused", async () => {
   const text = await refusal({
     async zip(at) {
       await editJson(at("manifest.json"), (it) =>
-        Object.assign(it, { key: "k" }).permissions.push("cookies"),
+        Object.assign(it, { key: "k" }).permissions.push("bookmarks"),
       );
       await appendFile(at("popup.html"), '<script src="https://cdn.example/a.js"></script>');
     },
   });
-  assertNames(text, ["has a key", "no reason for cookies", "popup.html loads remote code"]);
+  assertNames(text, ["has a key", "no reason for bookmarks", "popup.html loads remote code"]);
 });

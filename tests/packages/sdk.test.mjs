@@ -103,7 +103,10 @@ describe("the SDK", () => {
 
   test("puts approvals to the caller's own function", async (t) => {
     const answers = [false, true];
-    const agent = agentFor(t, { approve: (question) => question.includes("Pay now") && answers.shift() });
+    const agent = agentFor(t, {
+      approve: (question) =>
+        /^- to enter/m.test(question) || (question.includes("Pay now") && answers.shift()),
+    });
     await agent.call("browser_run", open());
     assert.equal((await agent.call("browser_run", PAY)).ok, false);
     assert.deepEqual(rig.site.reports("paid"), []);

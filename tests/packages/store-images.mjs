@@ -3,6 +3,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { allowSites } from "../consent/person.mjs";
 import { openPanel, openPopup } from "../panel/pages.mjs";
 import { REPOSITORY, startRig } from "../support/index.mjs";
 import { exec, PKG } from "./support.mjs";
@@ -51,6 +52,7 @@ try {
   const show = (url) => browser.inWorker((id, url) => chrome.tabs.update(id, { url }), own, url);
   await show(site.page(NOTES, { path: "/walk", host: "notes.localhost" }));
 
+  await allowSites(rig, "shop.localhost");
   await agent.session("name", { name: "Order tea" });
   await agent.open(shop);
   let popup = await openPopup(browser);

@@ -13,9 +13,18 @@ export async function openPopup(browser, test) {
   const popup = await Page.at(browser, url);
   test?.after(() => popup.close());
   await popup.shows("Sessions");
-  // The models come last, and move what is below them.
-  await until(() => popup.evaluate(() => !document.querySelector("[aria-busy]")), "the models");
   return popup;
+}
+
+/** Opens one of the extension's pages in a tab. It closes with the test. */
+export async function openPage(browser, name, test) {
+  const url = `${browser.extensionOrigin}/${name}.html`;
+  const tabId = await browser.openTab(url);
+  test?.after(() => browser.inWorker((id) => chrome.tabs.remove(id).catch(() => {}), tabId));
+  const page = await Page.at(browser, url);
+  // The models come last.
+  await until(() => page.evaluate(() => !document.querySelector("[aria-busy]")), "the models");
+  return page;
 }
 
 /** Opens the real side panel, through the popup's button. */
@@ -56,8 +65,10 @@ class Page {
 
   async click(label, clickCount = 1) {
     const centreOf = (label) => {
-      const controls = [...document.querySelectorAll("button, label")].filter((it) => it.checkVisibility());
-      const control = controls.find((it) => it.innerText.startsWith(label));
+      const controls = [...document.querySelectorAll("button, label")].filter(
+        (it) => it.checkVisibility() && !it.disabled,
+      );
+      const control = controls.find((it) => it.innerText.trim().startsWith(label));
       control?.scrollIntoView({ block: "center" });
       const box = control?.getBoundingClientRect();
       return box && box.bottom <= innerHeight && { x: box.x + box.width / 2, y: box.y + box.height / 2 };

@@ -2,11 +2,15 @@
 
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
+import { allowSites } from "../consent/person.mjs";
 import { startBrowser, until, useRig } from "../support/index.mjs";
 import { openPopup } from "./pages.mjs";
 
 const rig = useRig({ flags: ["--approvals=ask"] });
-beforeEach(() => rig.site.reset());
+beforeEach(async () => {
+  rig.site.reset();
+  await allowSites(rig, "127.0.0.1", "other.localhost");
+});
 
 const DELETE = { action: "click", target: { name: "Delete account" } };
 const account = (host) =>
@@ -22,7 +26,7 @@ test("it lists sessions and tabs as they come, with their titles as text", async
   await rig.agent.session("name", { name: "<i>Shopping</i>" });
   await rig.agent.open(rig.site.page("<title>&lt;img src=x> Basket</title>"));
   await popup.shows("<img src=x> Basket");
-  assert.match(await popup.text(), /Connected\s+1 agent is connected.*<i>Shopping<\/i>\s+1 tab/s);
+  assert.match(await popup.text(), /Connected\s+1 agent is connected.*test <i>Shopping<\/i>\s+1 tab/s);
   await rig.agent.finalize();
   await popup.shows("No agent is working here");
 });
@@ -68,7 +72,7 @@ test("a grant for the session covers that session and origin, until it is revoke
   };
   const visit = { action: "navigate", url: account() };
   const granted = rig.agent.must([visit, DELETE, DELETE]);
-  await popup.click("For this session");
+  await popup.click("For this task");
   await granted;
   await refuses([{ action: "navigate", url: account("other.localhost") }, DELETE]);
   await refuses([visit, DELETE], { sessionId: "another" });

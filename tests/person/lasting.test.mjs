@@ -58,7 +58,7 @@ test("a discarded tab works when it is claimed, and a session keeps its own", as
 test("a night's sleep is not idleness", async () => {
   const named = { sessionId: "overnight" };
   const { tabId } = await rig.agent.open(page(), named);
-  const witness = await rig.connect(["--session=witness", "--session-idle=2"]);
+  const witness = await rig.connect(["--approvals=token", "--session=witness", "--session-idle=2"]);
   const short = (await witness.open(page())).tabId;
   await rig.browser.inWorker(() => {
     const { now } = Date;
@@ -92,7 +92,7 @@ test("records of another version grant nothing, and are not written over", async
   const grants = { version: 2, grants: [{ origin, risk: "consequential-control", until: "yesterday" }] };
   await rig.browser.inWorker((records) => chrome.storage.local.set(records), { profile, grants });
   await rig.browser.stopWorker();
-  const agent = await rig.connect();
+  const agent = await rig.connect(["--approvals=token"]);
   assert.equal(await until(async () => (await agent.session("open")).profileId), profile.id);
   await agent.open(rig.site.page(`<button onclick="report('deleted')">Delete account</button>`));
   assert.equal((await agent.run(click("Delete account"))).status, "approval_required");

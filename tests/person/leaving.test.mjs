@@ -64,7 +64,7 @@ test("the model cannot answer for the person, who can refuse or agree", async (t
 
   await rig.agent.run(click("Deutsch"), claim(tabId));
   const { status, approvalToken, instruction } = await rig.agent.run(answer("accept"));
-  assert.deepEqual([status, /Ask the person/.test(instruction)], ["approval_required", true]);
+  assert.deepEqual([status, /The person has not answered/.test(instruction)], ["approval_required", true]);
   const resumed = rig.agent.call("browser_run", { approvalToken });
   const popup = await openPopup(rig.browser, t);
   await popup.shows("discards unsaved text");

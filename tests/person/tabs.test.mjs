@@ -29,7 +29,10 @@ test("a tab in front is left by finalize, close, a client's exit and idleness", 
     idleness() {},
   };
   for (const [name, end] of Object.entries(endings)) {
-    const agent = await rig.connect(name === "idleness" ? ["--session=idle", "--session-idle=4"] : []);
+    const agent = await rig.connect([
+      "--approvals=token",
+      ...(name === "idleness" ? ["--session=idle", "--session-idle=4"] : []),
+    ]);
     const { tabId } = await agent.open(notes());
     await desk.turnTo(tabId);
     await end(agent);
@@ -62,7 +65,7 @@ test("typing in another site's frame of a detached tab counts too", async () => 
   const inner = rig.site.page(`<input style="width:99%;height:130px" oninput="report('typed', value)">`, {
     host: "b.localhost",
   });
-  const agent = await rig.connect(["--tab-idle=1"]);
+  const agent = await rig.connect(["--approvals=token", "--tab-idle=1"]);
   const { tabId } = await agent.open(rig.site.page(`<iframe src="${inner}"></iframe>`));
   await until(async () => !(await rig.browser.attached()).includes(tabId));
   await desk.turnTo(tabId);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cp, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
-import { openPanel, openPopup } from "../panel/pages.mjs";
+import { openPage, openPanel } from "../panel/pages.mjs";
 import { until, useRig } from "../support/index.mjs";
 import { hubRequests, publish, sendHalf } from "./hub.mjs";
 import { search, searchWhenReady, tiny } from "./models.mjs";
@@ -193,11 +193,11 @@ test("the shell's search prints paths that other commands take", async (t) => {
   assert.match((await agent.shell("search x --strategy magic")).text, /no such strategy/);
 });
 
-test("the popup shows the models' state, and the panel searches with them", async (t) => {
-  const popup = await openPopup(rig.browser, t);
-  await popup.shows(`${DEFAULT}\nNot downloaded`);
+test("the settings show the models' state, and the panel searches with them", async (t) => {
+  const settings = await openPage(rig.browser, "settings", t);
+  await settings.shows(`${DEFAULT}\nNot downloaded`);
   await rig.sandbox.run(["models", "use", "snowflake", tiny("bert")]);
-  await popup.shows("Ready, 1 MB");
+  await settings.shows("Ready, 1 MB");
   await rig.browser.openTab(account());
   const panel = await openPanel(rig.browser);
   await panel.run("here");

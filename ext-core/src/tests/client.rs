@@ -55,7 +55,12 @@ impl Client {
         JsFuture::from(core.start()).await.unwrap();
         core.link_opened(LINK);
         let client = Self { browser, core, frames, last_call: 0 };
-        client.send(ClientMessage::Join(Caller { own_session: "own".into(), policy, idle: Idle::default() }));
+        client.send(ClientMessage::Join(Caller {
+            own_session: "own".into(),
+            policy,
+            idle: Idle::default(),
+            is_managed: false,
+        }));
         client
     }
 
@@ -68,6 +73,7 @@ impl Client {
             arguments,
             default_session: None,
             notice: None,
+            client: None,
         }));
         loop {
             match serde_json::from_str(&self.frames.next().await.unwrap()).unwrap() {

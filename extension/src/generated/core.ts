@@ -79,7 +79,13 @@ export interface Probe {
   dropFiles: (local: number) => Awaitable<FileOutcome>;
 }
 
-export type About = { id: string, version: string, brands: Array<string>, platform: string, };
+export type About = { id: string, version: string, brands: Array<string>, platform: string,
+/**
+ * The browser is not headless.
+ */
+hasWindow: boolean, };
+
+export type Access = "readOnly" | "full";
 
 export type Aim = { "state": "ready", point: Point, intent?: Intent | null, } | { "state": "covered", by: Array<number>, markup: string, mayFollowPointer: boolean, } | { "state": "crowded", by: Array<number>, } | { "state": "detached" } | { "state": "hidden" } | { "state": "offscreen" } | { "state": "disabled" } | { "state": "untouchable" } | { "state": "moving" };
 
@@ -100,6 +106,15 @@ typing: boolean,
  * It must not be moving.
  */
 still: boolean, };
+
+/**
+ * A question that waits.
+ */
+export type Alert = { id: string, title: string, message: string,
+/**
+ * Its session has a tab group, whose title shows it.
+ */
+hasGroup: boolean, };
 
 /**
  * Work that is too heavy for the extension's worker.
@@ -125,6 +140,8 @@ stays?: boolean, };
 
 export type AnnouncementRole = "alert" | "status";
 
+export type Answer = "once" | "all" | "task" | "always" | "read-only" | "done" | "no" | "never";
+
 export type Answers = { answers: Array<number>, isTopSilent: boolean, };
 
 /**
@@ -145,24 +162,52 @@ clicked: boolean,
  */
 slipped: boolean, };
 
+export type Asking = { topic: Topic,
 /**
- * One operation or refusal. It never holds typed text.
+ * Of the frame in which it would happen.
+ */
+origin: string,
+/**
+ * What the agent wants, a line for each thing.
+ */
+reasons: Array<string>, risks: Array<Risk>, details: Array<Detail>, glimpse: Glimpse | null,
+/**
+ * The first is the narrowest yes that lets the task go on.
+ */
+choices: Array<Choice>, tabId: number | null, };
+
+/**
+ * One operation, refusal, request or answer. It never holds typed text.
  */
 export type AuditRecord = { session: string, operation: string, tier: string, origin: string | null, target: string | null,
 /**
  * `ok`, or the status of the error.
  */
-outcome: string, };
+outcome: string,
+/**
+ * What the calling program calls itself.
+ */
+client?: string,
+/**
+ * The session's name.
+ */
+task?: string, };
 
 export type Caller = {
 /**
  * The unguessable id of the session that ends with this client.
  */
-ownSession: string, policy: Policy, idle?: Idle, };
+ownSession: string, policy: Policy, idle?: Idle,
+/**
+ * The profile is tabwright's own, so it holds no site of the person's.
+ */
+isManaged: boolean, };
 
 export type CaptureOptions = { full: boolean, };
 
 export type Caret = "kept" | "end";
+
+export type Choice = { answer: Answer, label: string, };
 
 /**
  * One native message. The texts up to the first chunk without `more` make a frame.
@@ -171,23 +216,32 @@ export type Chunk = { more: boolean, text: string, };
 
 export type ClientMessage = { "join": Caller } | { "call": ToolCall } | { "cancel": { call: number, } } | { "answer": { ask: number, result: { Ok: unknown } | { Err: { code: string; message: string } }, } };
 
-export type Concern = { risk: Risk,
-/**
- * Such as `click on button "Delete" may be hard to take back`.
- */
-reason: string, };
-
 export type Content = { "text": string } | { "base64": string };
 
-export type ControlRequest = { "kind": "state" } | { "kind": "stop" } | { "kind": "resume" } | { "kind": "label", label: string, } | { "kind": "answer", question: string, span: GrantSpan | null, } | { "kind": "revoke", grant: Grant, };
+export type ControlRequest = { "kind": "state" } | { "kind": "stop" } | { "kind": "resume" } | { "kind": "label", label: string, } | { "kind": "answer", question: string, answer: Answer, } | { "kind": "revoke", grant: Grant, } | { "kind": "site", site: string, access: Access | null, } | { "kind": "block", site: string, on: boolean, } | { "kind": "everyChange", site: string, on: boolean, } | { "kind": "alwaysAsk", on: boolean, } | { "kind": "hold", session: string, hold: Hold | null, } | { "kind": "show", tab: number, } | { "kind": "give", tab: number, session: string | null, } | { "kind": "activity" };
 
-export type ControlState = { profile: Profile, stopped: boolean, clients: number, sessions: Array<ShownSession>, questions: Array<ShownQuestion>, grants: Array<Grant>, };
+export type ControlState = { profile: Profile, stopped: boolean, clients: number, sessions: Array<ShownSession>, questions: Array<ShownQuestion>, lasting: Lasting,
+/**
+ * A tab that waits for the next agent.
+ */
+given: number | null, deeds: Array<Deed>, };
 
 export type Copied = { text: string, html: string, };
 
 export type CoreMessage = { "reply": { call: number, reply: Reply, } } | { "progress": { call: number, done: number, total: number, message: string, } } | { "ask": { ask: number, call: number | null, request: HostRequest, } } | { "audit": AuditRecord };
 
+export type Deed = {
+/**
+ * Milliseconds since the epoch.
+ */
+at: number, record: AuditRecord, };
+
 export type Description = { selector: string, box: Rect, styles?: Record<string, string>, html?: string, };
+
+/**
+ * The label is tabwright's. The text is the page's or the agent's.
+ */
+export type Detail = { label: string, text: string, };
 
 export type Dropped = "none" | "move" | "copy";
 
@@ -251,9 +305,21 @@ export type FrameBox = { x: number, y: number, scale: number, };
 
 export type Gesture = "click" | "release" | "hover" | "keys";
 
+/**
+ * The page as it was when the question came.
+ */
+export type Glimpse = { jpeg: string,
+/**
+ * Where the input goes, as shares of the width and the height.
+ */
+point: [number, number] | null, };
+
 export type Grant = { origin: string, risk: Risk, };
 
-export type GrantSpan = "once" | "session" | "always";
+/**
+ * For one session, or for good.
+ */
+export type Grants = { sites: { [key in string]: Access }, grants: Array<Grant>, };
 
 /**
  * A trusted event, which the core puts down to the agent or to the person. It never says which key.
@@ -274,6 +340,11 @@ captions: Array<string>, takesDecimals: boolean,
  */
 localNumber: string, localDate: string, months: Array<string>, };
 
+/**
+ * Why the person keeps a session's operations waiting.
+ */
+export type Hold = "paused" | "takenOver";
+
 export type HookCommand = { "kind": "rest" } | { "kind": "mayLeave" } | { "kind": "allowLeave" } | { "kind": "resumeLeaving" } | { "kind": "realPopups" } | { "kind": "startDownload" } | { "kind": "dropDownload" } | { "kind": "lendClipboard" } & Copied | { "kind": "message", handle: number, data: unknown, origin: string, } | { "kind": "closed", handle: number, } | { "kind": "debounces" } | { "kind": "follow", ms: number, } | { "kind": "earlierRequests", exist: boolean, } | { "kind": "goOn" };
 
 export type HookReport = { "kind": "open", url: string, handle: number | null, } | { "kind": "message", handle: number, data: unknown, targetOrigin: string, } | { "kind": "close", handle: number, } | { "kind": "unsaved", isPersons: boolean, } | { "kind": "program", url: string, } | { "kind": "prompt", prompt: Prompt, isRefused: boolean, } | { "kind": "copying" } | { "kind": "copied" } & Copied | { "kind": "download" } | { "kind": "print" } | { "kind": "needsOpener" } | { "kind": "debounces", dueMs: Array<number>, } | { "kind": "timerRuns", isCaused: boolean, } | { "kind": "timerRan" } | { "kind": "reads", url: string, } | { "kind": "holdsNavigation" };
@@ -285,7 +356,15 @@ export type HostRequest = { "storeArtifact": { session: string, id: string, mime
 /**
  * Its real path, if the person allowed the file or the session downloaded it.
  */
-granted: string | null, } } | { "rank": Ranking } | { "askPerson": { question: string, } } | { "analyse": Analysis } | "listProfiles";
+granted: string | null, } } | { "rank": Ranking } | { "askPerson": { question: string, id: string,
+/**
+ * What a plain yes means.
+ */
+yes: string | null,
+/**
+ * Other answers than yes and no, each with its id and its label.
+ */
+choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | "listProfiles";
 
 /**
  * How long a tab stays attached, and a named session alive, without a call.
@@ -307,9 +386,27 @@ export type Intent = {
  */
 control: number, text: string, secret: boolean, submits: boolean, posts: boolean, inSearch: boolean, takesText: boolean,
 /**
+ * It is an `<input>`, in which Enter begins no new line.
+ */
+isLine: boolean,
+/**
+ * The button that Enter there would press.
+ */
+submitter: number | null,
+/**
+ * Where its form goes, if that opens a window. Such a request leaves before it can be held.
+ */
+opens: string | null,
+/**
+ * As a framework's attribute gives it, such as `data-method`.
+ */
+method: string,
+/**
  * The state of a checkbox, a switch or a radio button.
  */
 toggle: string | null, };
+
+export type Lasting = { settings: Settings, granted: Grants, };
 
 export type ListParts = {
 /**
@@ -325,7 +422,11 @@ export type ListedTab = { id: number,
 /**
  * Left out, as the address is, where origin rules bar the tab.
  */
-title: string | null, url: string | null, active: boolean, windowId: number, controlled: boolean, claimable: boolean,
+title: string | null, url: string | null,
+/**
+ * In place of those, where the person has not allowed its site.
+ */
+host: string | null, active: boolean, windowId: number, controlled: boolean, claimable: boolean,
 /**
  * Only of the session's own, as another's id is the key to it.
  */
@@ -366,7 +467,15 @@ allowedOrigins: Array<string>, blockedOrigins: Array<string>,
 /**
  * Hosts that are allowed with their subdomains. When empty, this rule does not apply.
  */
-domains: Array<string>, write: boolean, sensitive: boolean, script: boolean, exposeCookies: boolean, approvals: Approvals, };
+domains: Array<string>, write: boolean, sensitive: boolean, script: boolean, exposeCookies: boolean, approvals: Approvals,
+/**
+ * No flag chose `approvals`, so a browser with a window asks its person.
+ */
+asksIfWindow: boolean,
+/**
+ * The person is asked before every change.
+ */
+confirm: boolean, };
 
 /**
  * Of a scrolling region.
@@ -409,7 +518,7 @@ pendingArtifacts: Array<string>, };
 /**
  * What a grant covers.
  */
-export type Risk = "consequential-control" | "form-submission" | "secret-field" | "upload" | "clipboard" | "accept-dialog" | "close-persons-tab" | "discard-persons-text" | "network-bodies" | "script";
+export type Risk = "pay" | "delete" | "send" | "access" | "unknown" | "change" | "upload" | "clipboard" | "close-persons-tab" | "discard-persons-text" | "network-bodies" | "script";
 
 /**
  * Text of a rich editor that has the same formats throughout.
@@ -418,15 +527,28 @@ export type Run = { text: string, formats: Array<string>, };
 
 export type SecretFields = { filled: boolean, inMarkup: boolean, };
 
+/**
+ * They bind every client. A site here stands for its subdomains too.
+ */
+export type Settings = { blocked: Array<string>,
+/**
+ * The person is asked before every change there.
+ */
+everyChange: Array<string>,
+/**
+ * The person is asked in the browser, whatever a client's flags say.
+ */
+alwaysAsk: boolean, };
+
 export type Settled = { isBusy: boolean, capture: string, };
 
-export type ShownQuestion = { id: string,
-/**
- * Its title, as its id is the key to it.
- */
-session: string, origin: string, concerns: Array<Concern>, };
+export type ShownQuestion = { id: string, client: string, task: string | null, asking: Asking, };
 
-export type ShownSession = { title: string, tabs: Array<ListedTab>, grants: Array<Grant>, };
+export type ShownSession = { id: string, client: string | null, task: string | null, hold: Hold | null,
+/**
+ * The operation that is running, and its element.
+ */
+doing: [string, string | null] | null, tabs: Array<ListedTab>, granted: Grants, };
 
 /**
  * Of a control that the page may have rendered again.
@@ -445,7 +567,13 @@ defaultSession?: string,
 /**
  * Something the host did that the reply must mention, within its budget.
  */
-notice?: string, };
+notice?: string,
+/**
+ * What the calling program calls itself.
+ */
+client?: string, };
+
+export type Topic = "step" | "site" | "errand" | "pause";
 
 /**
  * A trace covers whole processes, and does not say which of their frames are the tab's.

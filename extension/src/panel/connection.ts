@@ -17,6 +17,8 @@ const POLICY: Policy = {
   script: true,
   exposeCookies: false,
   approvals: "off",
+  asksIfWindow: false,
+  confirm: false,
 };
 
 export type HostAnswer = { Ok: unknown } | { Err: { code: string; message: string } };
@@ -70,7 +72,7 @@ export class Connection {
       if (wasGreeted) this.#connect();
     });
     this.#port = port;
-    this.#send({ join: { ownSession: this.#session, policy: POLICY } });
+    this.#send({ join: { ownSession: this.#session, policy: POLICY, isManaged: false } });
   }
 
   async #receive(message: CoreMessage, port: chrome.runtime.Port): Promise<void> {

@@ -8,6 +8,7 @@ import { Connection, type HostAnswer } from "./connection";
 import { type Completion, Editor } from "./editor";
 import { Files } from "./files";
 import * as screen from "./screen";
+import { offerViews } from "./views";
 
 /** What `shell_complete` answers. */
 interface Situation extends Completion {
@@ -119,3 +120,5 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key.length === 1 && !ctrlKey && !metaKey) field.focus();
 });
 field.focus();
+
+offerViews();

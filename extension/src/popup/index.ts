@@ -1,43 +1,45 @@
-// The popup: the connection, what waits for approval, the sessions, the grants, the models, and Stop.
+// The popup: the connection, what waits for an answer, the sessions, the grants, and Stop.
 
-import type { ControlRequest, ControlState } from "../generated/core";
-import { byId, type Child } from "../ui/dom";
-import { sendErrand } from "../ui/errand";
-import type { Connections, ControlAnswer, ControlMessage } from "../worker/pages";
+import type { ControlState, ShownSession } from "../generated/core";
+import { follow, send } from "../ui/control";
+import { button, byId, type Child, faint, titled, update } from "../ui/dom";
+import { drawRows, grantRows } from "../ui/grants";
+import { drawQuestions } from "../ui/questions";
+import { drawSession } from "../ui/sessions";
+import { drawStatus, statusOf } from "../ui/status";
+import { chooseView, type View } from "../ui/views";
+import type { Connections } from "../worker/pages";
 import { offerHistory } from "./history";
-import { drawModels, type Model } from "./models";
-import { drawGrants, drawQuestions, drawSessions, drawStatus } from "./sections";
-import { statusOf } from "./status";
-
-const REFRESH_MS = 400;
-/** Each look at the models starts the program. */
-const MODELS_REFRESH_MS = 1500;
 
 const label = byId<HTMLInputElement>("label");
-const drawn = new Map<string, string>();
-let isProgramThere = false;
+/** The web page that the person has in front. */
+let front: number | undefined;
 
-/** Leaves a section alone while its data stands, so that focus and a half-made click survive. */
-function update<Data>(id: string, data: Data, draw: (data: Data, act: typeof send) => Child[]): void {
-  const key = JSON.stringify(data);
-  if (drawn.get(id) === key) return;
-  drawn.set(id, key);
-  byId(id).replaceChildren(...draw(data, send));
+function drawSessions([sessions, tab, given]: [ShownSession[], number | undefined, number | null]): Child[] {
+  const isFree = tab !== undefined && sessions.every(({ tabs }) => tabs.every(({ id }) => id !== tab));
+  const give = (session: string | null): Child[] =>
+    isFree ? [button("Give this tab to the agent", "", () => send({ kind: "give", tab, session }))] : [];
+  const idle = [
+    faint("No agent is working here."),
+    ...(given === tab ? [faint("The next agent gets this tab.")] : give(null)),
+  ];
+  return titled(
+    "Sessions",
+    sessions.length > 0 ? sessions.map((session) => drawSession(session, ...give(session.id))) : idle,
+  );
 }
 
 function render(state: ControlState, connections: Connections): void {
-  const { profile, sessions } = state;
-  isProgramThere = connections.native.connected;
-  const grants = [
-    ...state.grants.map((grant) => ({ ...grant, span: "always" })),
-    ...sessions.flatMap(({ title, grants }) =>
-      grants.map((grant) => ({ ...grant, span: `session ${title}` })),
-    ),
-  ];
+  const { profile } = state;
   update("status", statusOf(state, connections), drawStatus);
   update("questions", state.questions, drawQuestions);
-  update("sessions", sessions, drawSessions);
-  update("grants", grants, drawGrants);
+  // A card that changed with each step would move under the pointer.
+  update(
+    "sessions",
+    [state.sessions.map((session) => ({ ...session, doing: null })), front, state.given],
+    drawSessions,
+  );
+  update("grants", grantRows(state), (rows) => titled("Allowed without asking", drawRows(rows, "Revoke")));
   update("about", `Profile ${profile.profileId} · version ${profile.extensionVersion}`, (text) => [text]);
   byId("stop").hidden = state.stopped;
   byId("resume").hidden = !state.stopped;
@@ -48,45 +50,20 @@ function render(state: ControlState, connections: Connections): void {
   }
 }
 
-async function send(control: ControlRequest): Promise<void> {
-  const answer: ControlAnswer = await chrome.runtime
-    .sendMessage({ control } satisfies ControlMessage)
-    .catch(() => ({
-      error: "The extension is restarting. If this lasts, reload it in chrome://extensions.",
-    }));
-  const problem = byId("problem");
-  if ("error" in answer) {
-    problem.textContent = answer.error;
-    problem.dataset.kind = control.kind;
-    return;
-  }
-  if (control.kind !== "state" || problem.dataset.kind === "state") problem.textContent = "";
-  render(answer.state, answer.connections);
-}
-
-async function refresh(): Promise<void> {
-  await send({ kind: "state" });
-  setTimeout(refresh, REFRESH_MS);
-}
-
-async function showModels(asked: Promise<Model[]>): Promise<void> {
-  const fetch = (fetchModel: string): void => void showModels(sendErrand({ fetchModel }));
-  update("models", await asked.catch((error: Error) => error.message), (models) => drawModels(models, fetch));
-  byId("models").removeAttribute("aria-busy");
-}
-
-async function refreshModels(): Promise<void> {
-  await showModels(isProgramThere ? sendErrand({ listModels: {} }) : Promise.resolve([]));
-  setTimeout(refreshModels, MODELS_REFRESH_MS);
-}
-
 byId("stop").onclick = () => send({ kind: "stop" });
 // Resume takes the place of Stop, and a double click on Stop must not reach it.
 byId("resume").onclick = ({ detail }) => detail <= 1 && send({ kind: "resume" });
+byId("settings").onclick = () => chrome.runtime.openOptionsPage();
 label.onchange = () => send({ kind: "label", label: label.value });
-// The panel opens only within the click itself, so the window must be known beforehand.
-void chrome.windows.getCurrent().then(({ id }) => {
-  if (id !== undefined) byId("panel").onclick = () => chrome.sidePanel.open({ windowId: id }).then(close);
-});
 offerHistory(byId<HTMLInputElement>("history"));
-void refresh().then(refreshModels);
+// The panel opens only within the click itself, so the window must be known beforehand.
+void chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
+  front = tab?.url?.startsWith("http") ? tab.id : undefined;
+  for (const view of ["activity", "terminal"] satisfies View[]) {
+    byId(view).onclick = () => {
+      chooseView(view);
+      if (tab) void chrome.sidePanel.open({ windowId: tab.windowId }).then(close);
+    };
+  }
+  return follow("state", render);
+});

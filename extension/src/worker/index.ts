@@ -1,7 +1,9 @@
 // The service worker. Listeners are registered before the wasm loads, or Chromium would not wake it.
 
 import type { HeardInput } from "../generated/core";
+import { serveAlerts } from "./alerts";
 import { withCore } from "./core";
+import { serveEntrances } from "./entrances";
 import { tellPresence } from "./frames";
 import { connectNative } from "./native";
 import { servePages } from "./pages";
@@ -45,9 +47,15 @@ chrome.webRequest.onAuthRequired.addListener(
   ["asyncBlocking"],
 );
 
+chrome.storage.local.onChanged.addListener(({ settings, grants }) => {
+  if (settings || grants) void withCore((core) => core.event("storage.onPermissionsChanged", []));
+});
+
 chrome.runtime.onStartup.addListener(connectNative);
 chrome.alarms.onAlarm.addListener(connectNative);
 void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 connectNative();
 startBridge();
 servePages();
+serveAlerts();
+serveEntrances();

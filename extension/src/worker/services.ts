@@ -1,7 +1,10 @@
 // What the core can ask of the worker: any `chrome.*` function, and the few things that need web APIs.
 
+import type { About } from "../generated/core";
 import type { ClipboardRequest } from "../offscreen";
 import { toBase64 } from "../ui/base64";
+import { showAlerts } from "./alerts";
+import { knowsPerson } from "./credentials";
 import { awaitPause, stuckWith, tellPresence } from "./frames";
 
 let offscreen: Promise<void> | undefined;
@@ -71,17 +74,29 @@ async function fetchText(
   return { status: response.status, text: await new Response(response.body?.pipeThrough(limit)).text() };
 }
 
-function about(): { id: string; version: string; brands: string[]; platform: string } {
+function about(): About {
   const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } };
   return {
     id: chrome.runtime.id,
     version: chrome.runtime.getManifest().version,
     brands: userAgentData?.brands.map(({ brand }) => brand) ?? [],
     platform: navigator.platform,
+    hasWindow: !navigator.userAgent.includes("Headless"),
   };
 }
 
-const worker = { about, awaitPause, clipboard, fetchText, readFile, resizeImage, stuckWith, tellPresence };
+const worker = {
+  about,
+  awaitPause,
+  clipboard,
+  fetchText,
+  knowsPerson,
+  readFile,
+  resizeImage,
+  showAlerts,
+  stuckWith,
+  tellPresence,
+};
 
 export async function callBrowser(method: string, args: unknown[]): Promise<unknown> {
   const path = method.split(".");

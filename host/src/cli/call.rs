@@ -10,7 +10,7 @@ use super::caller::{Caller, status_of};
 use super::input::read_text;
 use super::last_word::LastWord;
 use super::options::{Shared, Surface};
-use super::output::{AWAITS_APPROVAL, INTERRUPTED, print};
+use super::output::{INTERRUPTED, print};
 use crate::home::Home;
 
 #[derive(clap::Args)]
@@ -33,11 +33,10 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
     let text = if options.arguments == "-" { read_text(std::io::stdin())? } else { options.arguments };
     let arguments: Value = serde_json::from_str(&text).context("The arguments are not JSON")?;
 
-    let caller = Caller::new(options.shared.settle(home, Surface::Tools)?);
+    let caller = Caller::new(options.shared.settle(home, Surface::Tools)?, "tabwright call");
     let Some(reply) = caller.call(&tool.name, arguments).await else { return Ok(INTERRUPTED.into()) };
     print(&LastWord::hear(&caller).await.added_to(&reply.text));
-    let envelope: Value = serde_json::from_str(&reply.text).unwrap_or_default();
-    let status = if envelope["status"] == "approval_required" { AWAITS_APPROVAL } else { status_of(&reply) };
+    let status = status_of(&reply);
     caller.save_pictures(reply);
     caller.client.finish().await;
     Ok(status.into())

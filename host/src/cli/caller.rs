@@ -6,12 +6,17 @@ use serde_json::Value;
 use wire::Content;
 use wire::frames::Reply;
 
-use super::output::FAILED;
+use super::output::{AWAITS_APPROVAL, FAILED};
 use crate::client::{Client, Event, Settings, Unnamed};
 use crate::util;
 
 pub fn status_of(reply: &Reply) -> u8 {
-    if reply.is_error { FAILED } else { 0 }
+    let envelope: Value = serde_json::from_str(&reply.text).unwrap_or_default();
+    match reply.is_error {
+        true => FAILED,
+        false if envelope["status"] == "approval_required" => AWAITS_APPROVAL,
+        false => 0,
+    }
 }
 
 /// A client whose person is at the terminal.
@@ -19,17 +24,18 @@ pub fn status_of(reply: &Reply) -> u8 {
 pub struct Caller {
     pub client: Arc<Client>,
     pub settings: Arc<Settings>,
+    name: &'static str,
 }
 
 impl Caller {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings, name: &'static str) -> Self {
         let settings = Arc::new(settings);
-        Self { client: Client::new(settings.clone(), Unnamed::Own), settings }
+        Self { client: Client::new(settings.clone(), Unnamed::Own), settings, name }
     }
 
     /// `None` when Ctrl+C cancelled it.
     pub async fn call(&self, tool: &str, arguments: Value) -> Option<Reply> {
-        let mut running = self.client.start(tool, arguments);
+        let mut running = self.client.start(tool, arguments, Some(self.name.to_owned()));
         let reply = async move {
             loop {
                 match running.next().await {

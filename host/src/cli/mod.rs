@@ -10,6 +10,7 @@ mod input;
 mod install;
 mod installed;
 mod last_word;
+mod log;
 #[cfg(feature = "semantic")]
 mod models;
 mod options;
@@ -58,6 +59,8 @@ enum Command {
     Sh(shell::Options),
     /// End sessions, and the managed browser
     Stop(stop::Options),
+    /// Print what the agents did, or write a session's report
+    Log(log::Options),
     /// Print the tools' schemas, in the form that a model's API takes
     Schema(schema::Options),
     /// List, download and remove the search models
@@ -85,6 +88,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Mcp(options) => serve::run(home, options).await?,
         Command::Domshell(options) => domshell::run(home, options).await?,
         Command::Proxy(options) => domshell::proxy(&home, options).await?,
+        Command::Log(options) => log::run(&home, options)?,
         Command::Schema(options) => schema::run(options)?,
         #[cfg(feature = "semantic")]
         Command::Models(options) => models::run(&home, options).await?,

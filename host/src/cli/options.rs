@@ -73,10 +73,10 @@ struct Guards {
     /// Let whoami show the values of cookies
     #[arg(long)]
     expose_cookies: bool,
-    /// Who approves consequential steps [default: token; off for the shell alone]
+    /// Who decides [default: ask; in a headless browser token, or off for the shell alone]
     #[arg(long, value_enum, value_name = "WHO", ignore_case = true)]
     approvals: Option<Approver>,
-    /// The same as --approvals ask
+    /// Ask a person before every change
     #[arg(long, conflicts_with = "approvals")]
     confirm: bool,
     /// DOMShell accepts this and ignores it
@@ -91,7 +91,7 @@ struct Guards {
 enum Approver {
     /// The caller, by sending back a token
     Token,
-    /// Only a person
+    /// Only a person, who is also asked for each site
     Ask,
     /// Nobody is asked
     Off,
@@ -103,6 +103,8 @@ pub enum Surface {
     Tools,
     ShellServer,
     ShellCommand,
+    /// The person types the commands.
+    Prompt,
 }
 
 impl Shared {
@@ -160,6 +162,8 @@ impl Guards {
             sensitive: self.allow_sensitive || self.allow_all,
             script: !self.no_script,
             expose_cookies: self.expose_cookies,
+            confirm: self.confirm,
+            asks_if_window: self.approvals.is_none() && surface != Surface::Prompt,
             approvals: match self.approvals.or(self.confirm.then_some(Approver::Ask)) {
                 Some(Approver::Ask) => Approvals::Ask,
                 Some(Approver::Token) => Approvals::Token,

@@ -17,7 +17,7 @@ use super::caller::{Caller, status_of};
 use super::input::read_text;
 use super::last_word::LastWord;
 use super::options::{Shared, Surface};
-use super::output::{INTERRUPTED, print};
+use super::output::{AWAITS_APPROVAL, INTERRUPTED, print};
 use crate::home::Home;
 use crate::terminal;
 
@@ -46,7 +46,8 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
         (None, None) if std::io::stdin().is_terminal() => None,
         (None, None) => Some(read_text(std::io::stdin())?),
     };
-    let caller = Caller::new(options.shared.settle(home, Surface::ShellCommand)?);
+    let surface = if script.is_some() { Surface::ShellCommand } else { Surface::Prompt };
+    let caller = Caller::new(options.shared.settle(home, surface)?, "tabwright sh");
     let status = match script {
         Some(script) => run_script(&caller, &script, options.errexit).await,
         None => {
@@ -68,7 +69,7 @@ async fn run_script(caller: &Caller, script: &str, errexit: bool) -> u8 {
     for line in front::shell::lines(script) {
         let tool = if status == 0 { "domshell_execute" } else { "domshell_after_failure" };
         status = status.max(run_line(caller, tool, line).await);
-        if status == INTERRUPTED || (errexit && status != 0) {
+        if status == INTERRUPTED || status == AWAITS_APPROVAL || (errexit && status != 0) {
             break;
         }
     }

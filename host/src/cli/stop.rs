@@ -18,7 +18,8 @@ pub struct Options {
 }
 
 pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
-    let Caller { client, settings } = Caller::new(options.shared.settle(home, Surface::ShellCommand)?);
+    let Caller { client, settings, .. } =
+        Caller::new(options.shared.settle(home, Surface::ShellCommand)?, "tabwright stop");
     let replies = client.stop_sessions(false).await;
     let mut status = 0;
     for reply in &replies {
@@ -47,7 +48,7 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
 pub async fn everything(home: Home) -> anyhow::Result<()> {
     let mut settings = Options::try_parse_from(["stop"])?.shared.settle(home, Surface::ShellCommand)?;
     settings.session = None;
-    let Caller { client, settings } = Caller::new(settings);
+    let Caller { client, settings, .. } = Caller::new(settings, "tabwright stop");
     let replies = client.stop_sessions(true).await;
     #[cfg(feature = "semantic")]
     crate::semantic::worker::stop_all(&settings.home);

@@ -22,15 +22,33 @@ pub enum Event {
 /// Dropping it says that nobody could be asked.
 pub struct Question {
     pub text: String,
-    pub answer: oneshot::Sender<bool>,
+    /// What a plain yes means.
+    pub yes: Option<String>,
+    /// The other answers, each with its id and its label.
+    pub choices: Vec<(String, String)>,
+    /// Takes a boolean, or a choice's id. It closes when the question is over.
+    pub answer: oneshot::Sender<Value>,
 }
 
 impl Question {
     /// Leaves it unanswered when there is no terminal.
-    pub async fn ask_at_terminal(self) {
-        if let Some(answer) = terminal::confirm(&self.text).await {
-            let _ = self.answer.send(answer);
-        }
+    pub async fn ask_at_terminal(mut self) {
+        let others = self.choices.iter().map(|(id, label)| format!(", {id}: {label}"));
+        let prompt = format!(
+            "{}\ny: {}{}\nAllow? [y/N] ",
+            self.text,
+            self.yes.as_deref().unwrap_or("Allow"),
+            String::from_iter(others)
+        );
+        let typed =
+            tokio::select! { typed = terminal::ask(&prompt) => typed, () = self.answer.closed() => None };
+        let Some(typed) = typed.map(|line| line.trim().to_lowercase().replace(' ', "-")) else { return };
+        let is_choice = self.choices.iter().any(|(id, _)| *id == typed);
+        let _ = self.answer.send(if is_choice {
+            typed.into()
+        } else {
+            matches!(typed.as_str(), "y" | "yes").into()
+        });
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::io::AsyncRead;
 use tokio::sync::{OnceCell, mpsc, oneshot};
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::AbortOnDropHandle;
 use wire::frames::{
     Caller, ClientMessage, CoreMessage, HostRequest, PROTOCOL_VERSION, Reply, ToolCall, check_versions,
@@ -37,6 +37,8 @@ pub struct Link {
 struct Shared {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
     waiting: Mutex<HashMap<u64, Waiter>>,
+    /// Those that are with the person, by their ids.
+    questions: Arc<Mutex<HashMap<String, DropGuard>>>,
     closed: CancellationToken,
     settings: Arc<Settings>,
     promises: Promises,
@@ -71,11 +73,12 @@ impl Link {
         let shared = Arc::new(Shared {
             outgoing,
             waiting: Mutex::default(),
+            questions: Arc::default(),
             closed: CancellationToken::new(),
             settings,
             promises,
         });
-        shared.send(ClientMessage::Join(caller));
+        shared.send(ClientMessage::Join(Caller { is_managed: connection.greeting.managed, ..caller }));
 
         let (reader, mut writer) = tokio::io::split(connection.stream);
         let receiver = shared.clone();
@@ -184,12 +187,25 @@ impl Shared {
                     answer(folders.await.read(&path, offset, granted.as_deref()).map(|piece| json!(piece)))
                 });
             }
-            HostRequest::AskPerson { question } => {
-                let (verdict, given) = oneshot::channel();
+            HostRequest::AskPerson { question, id, yes, choices } => {
+                let ((verdict, given), withdrawn) = (oneshot::channel(), CancellationToken::new());
+                let questions = self.questions.clone();
+                util::lock(&questions).insert(id.clone(), withdrawn.clone().drop_guard());
                 if let Some(call) = call {
-                    self.tell(call, Event::Question(Question { text: question, answer: verdict }));
+                    self.tell(
+                        call,
+                        Event::Question(Question { text: question, yes, choices, answer: verdict }),
+                    );
                 }
-                tokio::spawn(async move { answer(Ok(given.await.ok().into())) });
+                tokio::spawn(async move {
+                    let given = withdrawn.run_until_cancelled(given).await;
+                    util::lock(&questions).remove(&id);
+                    answer(Ok(given.and_then(|it| it.ok()).unwrap_or_default()))
+                });
+            }
+            HostRequest::Withdraw { id } => {
+                util::lock(&self.questions).remove(&id);
+                answer(Ok(Value::Null));
             }
             HostRequest::Rank(ranking) => {
                 tokio::spawn(async move { answer(Ok(json!(semantic::rank(&settings.home, ranking).await))) });

@@ -81,7 +81,14 @@ impl Client {
         let mut replies = Vec::new();
         for link in self.links.all().await {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
-            let call = ToolCall { id: 0, tool: tool.into(), arguments, default_session: None, notice: None };
+            let call = ToolCall {
+                id: 0,
+                tool: tool.into(),
+                arguments,
+                default_session: None,
+                notice: None,
+                client: None,
+            };
             replies.push(async { link?.call(call, &events).await }.await);
         }
         match session {

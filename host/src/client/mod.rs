@@ -63,8 +63,12 @@ impl Running {
 impl Client {
     pub fn new(settings: Arc<Settings>, unnamed: Unnamed) -> Arc<Self> {
         let own_session = util::random_id(12);
-        let caller =
-            Caller { own_session: own_session.clone(), policy: settings.policy.clone(), idle: settings.idle };
+        let caller = Caller {
+            own_session: own_session.clone(),
+            policy: settings.policy.clone(),
+            idle: settings.idle,
+            is_managed: false,
+        };
         let promises = Promises::default();
         Arc::new(Self {
             links: Links::new(settings.clone(), caller, promises.clone()),
@@ -77,12 +81,13 @@ impl Client {
         })
     }
 
-    pub fn start(self: &Arc<Self>, tool: &str, arguments: Value) -> Running {
+    /// `caller` is what the calling program calls itself.
+    pub fn start(self: &Arc<Self>, tool: &str, arguments: Value, caller: Option<String>) -> Running {
         let (sender, events) = mpsc::unbounded_channel();
         let (client, name) = (self.clone(), tool.to_owned());
         let task = tokio::spawn(async move {
             let (session, max_chars) = (client.session_named_in(&arguments), tools::max_chars(&arguments));
-            let reply = client.execute(&name, arguments, &sender).await.unwrap_or_else(|error| {
+            let reply = client.execute(&name, arguments, caller, &sender).await.unwrap_or_else(|error| {
                 client.settings.audit.refusal(
                     session.as_ref().unwrap_or(&client.own_session),
                     &name,
@@ -114,6 +119,7 @@ impl Client {
         &self,
         tool: &str,
         arguments: Value,
+        client: Option<String>,
         events: &mpsc::UnboundedSender<Event>,
     ) -> Result<Reply> {
         if arguments.to_string().len() > MAX_REQUEST_BYTES {
@@ -135,7 +141,7 @@ impl Client {
             .choose(text(&arguments, "profile").or(text(&arguments, "profileId")), self.bindings.of(&session))
             .await?;
 
-        let call = ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice };
+        let call = ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice, client };
         let reply = link.call(call, events).await;
         // Also when no reply came, so that a retry cannot land in another profile.
         let ran_in = reply.as_ref().map_or(Some(&session), |reply| reply.session.as_ref());

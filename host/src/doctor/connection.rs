@@ -29,7 +29,11 @@ pub async fn await_profiles(home: &Home, is_one_likely: bool) -> Vec<Greeting> {
     }
 }
 
-pub async fn check(greeting: &Greeting, settings: Settings) -> Vec<Check> {
+/// `settings` makes those of a client of that profile.
+pub async fn check(
+    greeting: &Greeting,
+    settings: impl Fn() -> anyhow::Result<Settings>,
+) -> anyhow::Result<Vec<Check>> {
     let profile = &greeting.profile;
     let who = format!(
         "{} (profile {})",
@@ -38,7 +42,7 @@ pub async fn check(greeting: &Greeting, settings: Settings) -> Vec<Check> {
     );
     if let Err(error) = check_versions(PROTOCOL_VERSION, profile.protocol) {
         let detail = format!("The extension in {who} is too far from this program's version.");
-        return vec![Check::broken("connection", "protocol-mismatch", detail, error.message)];
+        return Ok(vec![Check::broken("connection", "protocol-mismatch", detail, error.message)]);
     }
     let reload = "Run `tabwright install`, then reload the extension in chrome://extensions.";
     let host = greeting.host_version.as_deref();
@@ -52,12 +56,29 @@ pub async fn check(greeting: &Greeting, settings: Settings) -> Vec<Check> {
         let route = if greeting.websocket.is_some() { "the bridge" } else { "native messaging" };
         Check::fine("connection", format!("{who} is connected by {route}."))
     };
-    let tab = match task::visit_blank_tab(settings).await {
+    let tab = match task::visit_blank_tab(settings()?).await {
         Ok(()) => Check::fine("tab", format!("{who} opened, read and closed a background tab.")),
         Err(error) => {
             let fix = "Do as that message says. If it lasts, reload the extension in chrome://extensions.";
             Check::broken("tab", "tab-failed", format!("{who} could not work in a tab: {error:#}"), fix)
         }
     };
-    vec![connection, tab]
+    let bound = task::read_settings(settings()?).await.map(|it| Check::fine("settings", in_words(&it)));
+    Ok([connection].into_iter().chain(bound).chain([tab]).collect())
+}
+
+fn in_words(settings: &policy::sites::Settings) -> String {
+    let listed = |sites: &std::collections::BTreeSet<String>| {
+        if sites.is_empty() { "none".to_owned() } else { Vec::from_iter(sites.iter().cloned()).join(", ") }
+    };
+    let who = if settings.always_ask {
+        "The person is asked whatever a client's flags say"
+    } else {
+        "A client's flags say who approves"
+    };
+    format!(
+        "{who}. Blocked sites: {}. Sites that ask before every change: {}.",
+        listed(&settings.blocked),
+        listed(&settings.every_change)
+    )
 }

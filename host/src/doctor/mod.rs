@@ -52,7 +52,7 @@ pub async fn examine(
         checks.push(survey.silence());
     }
     for profile in profiles {
-        checks.extend(connection::check(&profile, settings_for(Some(&profile.profile.profile_id))?).await);
+        checks.extend(connection::check(&profile, || settings_for(Some(&profile.profile.profile_id))).await?);
     }
     Ok(checks)
 }

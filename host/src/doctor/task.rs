@@ -44,12 +44,14 @@ struct Agent(Arc<Client>);
 
 impl Agent {
     /// Never in a named session: ending that would close a real agent's tabs.
-    fn new(settings: Settings) -> Self {
+    fn new(mut settings: Settings) -> Self {
+        // The person has started this, and it enters no site of theirs.
+        settings.policy.asks_if_window = false;
         Self(Client::new(Arc::new(Settings { session: None, ..settings }), Unnamed::Own))
     }
 
     async fn call(&self, tool: &str, arguments: Value) -> anyhow::Result<(Value, Reply)> {
-        let mut running = self.0.start(tool, arguments);
+        let mut running = self.0.start(tool, arguments, Some("tabwright doctor".into()));
         let reply = async {
             loop {
                 if let Event::Reply(reply) = running.next().await {
@@ -70,6 +72,12 @@ impl Agent {
     async fn finalize(&self) -> anyhow::Result<()> {
         self.call("browser_finalize", json!({})).await.map(drop)
     }
+}
+
+/// What the person has set in the browser. An older extension has no settings.
+pub async fn read_settings(settings: Settings) -> Option<policy::sites::Settings> {
+    let (mut envelope, _) = Agent::new(settings).call("read_settings", json!({})).await.ok()?;
+    serde_json::from_value(envelope["settings"].take()).ok()
 }
 
 /// Needs no server, so it also works for a browser on the far side of the bridge.

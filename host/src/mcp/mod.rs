@@ -98,7 +98,7 @@ impl Connection {
         if self.lasts.load(Ordering::Relaxed) { &self.own } else { &self.server.stateless }
     }
 
-    fn start(&self, request: CallToolRequestParams) -> Result<Running, ErrorData> {
+    fn start(&self, request: CallToolRequestParams, context: &Context) -> Result<Running, ErrorData> {
         if let Some(handle) = &request.request_state {
             return self.server.paused.resume(handle, request.input_responses);
         }
@@ -107,7 +107,11 @@ impl Connection {
             let message = format!("There is no tool {:.60} on this server. List the tools.", request.name);
             return Err(ErrorData::invalid_params(message, None));
         }
-        Ok(self.client().start(&request.name, request.arguments.unwrap_or_default().into()))
+        Ok(self.client().start(
+            &request.name,
+            request.arguments.unwrap_or_default().into(),
+            context.client_info().map(|it| it.title.unwrap_or(it.name)),
+        ))
     }
 }
 
@@ -141,7 +145,7 @@ impl ServerHandler for Connection {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut running = self.start(request)?;
+        let mut running = self.start(request, &context)?;
         let mut progress = Progress { token: context.meta.get_progress_token(), last: None };
         loop {
             let Some(event) = context.ct.run_until_cancelled(running.next()).await else {

@@ -1,7 +1,7 @@
 //! The extension APIs, and the services of `extension/src/worker/services.ts`.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 use wire::TabId;
@@ -194,6 +194,9 @@ pub struct About {
     pub version: String,
     pub brands: Vec<String>,
     pub platform: String,
+    /// The browser is not headless.
+    #[serde(rename = "hasWindow", default)]
+    pub has_window: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -229,4 +232,25 @@ pub fn fetch_text(url: &str, with_cookies: bool, max_bytes: usize) -> Api<Fetche
 /// The other tabs that do not answer either, as they share its process.
 pub fn stuck_with(tab: TabId) -> Api<Vec<TabId>> {
     ask("worker.stuckWith", json!([tab]))
+}
+
+/// Whether the profile has cookies for a site or, `with_storage`, anything else that the site has stored.
+pub fn knows_person(url: &str, with_storage: bool) -> Api<bool> {
+    ask("worker.knowsPerson", json!([url, with_storage]))
+}
+
+/// A question that waits.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Alert {
+    pub id: String,
+    pub title: String,
+    pub message: String,
+    /// Its session has a tab group, whose title shows it.
+    pub has_group: bool,
+}
+
+/// Those that are not listed are taken down.
+pub fn show_alerts(alerts: &[Alert]) -> Api<()> {
+    tell("worker.showAlerts", json!([alerts]))
 }

@@ -13,12 +13,26 @@ use crate::presence::HeardInput;
 pub enum BrowserEvent {
     InTab(TabId, TabEvent),
     TabRemoved(TabId),
-    TabReplaced { old: TabId, new: TabId },
-    TabActivated { tab: TabId, window: i64 },
+    TabReplaced {
+        old: TabId,
+        new: TabId,
+    },
+    TabActivated {
+        tab: TabId,
+        window: i64,
+    },
     WindowFocused(i64),
-    WindowOpened { tab: TabId, opener: TabId, url: String },
-    DownloadChanged { has_new_state: bool },
+    WindowOpened {
+        tab: TabId,
+        opener: TabId,
+        url: String,
+    },
+    DownloadChanged {
+        has_new_state: bool,
+    },
     PanelOpened(LinkId),
+    /// The stored settings or grants have changed.
+    PermissionsChanged,
 }
 
 pub enum TabEvent {
@@ -92,6 +106,7 @@ impl BrowserEvent {
                 Self::WindowOpened { tab, opener: details.source_tab_id, url }
             }
             "downloads.onChanged" => Self::DownloadChanged { has_new_state: details.state.is_object() },
+            "storage.onPermissionsChanged" => Self::PermissionsChanged,
             "panel.onOpened" => Self::PanelOpened(read(&arguments[0])?),
             _ => return None,
         })

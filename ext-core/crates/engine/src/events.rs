@@ -8,7 +8,7 @@ use tab::attachment::attach;
 use tab::{Tab, prompts};
 use wire::TabId;
 
-use crate::person::{control, leaving, presence};
+use crate::person::{control, leaving, permissions, presence};
 use crate::session::saves::Saves;
 use crate::session::{discards, downloads, emulated, ownership, popups};
 use crate::state::engine::Engine;
@@ -38,6 +38,11 @@ pub fn on_event(engine: &Rc<Engine>, event: BrowserEvent) -> bool {
         BrowserEvent::WindowOpened { .. } => {}
         BrowserEvent::DownloadChanged { has_new_state } => {
             downloads::on_download_changed(engine, has_new_state)
+        }
+        BrowserEvent::PermissionsChanged => {
+            let own = engine.clone();
+            // A failure leaves those in force that were.
+            engine.browser().spawn(async move { drop(permissions::load(&own).await) });
         }
         BrowserEvent::PanelOpened(link) => engine.panels.borrow_mut().push(link),
     }

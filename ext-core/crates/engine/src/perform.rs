@@ -9,15 +9,14 @@ use wire::times::steps::LEAVING_FIELD_MS;
 use wire::{Code, Result};
 
 use crate::act::settle;
+use crate::call::approval;
 use crate::call::exchange::Exchange;
 use crate::call::gate::{self, Call, Ticket};
 use crate::call::memory::Pending;
 use crate::call::op::{AnyOp, AnyOutput, Needs, Op};
 use crate::call::spec::{Effect, Sequel};
-use crate::call::{approval, files};
-use crate::person::stepping_in;
+use crate::person::{given, hand_over, held, sites, stepping_in};
 use crate::session::saves;
-use crate::state::question::Concern;
 
 /// What a front end may say of any operation.
 #[derive(Clone, Default)]
@@ -48,7 +47,10 @@ pub async fn perform_any(
     manner: &Manner,
 ) -> Result<Box<dyn AnyOutput>> {
     let (spec, Needs { tier, timeout_ms, .. }) = (op.spec(), op.needs());
-    exchange.memory.borrow_mut().latest = None;
+    {
+        let memory = &mut *exchange.memory.borrow_mut();
+        (memory.latest, memory.step, memory.cause) = Default::default();
+    }
     let mut retries = if spec.effect == Effect::None { manner.retries } else { 0 };
     let outcome = loop {
         let ticket = Ticket {
@@ -58,9 +60,11 @@ pub async fn perform_any(
             is_patient: manner.timeout_ms.is_some(),
             sequel: manner.sequel,
         };
-        let work = async |call: &Call| match spec.gives_way {
-            true => stepping_in::giving_way(call, run_approved(call, op)).await,
-            false => run_approved(call, op).await,
+        let work = async |call: &Call| {
+            hand_over::wait_if_held(call, spec.effect != Effect::None).await?;
+            given::take_waiting(call, op.needs().destination.is_none()).await;
+            let work = held::deciding_beside(call, run_admitted(call, op));
+            if spec.gives_way { stepping_in::giving_way(call, work).await } else { work.await }
         };
         match gate::pass(exchange, ticket, work).await {
             Err(error) if retries > 0 && error.may_pass() => retries -= 1,
@@ -76,34 +80,35 @@ pub async fn perform_any(
     outcome.map_err(|error| op.explain(error))
 }
 
+/// An operation that has changed nothing begins again, once the person allows the site that stopped it.
+async fn run_admitted(call: &Call, op: &dyn AnyOp) -> Result<Box<dyn AnyOutput>> {
+    let writes = call.writes.get();
+    loop {
+        match run_approved(call, op).await {
+            Err(error) if call.writes.get() == writes && sites::clear_obstacle(call, &error).await? => {}
+            outcome => return outcome,
+        }
+    }
+}
+
 async fn run_approved(call: &Call, op: &dyn AnyOp) -> Result<Box<dyn AnyOutput>> {
     op.check()?;
-    if let Some(concern) = concern_of(call, op).await? {
+    if let Some(concern) = op.needs().concern {
         let given = (approval::current_origin(call).await?, concern.reason.clone());
         let position = call.memory.borrow().preapproved.iter().position(|other| *other == given);
         match position {
             Some(position) => drop(call.memory.borrow_mut().preapproved.remove(position)),
-            None => drop(approval::approve(call, vec![concern]).await?),
+            None => approval::approve(call, vec![concern]).await?,
         }
     }
     op.run(call).await
-}
-
-async fn concern_of(exchange: &Exchange, op: &dyn AnyOp) -> Result<Option<Concern>> {
-    let Needs { tier, concern, files, .. } = op.needs();
-    if files.is_empty() {
-        return Ok(concern);
-    }
-    exchange.rules().permit(op.spec().name, tier)?;
-    files::concern_of(exchange, files).await
 }
 
 /// Asks at once for what a chain's steps are known to need.
 pub async fn preapprove(exchange: &Rc<Exchange>, chain: &[&dyn AnyOp]) -> Result<()> {
     let (mut destination, mut concerns) = (None, Vec::new());
     for op in chain {
-        // A step that fails here fails again in its turn.
-        let concern = concern_of(exchange, *op).await.unwrap_or_default();
+        let concern = op.needs().concern;
         destination = op.needs().destination.or(destination);
         concerns
             .extend(concern.map(|concern| (destination.as_deref().map(origin_of), op.needs().tier, concern)));

@@ -10,10 +10,9 @@ use tab::network::egress;
 use wire::Result;
 use wire::times::sessions::STOP_LOADING_MS;
 
-use crate::person::{control, presence};
+use crate::person::{attention, control, permissions, presence};
 use crate::session::{housekeeping, ownership, profile};
 use crate::state::engine::{Engine, SAVED, Saved};
-use crate::state::session::Session;
 
 pub async fn start(engine: &Rc<Engine>) -> Result<()> {
     let browser = engine.browser();
@@ -22,6 +21,8 @@ pub async fn start(engine: &Rc<Engine>) -> Result<()> {
         profile::load(engine),
         presence::learn_foreground(engine),
         control::load_stop(engine),
+        permissions::load(engine),
+        engine.activity.restore(),
         engine.surroundings.vault.restore(browser)
     )?;
     restore(engine).await?;
@@ -29,7 +30,7 @@ pub async fn start(engine: &Rc<Engine>) -> Result<()> {
         egress::restore_seal(&tab).await?;
     }
     take_over_restored_tabs(engine).await;
-    engine.show_badge();
+    attention::show(engine);
     browser.spawn(housekeeping::keep_house(engine.clone()));
     Ok(())
 }
@@ -46,12 +47,14 @@ async fn restore(engine: &Rc<Engine>) -> Result<()> {
     // The tabs of a record that cannot be read stay open, as the person's.
     let Stored::Read(mut saved) = stored else { return Ok(()) };
     for (id, state) in saved.sessions {
-        engine.sessions.borrow_mut().insert(id.clone(), Session::new(id, state, engine.browser().now())?);
+        engine.add_session(&id, state, saved.visits.remove(&id).unwrap_or_default())?;
     }
     for (id, holding) in saved.tabs {
         let share = saved.shares.remove(&id).unwrap_or_default();
-        if engine.browser().call(api::tab(id)).await.is_ok() {
-            ownership::take_in(engine, id, holding, share);
+        if let Some(session) = engine.session(&holding.session)
+            && engine.browser().call(api::tab(id)).await.is_ok()
+        {
+            ownership::take_in(engine, &session, id, holding, share);
         }
     }
     for tab in engine.all_tabs() {
@@ -73,8 +76,11 @@ async fn take_over_restored_tabs(engine: &Engine) {
         // Attaching applies it again, and reports the failure.
         engine.fence().apply().await.unwrap_or_default();
     }
-    // Detaching would let a paused navigation go on, unjudged.
-    let stopping = guarded().map(|(_, tab)| tab.command(None, cdp::page::stop_loading()));
+    // Detaching would let a paused navigation or a held request go on, unjudged.
+    let paused = tabs.iter().filter(|(origins, tab)| {
+        std::mem::take(&mut tab.share.borrow_mut().holds_request) || origins.restricts()
+    });
+    let stopping = paused.map(|(_, tab)| tab.command(None, cdp::page::stop_loading()));
     engine.browser().within(STOP_LOADING_MS, futures::future::join_all(stopping)).await;
     for (origins, tab) in tabs {
         engine.browser().fire(api::detach_debugger(tab.id));

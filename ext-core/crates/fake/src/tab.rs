@@ -62,7 +62,7 @@ impl FakeTab {
             "settle" => false.into(),
             "settleAndCapture" => json!({"isBusy": false, "capture": self.capture(page, false)}),
             "aim" | "aimAndArm" => {
-                let intent = json!({"control": arguments[0], "text": "", "secret": false, "submits": false, "posts": false, "inSearch": false, "takesText": false});
+                let intent = json!({"control": arguments[0], "text": "", "secret": false, "submits": false, "posts": false, "inSearch": false, "takesText": false, "isLine": false, "method": ""});
                 json!({"state": "ready", "point": {"x": arguments[0], "y": 0}, "intent": intent})
             }
             "verdict" => "reached".into(),

@@ -46,7 +46,9 @@ impl Bridge {
         let call = message.pointer("/call/id").and_then(Value::as_u64);
         let problem = match (serde_json::from_value(message), links::client(&self.engine, link, id)) {
             (Ok(ClientMessage::Join(caller)), _) => return links::add_client(&self.engine, link, id, caller),
-            (Ok(ClientMessage::Call(call)), Some(client)) => return self.start(client.accept(call.id), call),
+            (Ok(ClientMessage::Call(call)), Some(client)) => {
+                return self.start(client.accept(call.id, call.client.as_deref()), call);
+            }
             (Ok(ClientMessage::Cancel { call }), Some(client)) => return client.cancel(call),
             (Ok(ClientMessage::Answer { ask, result }), Some(client)) => return client.answered(ask, result),
             (Ok(_), None) => "it came before the connection joined".to_owned(),

@@ -4,6 +4,7 @@ mod origins;
 pub mod risk;
 pub mod scrub;
 pub mod secrets;
+pub mod sites;
 
 use wire::policy::{Approvals, Policy};
 use wire::{Code, Result};
@@ -30,6 +31,9 @@ pub struct Rules {
     pub origins: OriginRules,
     pub approvals: Approvals,
     pub expose_cookies: bool,
+    /// The person is asked before every change.
+    pub confirm: bool,
+    pub asks_if_window: bool,
     write: bool,
     script: bool,
     sensitive: bool,
@@ -37,8 +41,18 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(policy: &Policy) -> Result<Self> {
-        let Policy { approvals, expose_cookies, write, script, sensitive, .. } = *policy;
-        Ok(Self { origins: OriginRules::new(policy)?, approvals, expose_cookies, write, script, sensitive })
+        let Policy { approvals, confirm, asks_if_window, expose_cookies, write, script, sensitive, .. } =
+            *policy;
+        Ok(Self {
+            origins: OriginRules::new(policy)?,
+            approvals,
+            confirm,
+            asks_if_window,
+            expose_cookies,
+            write,
+            script,
+            sensitive,
+        })
     }
 
     pub fn and(&self, other: &Self) -> Self {
@@ -46,6 +60,8 @@ impl Rules {
             origins: self.origins.and(&other.origins),
             approvals: self.approvals.max(other.approvals),
             expose_cookies: self.expose_cookies && other.expose_cookies,
+            confirm: self.confirm || other.confirm,
+            asks_if_window: self.asks_if_window || other.asks_if_window,
             write: self.write && other.write,
             script: self.script && other.script,
             sensitive: self.sensitive && other.sensitive,

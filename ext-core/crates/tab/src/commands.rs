@@ -31,7 +31,7 @@ impl Tab {
 
     /// Goes out at once, and fails as soon as a dialog opens or the tab is lost.
     pub fn send<T: 'static>(&self, session: Option<&str>, command: Command<T>) -> Task<'_, Result<T>> {
-        self.watch(|| self.command(session, command))
+        self.send_by(|| self.command(session, command))
     }
 
     /// As `command`. It is noted, so that its events are not taken for the person's.
@@ -43,10 +43,10 @@ impl Tab {
 
     /// As `send`.
     pub fn input(&self, input: Input) -> Task<'_, Result<()>> {
-        self.watch(|| self.force_input(input))
+        self.send_by(|| self.force_input(input))
     }
 
-    fn watch<T: 'static>(&self, send: impl FnOnce() -> Task<'static, Result<T>>) -> Task<'_, Result<T>> {
+    fn send_by<T: 'static>(&self, send: impl FnOnce() -> Task<'static, Result<T>>) -> Task<'_, Result<T>> {
         let sent = self.obstruction().map_or_else(|| Ok(send()), Err);
         Box::pin(async move {
             match self.unless_obstructed(sent?).await {
@@ -71,6 +71,8 @@ impl Tab {
 
     pub(crate) fn lose_attachment(&self, link: Link) {
         self.journal.borrow_mut().note_detached(self.browser().now());
+        self.watch.borrow_mut().held.clear();
+        self.share.borrow_mut().holds_request = false;
         self.update(|state| {
             (state.link, state.is_awake, state.has_crashed) = (link, false, false);
             state.holds_choosers = false;
@@ -141,14 +143,29 @@ impl Tab {
     /// Waits for at most `ms`, and says whether the condition came true.
     pub async fn wait_until(&self, ms: f64, holds: impl Fn(&State) -> bool) -> Result<bool> {
         let seen = self.changed.until(|| holds(&self.state.borrow()).then_some(Ok(())));
-        Ok(self.browser().within(ms, self.unless_obstructed(seen)).await.transpose()?.is_some())
+        Ok(self.within(ms, self.unless_obstructed(seen)).await.transpose()?.is_some())
+    }
+
+    /// `None` if the time ran out first. It begins again after a request has waited for approval.
+    pub async fn within<T>(&self, ms: f64, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = Box::pin(work);
+        loop {
+            let decided = self.watch.borrow().decided;
+            let outcome = self.browser().within(ms, &mut work).await;
+            if outcome.is_some() || self.watch.borrow().decided == decided {
+                return outcome;
+            }
+        }
     }
 
     /// Chromium holds back all commands for a frame while it navigates. Says whether that is over.
     pub async fn wait_for_commit(&self, frame: &str, ms: f64) -> Result<bool> {
-        let deadline = self.browser().now() + ms;
+        let (mut deadline, mut decided) = (self.browser().now() + ms, self.watch.borrow().decided);
         let is_over = |state: &State| !state.frames.is_navigating(frame, self.browser().now());
         while !self.wait_until((deadline - self.browser().now()).min(100.0), is_over).await? {
+            if std::mem::replace(&mut decided, self.watch.borrow().decided) != decided {
+                deadline = self.browser().now() + ms;
+            }
             if self.browser().now() >= deadline {
                 return Ok(false);
             }

@@ -11,6 +11,7 @@ use futures::lock::{Mutex, OwnedMutexGuard};
 use page::Refs;
 use policy::OriginRules;
 use policy::secrets::Secrets;
+use policy::sites::Sites;
 use wire::diagnostics::Environment;
 use wire::times::tabs::{CLOSING_NOTICE_MS, DRIVEN_MS};
 use wire::{Code, Error, NodeId, Result, TabId};
@@ -27,6 +28,7 @@ use crate::state::live::{Link, State};
 use crate::state::model::{Depth, Model};
 use crate::state::seal::Egress;
 use crate::state::share::Share;
+use crate::state::watch::Watch;
 use crate::surroundings::Surroundings;
 
 pub struct Tab {
@@ -38,6 +40,9 @@ pub struct Tab {
     pub changed: Signal,
     pub notices: Notices,
     pub share: RefCell<Share>,
+    /// Its session's.
+    pub sites: Rc<Sites>,
+    pub watch: RefCell<Watch>,
     pub sent_input: RefCell<InputLedger>,
     pub saves: RefCell<SaveLedger>,
     pub journal: RefCell<Journal>,
@@ -69,7 +74,13 @@ pub(crate) struct Emulated {
 }
 
 impl Tab {
-    pub fn new(surroundings: &Rc<Surroundings>, id: TabId, holding: Holding, share: Share) -> Rc<Self> {
+    pub fn new(
+        surroundings: &Rc<Surroundings>,
+        id: TabId,
+        holding: Holding,
+        share: Share,
+        sites: Rc<Sites>,
+    ) -> Rc<Self> {
         let (state, changed, notices, sent_input, saves, journal, unsaved_field, parked_field) =
             Default::default();
         let (picker_awaited, slots, last_look, settled_capture, announcements, egress, emulated, turn) =
@@ -79,6 +90,8 @@ impl Tab {
             holding,
             surroundings: surroundings.clone(),
             share: RefCell::new(share),
+            sites,
+            watch: RefCell::default(),
             used_at: Cell::new(surroundings.browser.now()),
             model: RefCell::new(Model::new(Refs::new(surroundings.refs.clone()))),
             state,
@@ -136,7 +149,13 @@ impl Tab {
     }
 
     pub fn check_origin(&self) -> Result<()> {
-        self.origins().check(&self.url())
+        self.origins().check(&self.url())?;
+        self.sites.admit_reading(&self.url(), false)
+    }
+
+    /// Whether what a frame or an earlier page at this address holds may go to the agent.
+    pub fn may_read(&self, url: &str) -> bool {
+        self.state.borrow().origins.check_frame(url).is_ok() && self.sites.admit_reading(url, true).is_ok()
     }
 
     pub fn is_navigating(&self) -> bool {
@@ -226,7 +245,9 @@ impl Tab {
         ));
         }
         let dialog = state.dialog.as_ref()?;
-        Some(match state.origins.restricts() && state.origins.check(&state.loading.url).is_err() {
+        let is_barred = (state.origins.restricts() && self.check_origin().is_err())
+            || self.sites.admit_reading(&state.loading.url, false).is_err();
+        Some(match is_barred {
             true => Code::DialogOpen.error("A blocked page has a dialog open. Dismiss it with handleDialog."),
             false => dialog.obstruction(),
         })

@@ -53,6 +53,7 @@ pub enum Code {
     ScriptFailed,
 
     UrlPolicyBlocked,
+    SiteNotAllowed,
     FilePolicyBlocked,
     FileUnreadable,
     PermissionDenied,

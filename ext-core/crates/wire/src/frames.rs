@@ -87,6 +87,9 @@ pub struct Caller {
     #[serde(default)]
     #[ts(as = "Option<Idle>", optional)]
     pub idle: Idle,
+    /// The profile is tabwright's own, so it holds no site of the person's.
+    #[serde(default)]
+    pub is_managed: bool,
 }
 
 /// How long a tab stays attached, and a named session alive, without a call.
@@ -117,6 +120,9 @@ pub struct ToolCall {
     /// Something the host did that the reply must mention, within its budget.
     #[ts(optional)]
     pub notice: Option<String>,
+    /// What the calling program calls itself.
+    #[ts(optional)]
+    pub client: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -189,10 +195,22 @@ pub enum HostRequest {
     },
     /// Answered with a [`Ranked`](super::ranking::Ranked).
     Rank(Ranking),
-    /// Puts a question to the person by elicitation or on the terminal. Answered with `true` or
-    /// `false`, or with `null` when nobody could be asked.
+    /// Puts a question to the person by elicitation or on the terminal. Answered with `true`, `false` or the id
+    /// of a choice, or with `null` when nobody could be asked.
     AskPerson {
         question: String,
+        #[serde(default)]
+        id: String,
+        /// What a plain yes means.
+        #[serde(default)]
+        yes: Option<String>,
+        /// Other answers than yes and no, each with its id and its label.
+        #[serde(default)]
+        choices: Vec<(String, String)>,
+    },
+    /// The question was answered elsewhere, or is over.
+    Withdraw {
+        id: String,
     },
     Analyse(super::diagnostics::Analysis),
     /// Answered with an array of `{profileId, profileLabel, browserName, managed}`.
@@ -250,8 +268,8 @@ pub struct UploadPiece {
     pub next_offset: Option<u64>,
 }
 
-/// One operation or refusal. It never holds typed text.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+/// One operation, refusal, request or answer. It never holds typed text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AuditRecord {
     pub session: String,
@@ -261,6 +279,14 @@ pub struct AuditRecord {
     pub target: Option<String>,
     /// `ok`, or the status of the error.
     pub outcome: String,
+    /// What the calling program calls itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub client: Option<String>,
+    /// The session's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub task: Option<String>,
 }
 
 pub fn artifact_uri(session: &str, id: &str) -> String {

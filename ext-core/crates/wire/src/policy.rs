@@ -16,6 +16,12 @@ pub struct Policy {
     pub script: bool,
     pub expose_cookies: bool,
     pub approvals: Approvals,
+    /// No flag chose `approvals`, so a browser with a window asks its person.
+    #[serde(default)]
+    pub asks_if_window: bool,
+    /// The person is asked before every change.
+    #[serde(default)]
+    pub confirm: bool,
 }
 
 impl Default for Policy {
@@ -29,6 +35,8 @@ impl Default for Policy {
             script: true,
             expose_cookies: false,
             approvals: Approvals::Token,
+            asks_if_window: false,
+            confirm: false,
         }
     }
 }

@@ -45,6 +45,22 @@ pub fn quote(text: &str, max_chars: usize) -> String {
     quoted
 }
 
+/// For a person: without what could reorder a line, hide in it, or pass for the end of a quotation.
+pub fn inert(text: &str) -> String {
+    let plain = |letter| match letter {
+        '\u{61c}'
+        | '\u{200b}'
+        | '\u{200e}'
+        | '\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{206f}'
+        | '\u{feff}' => None,
+        '“' | '”' | '„' | '‟' | '″' | '＂' | '〝' | '〞' | '`' => Some('\''),
+        _ => Some(letter),
+    };
+    text.chars().filter_map(plain).collect()
+}
+
 /// Whether two texts differ only in case, spacing and punctuation. Symbols alone must be equal.
 pub fn same_words(left: &str, right: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = char> {

@@ -106,6 +106,29 @@ export function describe(locals: number[], debug: boolean): (Description | null)
   });
 }
 
+const METHODS = ["data-method", "data-turbo-method"];
+
+function defaultButtonOf(form: HTMLFormElement): Element | undefined {
+  return [...form.elements].find(
+    (it) => it.matches("button,input") && /^(submit|image)$/.test((it as HTMLInputElement).type),
+  );
+}
+
+function opensWindow(sender: Element): boolean {
+  const { form } = sender as HTMLInputElement;
+  const target =
+    sender.getAttribute("formtarget") ??
+    form?.getAttribute("target") ??
+    document.querySelector("base[target]")?.getAttribute("target");
+  return !/^(|_self|_top|_parent)$/i.test(target ?? "");
+}
+
+function actionOf(sender: Element): string | null {
+  const action =
+    sender.getAttribute("formaction") ?? (sender as HTMLInputElement).form?.getAttribute("action") ?? "";
+  return URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : null;
+}
+
 export function intent(local: number): Intent | null {
   const element = elementOf(local);
   if (!element) return null;
@@ -115,6 +138,11 @@ export function intent(local: number): Intent | null {
   const method = (submits && control.getAttribute("formmethod")) || form?.getAttribute("method");
   const isSearch = (above: Element): boolean => above.matches("search,[role=search],[role=searchbox]");
   const isPage = control.matches("html,body");
+  const isLine =
+    control instanceof HTMLInputElement && !/^(submit|image|button|reset|checkbox|radio|file)$/.test(type);
+  const submitter =
+    form && !submits && (isLine || control.matches(":read-write")) ? defaultButtonOf(form) : undefined;
+  const sender = submits ? control : isLine && form ? (submitter ?? control) : undefined;
   return {
     control: idOf(control),
     text: isPage ? "" : `${control.ariaLabel ?? ""} ${control.textContent}`.trim().slice(0, 80),
@@ -123,6 +151,12 @@ export function intent(local: number): Intent | null {
     posts: method?.toLowerCase() === "post",
     inSearch: type === "search" || closest(control, isSearch) !== undefined,
     takesText: control.matches(":read-write"),
+    isLine,
+    submitter: submitter ? idOf(submitter) : null,
+    opens: sender && opensWindow(sender) ? actionOf(sender) : null,
+    method:
+      METHODS.map((name) => control.getAttribute(name)).find(Boolean) ??
+      (control.hasAttribute("hx-delete") ? "delete" : ""),
     toggle: stateToChange(control),
   };
 }

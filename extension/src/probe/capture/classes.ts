@@ -8,6 +8,8 @@ export interface Meaning {
   isEditor: boolean;
   /** It stands in for content that is loading. */
   isSkeleton: boolean;
+  /** A dialog, whether or not it has the role. */
+  isModal: boolean;
 }
 
 const ICON_PREFIX =
@@ -30,6 +32,7 @@ export function meaningOf(classes: string): Meaning {
       isLigature: LIGATURE.test(classes),
       isEditor: EDITOR.test(classes) && !classes.includes("ace_autocomplete"),
       isSkeleton: /skeleton|shimmer/i.test(classes),
+      isModal: /(^|\s)(modal|modal-content|dialog|popup)(\s|$)/.test(classes),
     };
     if (known.size >= MAX_KNOWN) known.clear();
     known.set(classes, meaning);

@@ -155,6 +155,7 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
     pairs += pair(":icon", iconOf(element, tag, meaning, before + after), MAX_ICON_CHARS);
     if (meaning?.isLigature) pairs += pair(":ligature", "");
     if (meaning?.isSkeleton) pairs += pair(":skeleton", "");
+    if (meaning?.isModal) pairs += pair(":modal", "true");
     if (tracked.muted.get(entry)) pairs += pair(":veiled", "");
     pairs += pair(":part", tracked.windows.get(entry));
   }

@@ -19,7 +19,8 @@ class Tabwright(OpenCode):
 
     def command(self):
         self.box.env["AGENT_BROWSER_DISABLE_SEMANTIC_MODEL"] = "1"
-        return [self.binary, "mcp", "--launch=never"]
+        # Nobody is there to allow the site. Requests are held as they are by default.
+        return [self.binary, "mcp", "--launch=never", "--approvals=token"]
 
     def start_browser(self):
         profile = self.box.home / "profile"

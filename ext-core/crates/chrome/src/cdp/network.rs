@@ -64,6 +64,8 @@ objects! {
         error_message: String,
         blocked_reason: String,
         cors_error_status: CorsError,
+        #[serde(rename = "resourceIPAddressSpace")]
+        address_space: String,
     }
     Outgoing { url: String, method: String, headers: HeaderMap, post_data: String, has_post_data: bool }
     /// Or a WebSocket's frame.
@@ -154,10 +156,24 @@ pub fn enable() -> Command {
     command("Network.enable", json!({}))
 }
 
-/// Pauses each document's response, which shows redirects and downloads, and with `all` each request too.
-pub fn intercept(all: bool) -> Command {
+/// Which requests are paused before they leave.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Paused {
+    #[default]
+    None,
+    Documents,
+    All,
+}
+
+/// Each document's response is paused too, which shows redirects and downloads.
+pub fn intercept(paused: Paused) -> Command {
     let responses = json!({"resourceType": "Document", "requestStage": "Response"});
-    let patterns: Vec<_> = all.then(|| json!({"urlPattern": "*"})).into_iter().chain([responses]).collect();
+    let requests = match paused {
+        Paused::None => None,
+        Paused::Documents => Some(json!({"resourceType": "Document"})),
+        Paused::All => Some(json!({"urlPattern": "*"})),
+    };
+    let patterns: Vec<_> = requests.into_iter().chain([responses]).collect();
     command("Fetch.enable", json!({ "patterns": patterns }))
 }
 

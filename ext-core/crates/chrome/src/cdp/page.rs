@@ -14,6 +14,7 @@ objects! {
         loader_id: String,
         url: String,
         url_fragment: String,
+        domain_and_registry: String,
         unreachable_url: Option<String>,
     }
     FrameTree { frame: Frame, child_frames: Vec<FrameTree> }

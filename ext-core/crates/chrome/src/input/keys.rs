@@ -181,13 +181,13 @@ impl Chord {
         self.modifiers() & ALT != 0 && self.last.letter().is_some()
     }
 
-    pub fn uses_clipboard(&self) -> bool {
-        let is_old_shortcut = match self.last.key.as_str() {
-            "Insert" => self.modifiers() != 0,
-            "Delete" => self.modifiers() == SHIFT,
-            _ => false,
-        };
-        is_old_shortcut || matches!(self.shortcut(), Some('c' | 'v' | 'x'))
+    pub fn is_delete(&self) -> bool {
+        matches!(self.last.key.as_str(), "Delete" | "Backspace")
+    }
+
+    /// With Control or Command.
+    pub fn is_shortcut(&self) -> bool {
+        self.modifiers() & !(SHIFT | ALT) != 0
     }
 
     pub fn text(&self) -> Option<char> {

@@ -81,6 +81,14 @@ pub struct Intent {
     pub posts: bool,
     pub in_search: bool,
     pub takes_text: bool,
+    /// It is an `<input>`, in which Enter begins no new line.
+    pub is_line: bool,
+    /// The button that Enter there would press.
+    pub submitter: Option<u32>,
+    /// Where its form goes, if that opens a window. Such a request leaves before it can be held.
+    pub opens: Option<String>,
+    /// As a framework's attribute gives it, such as `data-method`.
+    pub method: String,
     /// The state of a checkbox, a switch or a radio button.
     pub toggle: Option<String>,
 }

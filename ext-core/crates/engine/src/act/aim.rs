@@ -1,35 +1,21 @@
-//! Brings an element within reach, and has the action on it approved.
+//! Brings an element within reach.
 
 use std::rc::Rc;
 
 use chrome::input::mouse;
 use chrome::probe::{self, Aim, AimOptions, Intent, Reach};
 use page::{Node, States};
-use policy::risk::{self, Control, Risk};
+
 use tab::Tab;
 use wire::text::quote;
 use wire::{NodeId, Point};
 
-use crate::call::approval;
-use crate::call::gate::Call;
 use crate::locate::element::Located;
 use crate::miss::{self, Attempt, Miss, Obstacle};
-use crate::state::question::Concern;
 
 /// Not above it, which shops take for a wish to leave.
 const BESIDE_THE_PAGE: Point = Point { x: -5.0, y: 200.0 };
 const ALIGNMENTS: [Option<u8>; 4] = [None, Some(0), Some(1), Some(2)];
-
-/// What an action does to its element, and how its risk is judged.
-#[derive(Clone, Copy)]
-pub struct Act {
-    pub verb: &'static str,
-    pub risk: fn(&Control) -> Option<(Risk, &'static str)>,
-}
-
-pub const CLICKING: Act = Act { verb: "a click on", risk: risk::of_activation };
-
-pub const TYPING: Act = Act { verb: "typing in", risk: risk::of_typing };
 
 pub struct Aimed {
     pub tab: Rc<Tab>,
@@ -79,23 +65,6 @@ pub async fn aim(tab: &Rc<Tab>, located: Located, reach: Reach) -> Attempt<Aimed
     Err(obstacle)
 }
 
-/// Has the action approved, if it needs that. After a wait the attempt begins afresh.
-pub async fn ask_about(
-    call: &Call,
-    tab: &Tab,
-    node: NodeId,
-    intent: Option<&Intent>,
-    act: Act,
-) -> Attempt<()> {
-    let intent = intent.ok_or_else(|| miss::left_page(tab, node))?;
-    let control_id = NodeId { local: intent.control, ..node };
-    let (words, concern) = judge(tab, control_id, intent, act);
-    match approval::approve_element(call, control_id, words, concern).await? {
-        true => Err(Miss::Approved),
-        false => Ok(()),
-    }
-}
-
 /// `document` is where the obstacle lies.
 fn in_the_way(tab: &Tab, node: NodeId, document: u32, aim: Aim) -> Miss {
     let words = tab.words_for(node);
@@ -135,38 +104,4 @@ fn in_the_way(tab: &Tab, node: NodeId, document: u32, aim: Aim) -> Miss {
         Aim::Offscreen | Aim::Ready { .. } => Obstacle::Hidden
             .miss(format!("{words} cannot be scrolled into view. Open or reveal what holds it first.")),
     }
-}
-
-/// Whether `ask_about` is sure to ask nobody.
-pub fn is_harmless(tab: &Tab, node: NodeId, intent: Option<&Intent>, act: Act) -> bool {
-    let is_frame = tab.read(|tree| tree.get(node).is_some_and(|it| it.role == page::Role::Iframe));
-    !is_frame
-        && intent.is_some_and(|intent| {
-            judge(tab, NodeId { local: intent.control, ..node }, intent, act).1.is_none()
-        })
-}
-
-/// The words by which a control is known again, and what about the action needs approval.
-fn judge(tab: &Tab, control_id: NodeId, intent: &Intent, act: Act) -> (String, Option<Concern>) {
-    tab.read(|tree| {
-        let own = tree.get(control_id);
-        let above =
-            own.into_iter().flat_map(|own| tree.ancestors(own)).take(3).find(|it| it.is_interactive());
-        let node = own.filter(|own| own.is_interactive()).or(above).or(own);
-        let name = node.map(|node| tree.label(node)).unwrap_or_default();
-        let judge = |label: &str| {
-            let Intent { secret, submits, posts, in_search, takes_text, .. } = *intent;
-            let (role, href) =
-                (node.map(|it| it.role).unwrap_or_default(), node.and_then(|it| it.attribute("href")));
-            let (risk, effect) =
-                (act.risk)(&Control { role, label, href, secret, submits, posts, in_search, takes_text })?;
-            let kind = node.map_or("element", page::view::line::kind);
-            Some(Concern { risk, reason: format!("{} {kind} {} {effect}", act.verb, quote(label, 80)) })
-        };
-        // A page may name a control one thing and show another.
-        let shown = Some(intent.text.as_str()).filter(|text| !intent.takes_text && !text.is_empty());
-        let concern = judge(if name.is_empty() { shown.unwrap_or_default() } else { &name });
-        let concern = concern.or_else(|| judge(shown?));
-        (format!("{name}\n{}", shown.unwrap_or_default()), concern)
-    })
 }

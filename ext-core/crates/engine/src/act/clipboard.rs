@@ -4,6 +4,7 @@ use chrome::hooks::{Copied, HookCommand};
 use chrome::input::Input;
 use chrome::{api, probe};
 use policy::risk::Risk;
+use policy::sites::Exposure;
 use tab::Tab;
 use wire::{Code, Result};
 
@@ -28,7 +29,19 @@ pub async fn read_persons(call: &Call) -> Result<String> {
     approval::current_origin(call).await?;
     let reason = "clipboardRead reads the person's clipboard".into();
     approval::approve(call, vec![Concern { risk: Risk::Clipboard, reason }]).await?;
+    call.session.sites.expose(Exposure::Read);
     access(call, None).await
+}
+
+/// Keys paste the person's clipboard, unless the session has copied something.
+pub(crate) async fn allow_pasting(call: &Call, key: &str) -> Result<()> {
+    if let Some(copied) = latest(call).await {
+        call.session.sites.note_text(&copied.text);
+        return Ok(());
+    }
+    approval::current_origin(call).await?;
+    let reason = format!("pressing {key} pastes the person's clipboard");
+    approval::approve(call, vec![Concern { risk: Risk::Clipboard, reason }]).await
 }
 
 pub async fn write_persons(call: &Call, text: &str) -> Result<()> {

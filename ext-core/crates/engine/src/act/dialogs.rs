@@ -2,15 +2,24 @@
 
 use chrome::hooks::HookCommand;
 use chrome::{cdp, probe};
+
+use policy::origin_of;
+use policy::risk::{self, Risk};
+use tab::Tab;
 use tab::attachment::injection;
 use tab::network::egress::{self, Gift};
-use tab::state::dialog::{Departure, Leaving};
+use tab::state::dialog::{Departure, Dialog, Leaving};
+use tab::state::watch::Cause;
+use wire::text::quote;
 use wire::times::steps::DIALOG_MS;
 use wire::{Code, Error, Result, TabId};
 
-use crate::act::{keyboard, navigation, pointer, settle, tabs};
+use crate::act::{confirmation, keyboard, navigation, pointer, repeats, settle, tabs};
+use crate::call::approval;
 use crate::call::gate::Call;
 use crate::person::consent;
+use crate::person::sites::{self, Use};
+use crate::state::question::{Concern, Detail};
 
 /// Returns the tab, if accepting has closed it.
 pub async fn answer(call: &Call, accept: bool, text: Option<&str>) -> Result<Option<TabId>> {
@@ -22,6 +31,10 @@ pub async fn answer(call: &Call, accept: bool, text: Option<&str>) -> Result<Opt
     })?;
     if accept {
         tab.check_origin()?;
+    }
+    match dialog.leaving.is_none() && accept && matches!(dialog.kind.as_str(), "confirm" | "prompt") {
+        true => vet(call, &tab, &dialog, text).await?,
+        false => confirmation::forget(&tab),
     }
     if let Some(unsaved) = dialog.unsaved.filter(|_| accept) {
         // A refusal is an answer too, so the dialog must not go on blocking the tab.
@@ -70,4 +83,39 @@ pub async fn answer(call: &Call, accept: bool, text: Option<&str>) -> Result<Opt
             settle::settle(call, &mark).await.map(|()| None)
         }
     }
+}
+
+/// By what the dialog says, unless it confirms the step that was just approved.
+async fn vet(call: &Call, tab: &Tab, dialog: &Dialog, text: Option<&str>) -> Result<()> {
+    let url = Some(dialog.url.clone()).filter(|it| it.starts_with("http")).unwrap_or_else(|| tab.url());
+    let is_public = tab.sites.is_public(&url) && text.is_none();
+    sites::enter(call, &url, if is_public { Use::Reading } else { Use::Working }).await?;
+    text.iter().for_each(|text| tab.sites.note_text(text));
+    let (origin, found, is_each_asked) =
+        (origin_of(&url), risk::of_dialog(&dialog.message), approval::asks_every_change(call, &url));
+    let confirmed =
+        confirmation::covers_dialog(tab, &origin, found, &dialog.message).filter(|_| !is_each_asked);
+    let words = format!("accepting the dialog {}", quote(&dialog.message, 300));
+    let risk = found.filter(|_| confirmed.is_none()).or(is_each_asked.then_some(Risk::Change));
+    let earlier = tab.watch.borrow().cause.clone();
+    if let Some(risk) = risk.filter(|risk| approval::needs_asking(call, &origin, *risk)) {
+        let mut asking = approval::asking_about(
+            call,
+            origin,
+            &[Concern { risk, reason: format!("{words} {}", risk.effect()) }],
+        );
+        let details = [("It came after", earlier.words.as_str()), ("It enters", text.unwrap_or_default())];
+        asking.details.extend(
+            details
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(|(label, text)| Detail { label, text: text.to_owned() }),
+        );
+        repeats::obtain(call, tab, asking, None).await?;
+    }
+    if call.tab().await?.dialog().is_none_or(|now| now.message != dialog.message) {
+        return Err(approval::changed_meanwhile("The dialog changed"));
+    }
+    call.memory.borrow_mut().cause = Cause { words, approved: confirmed.or(found), ..earlier };
+    Ok(())
 }

@@ -7,14 +7,17 @@ use tab::read::geometry;
 use wire::choices::Button;
 use wire::{Code, Error, FreeForm, Locator, NodeId, Point};
 
-use crate::act::aim::{self, Aimed, CLICKING};
+use crate::act::aim::{self, Aimed};
 use crate::act::dropped::Before;
+use crate::act::judging::{self, Act};
+use crate::act::vetting;
 use crate::act::{delivery, settle};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
 use crate::locate::element::{self, Located};
 use crate::miss::Attempt;
+use policy::risk::Finding;
 
 const MOVES: u8 = 8;
 /// Past the distance at which libraries take a press for a drag.
@@ -33,13 +36,40 @@ pub async fn drag(
             Some(to) => Some(element::locate_to_act(call, to, Want::default()).await?),
             None => None,
         };
-        if let Some((tab, goal)) = &goal {
-            aim::aim(tab, *goal, Reach::HOVER).await?;
-        }
+        let end = match &goal {
+            Some((tab, goal)) => Some(aim::aim(tab, *goal, Reach::HOVER).await?),
+            None => None,
+        };
         let (tab, located) = element::locate_to_act(call, source, Want::default()).await?;
         let start = aim::aim(&tab, handle_of(&tab, located).await?, Reach::CLICK).await?;
-        // A drag that ends where it began is a click.
-        aim::ask_about(call, &tab, start.node, start.intent.as_ref(), CLICKING).await?;
+        let is_grave = |end: &&Aimed| {
+            end.node != start.node
+                && matches!(
+                    judging::judge(&tab, end.node, end.intent.as_ref(), Act::Drop).finding,
+                    Some(Finding::Sure(_))
+                )
+        };
+        match end.as_ref().filter(is_grave) {
+            Some(end) => {
+                vetting::will_carry(
+                    call,
+                    &tab.read(|tree| tree.get(located.node).map(|it| tree.text(it, 200)).unwrap_or_default()),
+                );
+                vetting::vet_control(call, &tab, end.node, end.intent.as_ref(), Act::Drop, None).await?
+            }
+            // A drag that ends where it began is a click.
+            None => {
+                vetting::vet_control(
+                    call,
+                    &tab,
+                    start.node,
+                    start.intent.as_ref(),
+                    Act::Click,
+                    Some(start.point),
+                )
+                .await?
+            }
+        }
         let goal = goal.map(|(_, goal)| goal);
         let before = match goal {
             Some(goal) => Some(Before::read(&tab, located.node, goal).await?),

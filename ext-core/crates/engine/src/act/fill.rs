@@ -6,7 +6,9 @@ use wire::{Code, Locator, NodeId};
 
 use crate::act::editing::field;
 use crate::act::editing::wish::{self, Entry, Filled, Wish};
+use crate::act::judging::Act;
 use crate::act::lists::choosing;
+use crate::act::vetting;
 use crate::act::widgets::{self, toggle};
 use crate::call::attempt;
 use crate::call::gate::Call;
@@ -16,6 +18,7 @@ use crate::miss::{Attempt, Miss, Obstacle};
 /// Returns the field.
 pub async fn fill(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<NodeId> {
     let value = &with_line_feeds(value);
+    vetting::will_enter(call, value);
     let (node, filled) = enter(call, target, value, entry).await?;
     if let Filled::NeedsText { lacks_option } = filled {
         enter_as_text(call, target, value, entry).await?;
@@ -28,6 +31,7 @@ pub async fn fill(call: &Call, target: &Locator, value: &str, entry: Entry) -> A
 
 /// Chooses an option. A field that only suggests its options gets their text.
 pub async fn select(call: &Call, target: &Locator, wanted: &str) -> Attempt<()> {
+    vetting::will_enter(call, wanted);
     match choosing::choose(call, target, wanted).await? {
         Filled::Done => Ok(()),
         Filled::NeedsText { .. } => {
@@ -50,6 +54,10 @@ async fn enter(call: &Call, target: &Locator, value: &str, entry: Entry) -> Atte
             }
             found => found?,
         };
+        // A list's choice is vetted as that, once the option is known.
+        if field.kind != FieldKind::Select && field.kind != FieldKind::Toggle {
+            vetting::vet(call, &tab, field.node, Act::Typing).await?;
+        }
         let role = tab.read(|tree| tree.get(field.node).map(|it| it.role).unwrap_or_default());
         let (node, wish) = (field.node, Wish { call, target, value, entry, tab, located, field, role });
         match widgets::ALL.iter().find(|widget| (widget.suits)(&wish)) {

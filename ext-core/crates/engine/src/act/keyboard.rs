@@ -4,15 +4,15 @@ use chrome::input::Input;
 use chrome::input::keys::Chord;
 use chrome::probe::{self, Caret, Field, FieldKind, Gesture};
 use page::{Node, Role};
-use policy::risk::{self, Risk};
+use policy::risk::Risk;
 use tab::Tab;
 use tab::state::model::Depth;
 use wire::Locator;
 
-use crate::act::aim::{self, Act, TYPING};
 use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus};
-use crate::act::{delivery, settle};
+use crate::act::judging::Act;
+use crate::act::{clipboard, delivery, settle, vetting};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
@@ -35,7 +35,7 @@ pub async fn give_focus(call: &Call, target: &Locator) -> Attempt<()> {
 /// Keys for a target or, with none, for what has the focus.
 pub(crate) struct Keys<'k> {
     pub target: Option<&'k Locator>,
-    pub act: Act,
+    pub act: Act<'k>,
     pub is_text: bool,
     /// Where they go in a target.
     pub caret: Caret,
@@ -75,7 +75,8 @@ pub(crate) async fn send_keys<'c>(call: &'c Call, keys: Keys<'_>) -> Attempt<Edi
         if is_text {
             field::refuse_if_readonly(&tab, &field)?;
         }
-        aim::ask_about(call, &tab, node, tab.peek(probe::intent(node)).await?.as_ref(), act).await?;
+        vetting::vet_control(call, &tab, node, tab.peek(probe::intent(node)).await?.as_ref(), act, None)
+            .await?;
         let (mark, events) = (settle::mark(call, &tab, Some(node.document)), events(&tab, &field)?);
         if !events.is_empty() {
             focus::note_input(call, &tab, &field);
@@ -96,14 +97,17 @@ pub async fn press_key(call: &Call, key: &str, target: Option<&Locator>) -> Atte
 
 pub async fn press_at(call: &Call, key: &str, target: Option<&Locator>, caret: Caret) -> Attempt<()> {
     let chord = Chord::parse(key, false)?;
+    let pastes = chord.events().iter().any(Input::pastes);
     let act = match chord.text() {
-        _ if chord.is_enter() => Act { verb: "Enter in", risk: risk::of_enter },
-        _ if chord.is_space() => {
-            Act { verb: "Space on", risk: |it| risk::of_typing(it).or(risk::of_activation(it)) }
-        }
-        Some(_) => Act { verb: "a key in", ..TYPING },
-        None => Act { verb: "a key in", risk: |_| None },
+        _ if chord.is_enter() => Act::Enter { is_chord: chord.is_shortcut() },
+        _ if chord.is_space() => Act::Space,
+        _ if chord.is_delete() => Act::DeleteKey,
+        None if !chord.is_shortcut() && !pastes => Act::OtherKey,
+        _ => Act::Typing,
     };
+    if pastes {
+        clipboard::allow_pasting(call, key).await?;
+    }
     let events = &|tab: &Tab, _: &Field| Ok(Chord::parse(key, tab.is_mac())?.events());
     let edit = send_keys(call, Keys { target, act, is_text: false, caret, events }).await?;
     if edit.before.secret && key.chars().count() == 1 {
@@ -114,11 +118,6 @@ pub async fn press_at(call: &Call, key: &str, target: Option<&Locator>, caret: C
 
 /// What about a key needs approval, wherever it goes. Fails for a key that there is not.
 pub fn concern_of(key: &str) -> wire::Result<Option<Concern>> {
-    let chord = Chord::parse(key, false)?;
-    let concern = |risk, effect| Concern { risk, reason: format!("pressing {key} {effect}") };
-    let by_access_key = || concern(Risk::ConsequentialControl, "may activate any control");
-    Ok(chord
-        .uses_clipboard()
-        .then(|| concern(Risk::Clipboard, "uses the clipboard"))
-        .or(chord.may_be_access_key().then(by_access_key)))
+    let reason = format!("pressing {key} may activate any control");
+    Ok(Chord::parse(key, false)?.may_be_access_key().then_some(Concern { risk: Risk::Unknown, reason }))
 }

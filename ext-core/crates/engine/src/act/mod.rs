@@ -1,7 +1,9 @@
 //! What operations do to a page, a tab or the browser.
 
 pub mod aim;
+pub(crate) mod circumstances;
 pub mod clipboard;
+mod confirmation;
 pub mod delivery;
 pub mod departing;
 pub mod dialogs;
@@ -12,6 +14,7 @@ pub mod environment;
 pub mod fill;
 mod guard;
 mod head_start;
+mod judging;
 pub mod keyboard;
 pub mod lists;
 pub mod navigation;
@@ -19,6 +22,7 @@ pub mod passages;
 pub mod pending;
 pub mod pointer;
 pub mod raw_cdp;
+pub(crate) mod repeats;
 pub mod routed;
 pub mod scripts;
 pub mod scroll;
@@ -31,4 +35,5 @@ pub mod toggled;
 pub mod typed;
 pub mod typing;
 pub mod upload;
+mod vetting;
 pub mod widgets;

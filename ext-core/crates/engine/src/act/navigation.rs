@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use chrome::cdp::runtime::Evaluation;
 use chrome::{api, cdp};
+use policy::sites::Exposure;
 use tab::Tab;
 use tab::state::dialog::{Departure, Destination};
 use tab::state::loading::{self, Readiness};
@@ -14,8 +15,9 @@ use wire::times::steps::{CRASH_MS, ERROR_PAGE_MS, STUCK_PAGE_MS};
 use wire::{Code, Result, TabId, redact};
 
 use crate::act::settle::{self, Mark};
-use crate::act::{departing, environment, tabs};
+use crate::act::{confirmation, departing, environment, tabs};
 use crate::call::gate::Call;
+use crate::person::sites::{self, Use};
 use crate::person::stepping_in;
 use crate::state::engine::Engine;
 
@@ -68,6 +70,12 @@ pub async fn set_off(call: &Call, destination: Destination) -> Result<()> {
 
 async fn navigate(call: &Call, url: &str, wait_until: WaitUntil) -> Result<()> {
     call.rules().origins.check(url)?;
+    let is_own_url = !call.chosen_tab().is_ok_and(|tab| links_to(&tab, url));
+    sites::enter(call, url, if is_own_url { Use::Visiting } else { Use::Sending }).await?;
+    if is_own_url {
+        call.session.sites.note_writing();
+    }
+    call.memory.borrow_mut().cause.is_own_url = is_own_url;
     environment::note_opened(call, url).await?;
     if call.chosen_tab().is_err() {
         tabs::open(call).await?;
@@ -85,7 +93,7 @@ async fn navigate(call: &Call, url: &str, wait_until: WaitUntil) -> Result<()> {
     if wait_until == WaitUntil::None {
         return Ok(());
     }
-    let Some(answer) = call.browser().within(call.time_left(), going).await else { return give_up(&tab) };
+    let Some(answer) = tab.within(call.time_left(), going).await else { return give_up(&tab) };
     let answer = answer?;
     if answer.is_download {
         call.browser().within(ERROR_PAGE_MS, settle::download_began(call)).await;
@@ -119,6 +127,8 @@ async fn travel(
     })?;
     // A page that comes back from the cache makes no request that could be stopped.
     call.rules().origins.check(&entry.url)?;
+    sites::enter(call, &entry.url, Use::Reading).await?;
+    call.tab().await?;
     make_way(call, &tab, destination, wait_until).await?;
     let (mark, moves) = depart(call, &tab);
     tab.send(None, cdp::page::go_to_entry(entry.id)).await?;
@@ -159,7 +169,14 @@ async fn wait_for_saves(call: &Call, tab: &Rc<Tab>) {
     }
 }
 
+/// Such an address is the page's, and not of the agent's making.
+fn links_to(tab: &Tab, url: &str) -> bool {
+    tab.sites.exposure() != Exposure::None
+        && tab.read(|tree| tree.iter().any(|node| node.attribute("href") == Some(url)))
+}
+
 fn depart(call: &Call, tab: &Rc<Tab>) -> (Mark, u32) {
+    confirmation::forget(tab);
     call.will_write();
     (settle::mark_without_saves(call, tab, None), tab.state.borrow().loading.moves)
 }

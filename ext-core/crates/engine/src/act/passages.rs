@@ -12,7 +12,7 @@ use wire::{Code, Locator, NodeId};
 use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus, passage};
 use crate::act::widgets::{document, line, rich};
-use crate::act::{aim, settle};
+use crate::act::{aim, settle, vetting};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::element::Located;
@@ -48,6 +48,7 @@ fn aimed_at(editor: &Field, field: &Field, located: Located) -> Located {
 
 pub async fn replace_text(call: &Call, target: &Locator, wanted: &str, text: &str) -> Attempt<()> {
     let (wanted, text) = (with_line_feeds(wanted), with_line_feeds(text));
+    vetting::will_enter(call, &text);
     let attempt = async || {
         let (tab, located, field) = field::locate(call, target).await?;
         let editor = editor_with(&tab, &field, &wanted)

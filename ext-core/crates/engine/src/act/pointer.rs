@@ -11,13 +11,14 @@ use wire::choices::Button;
 use wire::times::steps::STILLNESS_MS;
 use wire::{Code, Locator, NodeId};
 
-use crate::act::aim::{self, CLICKING};
 use crate::act::delivery;
 use crate::act::guard::Guard;
 use crate::act::head_start::{self, HeadStart};
+use crate::act::judging::Act;
 use crate::act::lists::native;
 use crate::act::settle::{self, Mark};
 use crate::act::toggled::Toggle;
+use crate::act::{aim, vetting};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
@@ -109,8 +110,8 @@ async fn try_click(
     };
     let node = aimed.node;
     // No guard stays armed while someone is asked.
-    let guard = guard.filter(|_| aim::is_harmless(&tab, node, aimed.intent.as_ref(), CLICKING));
-    aim::ask_about(call, &tab, node, aimed.intent.as_ref(), CLICKING).await?;
+    let guard = guard.filter(|_| vetting::is_harmless(call, &tab, node, aimed.intent.as_ref()));
+    vetting::vet_control(call, &tab, node, aimed.intent.as_ref(), Act::Click, Some(aimed.point)).await?;
     let control = NodeId { local: aimed.intent.as_ref().map_or(node.local, |it| it.control), ..node };
     let toggle = aimed.intent.and_then(|it| it.toggle).filter(|_| count == 1 && button == Button::Left);
     let toggle = toggle.map(|state_before| {

@@ -21,6 +21,7 @@ use crate::read::cookies;
 use crate::state::question::Concern;
 
 const RESULT_CHARS: usize = 200_000;
+const SHOWN_CHARS: usize = 2000;
 const OBJECTS: &str = "tabwright-shell";
 const SEALED_WORLD: &str = "tabwright read tier";
 const SHOW: &str = include_str!("page_scripts/show.js");
@@ -53,9 +54,16 @@ pub fn calling(name: &str, values: &[FreeForm]) -> String {
     )
 }
 
+/// The harm of a script may lie in any part of it, so a question says when it does not show all.
+pub(crate) fn whole_code(code: &str) -> String {
+    let unshown = code.chars().count().saturating_sub(SHOWN_CHARS);
+    let rest = (unshown > 0).then(|| format!(", and {unshown} more characters that are not shown"));
+    quote(code, SHOWN_CHARS) + &rest.unwrap_or_default()
+}
+
 pub async fn run_in_page(call: &Call, code: &str) -> Result<String> {
     call.page(Depth::Quick).await?;
-    let shown_code = quote(code.strip_prefix(&function(CALL)).unwrap_or(code), 400);
+    let shown_code = whole_code(code.strip_prefix(&function(CALL)).unwrap_or(code));
     let reason = format!("{} can do whatever the page can: {shown_code}", call.name());
     approval::approve(call, vec![Concern { risk: Risk::Script, reason }]).await?;
     let tab = call.page(Depth::Quick).await?;

@@ -21,7 +21,7 @@ pub async fn name(call: &Call, name: &str) {
     let group = call.session.state.borrow().group;
     if let Some(group) = group {
         // The group is gone if its last tab is; the next one takes the name.
-        let _ = call.browser().call(api::label_group(group, &call.session.title(), None)).await;
+        let _ = call.browser().call(api::label_group(group, &call.session.group_title(), None)).await;
     }
 }
 

@@ -7,6 +7,7 @@ use chrome::Task;
 use chrome::probe::{self, objects};
 use futures::future::join_all;
 use tab::attachment::injection;
+use tab::network::screening;
 use tab::read::capture;
 use tab::state::loading::Readiness;
 use tab::state::model::Depth;
@@ -17,6 +18,7 @@ use wire::{Code, Error, Result};
 
 use crate::call::attempt;
 use crate::call::gate::Call;
+use crate::person::sites;
 use crate::session::downloads;
 use crate::session::saves::Saves;
 use crate::state::session::{Session, Told};
@@ -77,12 +79,14 @@ impl Mark {
 
 pub fn mark(call: &Call, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
     Saves::of(tab, &call.session).begin_step();
+    screening::expect_requests(tab);
     mark_without_saves(call, tab, document)
 }
 
 /// For a navigation, which saves nothing.
 pub fn mark_without_saves(call: &Call, tab: &Rc<Tab>, document: Option<u32>) -> Mark {
     opening::note_input(tab);
+    tab.watch.borrow_mut().cause = call.memory.borrow().cause.clone();
     tab.model_mut().is_fresh = false;
     call.memory.borrow_mut().steady = Some((tab.id, tab.commits()));
     if let Some(failure) = tab.update(|state| state.loading.failure.take()) {
@@ -119,7 +123,7 @@ pub async fn settle(call: &Call, mark: &Mark) -> Result<()> {
 }
 
 async fn wait_for_effects(call: &Call, mark: &Mark, saves: &Saves) -> Result<()> {
-    let (tab, browser) = (&mark.tab, call.browser());
+    let tab = &mark.tab;
     let allowance = |ms: f64| ms.min(call.time_left());
     let mut requests_until = None;
     let mut is_busy = true;
@@ -137,7 +141,7 @@ async fn wait_for_effects(call: &Call, mark: &Mark, saves: &Saves) -> Result<()>
         }
         if tab.commits() != mark.commits {
             tab.wait_until(allowance(PARSING_MS), |it| it.loading.readiness >= Readiness::Parsed).await?;
-            tab.check_origin()?;
+            sites::enter_present_page(call, tab).await?;
         }
         let commits = tab.commits();
         let begun = mark.first_round.take().filter(|_| commits == mark.commits);
@@ -152,7 +156,7 @@ async fn wait_for_effects(call: &Call, mark: &Mark, saves: &Saves) -> Result<()>
         if !had_requests && tab.state.borrow().loading.last_request_at < began_at {
             break;
         }
-        let left = *requests_until.get_or_insert(browser.now() + REQUESTS_MS) - browser.now();
+        let left = *requests_until.get_or_insert(call.clock() + REQUESTS_MS) - call.clock();
         if !tab.wait_until(allowance(left), |it| !it.loading.has_requests_since(mark.at)).await? {
             is_busy = true;
             break;

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use chrome::api::{self, NO_GROUP};
+use chrome::api;
 use policy::risk::Risk;
+use policy::sites::{Standing, site_of};
 use tab::Tab;
 use tab::attachment::attach;
 use tab::state::dialog::Departure;
 use tab::state::holding::Holding;
-use tab::state::share::Share;
+
 use wire::choices::KeepStatus;
 use wire::times::tabs::ATTACH_MS;
 use wire::{Code, Result, TabId};
@@ -16,7 +17,8 @@ use wire::{Code, Result, TabId};
 use crate::act::{departing, environment};
 use crate::call::gate::Call;
 use crate::call::{approval, report};
-use crate::person::{leaving, presence, showing};
+use crate::person::sites::{self, Use};
+use crate::person::{leaving, showing};
 use crate::session::listing::{self, ListedTab};
 use crate::session::ownership::{self, Parting};
 use crate::state::question::Concern;
@@ -39,28 +41,15 @@ pub async fn claim(call: &Call, id: TabId) -> Result<Rc<Tab>> {
             Code::TabClosed.error(format!("There is no tab {id}. List the tabs with scope \"user\"."))
         })?;
         call.rules().origins.check(found.address())?;
-        environment::note_opened(call, found.address()).await?;
-        ownership::make_room(&call.engine, &call.session)?;
-        if call.engine.tab(id).is_none() {
-            let holding = Holding { created: false, ..Holding::created_in(&call.session.id) };
-            // Grouping would unpin a tab, or pull it out of a group of the person's own.
-            let is_loose = found.group_id == NO_GROUP && !found.pinned;
-            // It may have been left under an earlier session's environment.
-            call.browser().fire(api::detach_debugger(id));
-            let share = Share { was_kept_loaded: found.auto_discardable == Some(false), ..Share::default() };
-            let tab = ownership::hold(&call.engine, &call.session, id, holding, share, is_loose);
-            if !found.is_unloaded() {
-                let engine = call.engine.clone();
-                // No step may come first, as its input would be taken for the person's.
-                let turn = tab.turn().await;
-                let looking = async move {
-                    presence::look_for_drafts(&engine, &tab).await;
-                    drop(turn);
-                    Ok(())
-                };
-                call.browser().finish(looking).await?;
-            }
+        sites::enter(call, found.address(), Use::Claiming).await?;
+        // It may have gone elsewhere while the person was asked.
+        let now = call.browser().call(api::tab(id)).await?;
+        if site_of(now.address()) != site_of(found.address()) {
+            return Err(approval::changed_meanwhile("The tab went to another site"));
         }
+        let found = now;
+        environment::note_opened(call, found.address()).await?;
+        ownership::claim(&call.engine, &call.session, &found).await?;
     }
     call.enter(id)
 }
@@ -138,7 +127,27 @@ pub async fn list(call: &Call, of_person: bool) -> Result<Vec<ListedTab>> {
             (tab.url, tab.title) = (None, None);
         }
     }
+    tabs.iter_mut().for_each(|tab| hide_unless_allowed(call, tab));
     Ok(tabs)
+}
+
+/// Of the person's other tabs, an agent learns only the host.
+fn hide_unless_allowed(call: &Call, tab: &mut ListedTab) {
+    let (sites, Some(url)) = (&call.session.sites, tab.url.clone()) else { return };
+    let is_shown = match sites.standing(&url) {
+        Standing::Open => {
+            site_of(&url).is_some()
+                || sites.oversight() < policy::sites::Oversight::Sites
+                || url == "about:blank"
+        }
+        Standing::Unasked(_) if tab.session_id.is_none() => false,
+        _ => sites.admit_reading(&url, false).is_ok(),
+    };
+    if !is_shown {
+        let is_blocked = sites.standing(&url) == Standing::Blocked;
+        tab.claimable &= !is_blocked;
+        (tab.url, tab.title, tab.host) = (None, None, site_of(&url).filter(|_| !is_blocked));
+    }
 }
 
 /// The one that the person has in front.

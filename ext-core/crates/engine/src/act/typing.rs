@@ -9,10 +9,11 @@ use tab::state::model::Depth;
 use wire::text::with_line_feeds;
 use wire::{Locator, Result};
 
-use crate::act::aim::TYPING;
 use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus, passage};
+use crate::act::judging::Act;
 use crate::act::keyboard::{self, Keys};
+use crate::act::vetting;
 use crate::act::widgets::{document, parts, picked};
 use crate::act::{delivery, typed};
 use crate::call::gate::Call;
@@ -24,6 +25,7 @@ const OWN_KEYS: [char; 2] = ['\n', '\t'];
 /// A line break or a tab is a key of its own, as it may send a form or move the focus to a button.
 pub async fn type_text(call: &Call, mut target: Option<&Locator>, text: &str) -> Result<()> {
     let text = with_line_feeds(text);
+    vetting::will_enter(call, text.trim_end());
     let (mut rest, mut follows_enter) = (text.as_str(), false);
     while let Some(first) = rest.chars().next() {
         let typed = match OWN_KEYS.contains(&first) {
@@ -71,7 +73,7 @@ async fn type_run(call: &Call, rest: &str, target: Option<&Locator>, follows_ent
     };
     let edit = &mut keyboard::send_keys(
         call,
-        Keys { target, act: TYPING, is_text: true, caret: Caret::End, events },
+        Keys { target, act: Act::Typing, is_text: true, caret: Caret::End, events },
     )
     .await?;
     edit.watch_for_parting();

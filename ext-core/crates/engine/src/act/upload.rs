@@ -11,7 +11,8 @@ use wire::frames::{HostRequest, UploadPiece};
 use wire::times::steps::{CHOOSER_MS, LATE_CHOOSER_MS};
 use wire::{Code, Locator, NodeId, Result};
 
-use crate::act::{pointer, settle};
+use crate::act::judging::Act;
+use crate::act::{pointer, settle, vetting};
 use crate::call::attempt;
 use crate::call::files::{self, File};
 use crate::call::gate::Call;
@@ -23,8 +24,12 @@ use crate::miss;
 pub async fn upload(call: &Call, target: &Locator, paths: &[String]) -> Result<Vec<String>> {
     let files = &files::admit_files(call, paths).await?;
     let want = Want { may_be_hidden: true, ..Want::suiting(|node| node.attribute("type") == Some("file")) };
-    let (tab, Located { node, .. }) =
-        attempt::retry(call, async || element::locate_to_act(call, target, want).await).await?;
+    vetting::will_enter(call, &paths.join(", "));
+    let attempt = async || {
+        let (tab, Located { node, .. }) = element::locate_to_act(call, target, want).await?;
+        vetting::vet(call, &tab, node, Act::Upload).await.map(|()| (tab, node))
+    };
+    let (tab, node) = attempt::retry(call, attempt).await?;
     let _picker = tab.picker_awaited.clone();
     let words = tab.words_for(node);
     let names = stage(call, &tab, node.document, files).await?;

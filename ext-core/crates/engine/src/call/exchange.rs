@@ -7,6 +7,7 @@ use std::rc::Rc;
 use chrome::Browser;
 use futures::lock::OwnedMutexGuard;
 use policy::secrets::{Secrets, Source};
+use policy::sites::Visits;
 use policy::{Rules, Tier};
 use tab::Tab;
 use tab::attachment::{attach, wakefulness};
@@ -15,14 +16,15 @@ use tab::slots::Slots;
 use tab::state::model::Depth;
 use wire::diagnostics::Environment;
 use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
-use wire::{Code, Content, Error, FreeForm, Result, TabId};
+use wire::{Code, Content, Error, FreeForm, Locator, Result, TabId};
 
 use crate::call::clock::{Clock, HostWork};
 use crate::call::memory::{Memory, SearchMethod};
+use crate::call::oversight;
 use crate::state::client::Responder;
 use crate::state::engine::Engine;
 use crate::state::question::Question;
-use crate::state::session::{Session, SessionState};
+use crate::state::session::{Hold, Session, SessionState};
 
 const MAX_SESSIONS: usize = 100;
 
@@ -82,11 +84,13 @@ impl Request {
         let caller = &self.responder.client.caller;
         let rules = Rules::new(&caller.policy)?;
         let session = open_session(&self.engine, session.unwrap_or(self.default_session()), caller)?;
+        let rules = oversight::raised(&self.engine, &self.responder, session.rules.and(&rules));
+        oversight::begin_call(&self.engine, &session, &self.responder, &rules);
         session.running_calls.update(|count| count + 1);
         self.notice.into_iter().for_each(|notice| session.notices.add(notice));
         let (images, slots, curfew, writes, host, memory, tab, turn) = Default::default();
         Ok(Rc::new(Exchange {
-            rules: RefCell::new(session.rules.and(&rules)),
+            rules: RefCell::new(rules),
             time: Clock::new(self.engine.browser().clone()),
             engine: self.engine,
             responder: RefCell::new(self.responder),
@@ -113,6 +117,8 @@ impl Request {
             origin: None,
             target: None,
             outcome: refusal.status().to_owned(),
+            client: self.responder.name.clone(),
+            task: None,
         }));
     }
 }
@@ -135,9 +141,19 @@ fn open_session(engine: &Engine, id: &str, caller: &Caller) -> Result<Rc<Session
         current: None,
         environment: Environment::default(),
         opened: Vec::new(),
+        client: None,
+        connection: String::new(),
+        // A new session is no way out of a pause.
+        hold: engine
+            .sessions()
+            .iter()
+            .find_map(|it| {
+                let other = it.state.borrow();
+                other.hold.filter(|_| other.connection == caller.own_session)
+            })
+            .map(|_| Hold::Paused),
     };
-    let session = Session::new(id.to_owned(), state, engine.browser().now())?;
-    engine.sessions.borrow_mut().insert(id.to_owned(), session.clone());
+    let session = engine.add_session(id, state, Visits::default())?;
     engine.sessions_changed();
     Ok(session)
 }
@@ -216,6 +232,9 @@ impl Exchange {
         }
         attach::attach(&tab, &self.rules().origins).await?;
         wakefulness::wake(&tab);
+        if !tab.watch.borrow().held.is_empty() {
+            tab.surroundings.held.ring();
+        }
         Ok(tab)
     }
 
@@ -278,7 +297,7 @@ impl Exchange {
 
     /// Typed in the side panel.
     pub(crate) fn is_persons_call(&self) -> bool {
-        self.engine.panels.borrow().contains(&self.responder().client.link)
+        oversight::is_persons(&self.engine, &self.responder())
     }
 
     pub fn secrets(&self) -> Rc<Secrets> {
@@ -295,6 +314,13 @@ impl Exchange {
         self.engine.surroundings.vault.values(&self.session.id, holds)
     }
 
+    /// The targets of the steps from here on that have this step's action, and how often a loop has still to run.
+    /// The person can allow them all at once.
+    pub fn foresee(&self, targets: Vec<Locator>, rounds: usize) {
+        let repeats = &mut self.memory.borrow_mut().repeats;
+        (repeats.targets, repeats.rounds) = (targets, rounds);
+    }
+
     pub fn search_method(&self) -> Option<SearchMethod> {
         self.memory.borrow().search.clone()
     }
@@ -302,6 +328,12 @@ impl Exchange {
     /// Sends text that is already within its budget, with the call's images.
     pub fn reply(&self, text: String, is_error: bool, pending_artifacts: Vec<String>) {
         self.engine.reserve_refs();
+        let exposure = self.session.sites.exposure();
+        if self.responder().client.exposure.replace(exposure.max(self.responder().client.exposure.get()))
+            < exposure
+        {
+            self.engine.save();
+        }
         let (images, session) = (self.images.take(), Some(self.session.id.clone()));
         self.responder().reply(Reply { text, is_error, images, session, pending_artifacts });
     }

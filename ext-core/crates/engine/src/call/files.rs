@@ -32,12 +32,6 @@ pub async fn admit_files(call: &Call, paths: &[String]) -> Result<Vec<File>> {
     Ok(files)
 }
 
-/// `None` if `admit_files` asks the person instead.
-pub(crate) async fn concern_of(call: &Exchange, paths: &[String]) -> Result<Option<Concern>> {
-    let files = judge_files(call, paths).await?;
-    Ok(files.iter().all(|file| file.refusal.is_none()).then(|| concern(&files)))
-}
-
 async fn judge_files(call: &Exchange, paths: &[String]) -> Result<Vec<File>> {
     let mut files = Vec::new();
     for path in paths {

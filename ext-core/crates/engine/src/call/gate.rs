@@ -9,9 +9,9 @@ use chrome::{Task, first};
 use policy::{Tier, origin_of};
 use tab::Tab;
 use tab::state::model::Depth;
-use wire::frames::CoreMessage;
+use wire::frames::AuditRecord;
 use wire::times::steps::{DEFAULT_TIMEOUT_MS, GRACE_MS};
-use wire::{Code, Error, NodeId, Result};
+use wire::{Code, Error, Result};
 
 use crate::call::exchange::{Exchange, out_of_time};
 use crate::call::spec::Sequel;
@@ -40,8 +40,7 @@ pub struct Call {
     number: u64,
     deadline: f64,
     element: RefCell<Option<String>>,
-    /// The element that was approved, with the words that described it.
-    approved: RefCell<Option<(NodeId, String)>>,
+
     /// What a timeout is due to, while the operation waits for something other than the page.
     delay: Cell<Option<&'static str>>,
     outcome: Cell<Option<&'static str>>,
@@ -55,9 +54,8 @@ pub(crate) async fn pass<T>(
 ) -> Result<T> {
     exchange.engine.operations_begun.update(|count| count + 1);
     let (number, deadline) = (exchange.engine.operations_begun.get(), exchange.clock() + ticket.timeout_ms);
-    let (element, approved, delay, outcome) = Default::default();
-    let call =
-        Call { exchange: exchange.clone(), ticket, number, deadline, element, approved, delay, outcome };
+    let (element, delay, outcome) = Default::default();
+    let call = Call { exchange: exchange.clone(), ticket, number, deadline, element, delay, outcome };
     call.tell(Event::Started);
     call.host.answered_at.take();
     let (writes, curfew) = (call.writes.get(), call.curfew.get());
@@ -176,7 +174,10 @@ impl Call {
     /// From here on, an operation that is cut short may have changed something. It uses up an approval.
     pub(crate) fn will_write(&self) {
         self.writes.update(|count| count + 1);
-        self.approved.take();
+        {
+            let step = &mut self.memory.borrow_mut().step;
+            (step.approved, step.askings) = (None, 0);
+        }
         self.tell(Event::Sent);
     }
 
@@ -184,8 +185,9 @@ impl Call {
         Write(Some(self))
     }
 
-    pub(crate) fn approved(&self) -> &RefCell<Option<(NodeId, String)>> {
-        &self.approved
+    /// In words, once it is found.
+    pub(crate) fn element(&self) -> Option<String> {
+        self.element.borrow().as_deref().map(|words| self.hide_secrets(words))
     }
 
     pub(crate) fn resolved(&self, element: Option<String>) {
@@ -199,11 +201,13 @@ impl Call {
             operation: self.ticket.name,
             tier: self.ticket.tier,
             origin: self.bound_tab().map(|tab| origin_of(&tab.url())),
-            element: self.element.borrow().as_deref().map(|words| self.hide_secrets(words)),
+            element: self.element(),
             event,
         };
-        if let Some(record) = logged.for_audit(&self.session.id) {
-            self.responder().client.send(CoreMessage::Audit(record));
+        if let Some(record) = logged.for_audit() {
+            let responder = self.responder();
+            self.session
+                .record(Some(&responder.client), AuditRecord { client: responder.name.clone(), ..record });
         }
         self.session.log.add(logged);
     }

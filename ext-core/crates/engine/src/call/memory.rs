@@ -3,10 +3,12 @@
 use page::Ref;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tab::state::watch::Cause;
 use wire::choices::SearchStrategy;
-use wire::{NodeId, TabId};
+use wire::{Locator, NodeId, TabId};
 
 use crate::miss::Miss;
+use crate::state::question::Detail;
 
 #[derive(Default)]
 pub(crate) struct Memory {
@@ -24,6 +26,44 @@ pub(crate) struct Memory {
     pub preapproved: Vec<(String, String)>,
     pub pending: Option<Pending>,
     pub has_edited: bool,
+    /// What the page's next requests are put down to.
+    pub cause: Cause,
+    pub step: Vetted,
+    pub repeats: Repeats,
+}
+
+/// How far the running step, or its present field, has been approved.
+#[derive(Clone, Default)]
+pub struct Vetted {
+    /// What it is about to enter.
+    pub entering: Option<String>,
+    /// What it drags.
+    pub carried: Option<String>,
+    pub approved: Option<Approved>,
+    /// How often the page has changed under its question.
+    pub askings: u8,
+    /// Where each change needs a yes, one covers all the input of a step.
+    pub may_change: bool,
+}
+
+/// What a yes was given to. It is used up by the input that follows.
+#[derive(Clone)]
+pub struct Approved {
+    pub node: NodeId,
+    pub words: String,
+    pub shown: Vec<Detail>,
+    /// With more of the page than the question has room for.
+    pub state: Vec<String>,
+    /// The page was seen to be the same afterwards.
+    pub is_checked: bool,
+}
+
+#[derive(Default)]
+pub struct Repeats {
+    pub targets: Vec<Locator>,
+    pub rounds: usize,
+    /// What the person allowed for all, and how many are left.
+    pub allowed: Option<(String, usize)>,
 }
 
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! A tool call and its operations: the gate, approval and the record.
 
 pub mod approval;
+pub(crate) mod asking;
 pub mod attempt;
 pub mod clock;
 pub mod exchange;
@@ -9,6 +10,7 @@ pub mod gate;
 pub mod host;
 pub mod memory;
 pub mod op;
+pub(crate) mod oversight;
 pub mod page_view;
 pub mod report;
 pub mod spec;

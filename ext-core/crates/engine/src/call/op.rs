@@ -39,11 +39,6 @@ pub trait Op: 'static {
         None
     }
 
-    /// The files that it sends.
-    fn files(&self) -> &[String] {
-        &[]
-    }
-
     /// The address that it goes to.
     fn destination(&self) -> Option<String> {
         None
@@ -75,17 +70,17 @@ impl Output for ListedTab {}
 pub trait AnyOp {
     fn spec(&self) -> &'static Spec;
     fn check(&self) -> Result<()>;
-    fn needs(&self) -> Needs<'_>;
+    fn needs(&self) -> Needs;
     fn explain(&self, error: Error) -> Error;
     fn run<'c>(&'c self, call: &'c Call) -> Task<'c, Result<Box<dyn AnyOutput>>>;
 }
 
 /// What the gate must know of one with its arguments.
-pub struct Needs<'o> {
+pub struct Needs {
     pub tier: Tier,
     pub timeout_ms: f64,
     pub concern: Option<Concern>,
-    pub files: &'o [String],
+
     pub destination: Option<String>,
 }
 
@@ -106,12 +101,12 @@ impl<O: Op> AnyOp for O {
         Op::explain(self, error)
     }
 
-    fn needs(&self) -> Needs<'_> {
+    fn needs(&self) -> Needs {
         Needs {
             tier: self.tier(),
             timeout_ms: self.timeout_ms(),
             concern: self.concern(),
-            files: self.files(),
+
             destination: self.destination(),
         }
     }

@@ -1,19 +1,23 @@
 //! What the person does through the extension's own pages. No client can reach it.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use chrome::storage::{Record, Stored};
 use futures::future::join_all;
+use policy::sites::{Access, Grant, Grants, Lasting, site_named};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use wire::frames::Profile;
-use wire::{FreeForm, Result};
+use wire::{Code, FreeForm, Result, TabId};
 
-use crate::person::grants;
+use crate::person::{attention, given, hand_over, permissions};
 use crate::session::listing::{self, ListedTab};
 use crate::session::{emulated, ownership, profile};
+use crate::state::activity::Deed;
 use crate::state::engine::Engine;
-use crate::state::question::{Concern, Grant, GrantSpan, Question};
+use crate::state::question::{Answer, Asking, Question};
+use crate::state::session::Hold;
 
 const STOP: Record = Record::lasting("stop", 1);
 
@@ -26,14 +30,43 @@ pub enum ControlRequest {
     Label {
         label: String,
     },
-    /// With no span, a refusal.
     Answer {
         question: String,
-        span: Option<GrantSpan>,
+        answer: Answer,
     },
     Revoke {
         grant: Grant,
     },
+    /// With no access, the site is asked for again.
+    Site {
+        site: String,
+        access: Option<Access>,
+    },
+    Block {
+        site: String,
+        on: bool,
+    },
+    EveryChange {
+        site: String,
+        on: bool,
+    },
+    AlwaysAsk {
+        on: bool,
+    },
+    /// With no hold, the session goes on.
+    Hold {
+        session: String,
+        hold: Option<Hold>,
+    },
+    Show {
+        tab: TabId,
+    },
+    Give {
+        tab: TabId,
+        session: Option<String>,
+    },
+    /// The state with what the agents have done.
+    Activity,
 }
 
 #[derive(Serialize, TS)]
@@ -43,48 +76,89 @@ pub struct ControlState {
     clients: usize,
     sessions: Vec<ShownSession>,
     questions: Vec<ShownQuestion>,
-    grants: Vec<Grant>,
+    lasting: Lasting,
+    /// A tab that waits for the next agent.
+    given: Option<TabId>,
+    deeds: Vec<Deed>,
 }
 
 #[derive(Serialize, TS)]
 struct ShownSession {
-    title: String,
+    id: String,
+    client: Option<String>,
+    task: Option<String>,
+    hold: Option<Hold>,
+    /// The operation that is running, and its element.
+    doing: Option<(&'static str, Option<String>)>,
     tabs: Vec<ListedTab>,
-    grants: Vec<Grant>,
+    granted: Grants,
 }
 
 #[derive(Serialize, TS)]
 struct ShownQuestion {
     id: String,
-    /// Its title, as its id is the key to it.
-    session: String,
-    origin: String,
-    concerns: Vec<Concern>,
+    client: String,
+    task: Option<String>,
+    asking: Asking,
 }
 
 /// Returns the state after the request.
 pub async fn control(engine: &Rc<Engine>, request: ControlRequest) -> Result<ControlState> {
+    let wants_deeds = matches!(request, ControlRequest::Activity);
+    let switch = |sites: &mut BTreeSet<String>, site: String, on| {
+        _ = if on { sites.insert(site) } else { sites.remove(&site) }
+    };
+    let session_of =
+        |id: &str| engine.session(id).ok_or_else(|| Code::InvalidRequest.error("That session has ended."));
     match request {
-        ControlRequest::State => {}
+        ControlRequest::State | ControlRequest::Activity => {}
         ControlRequest::Stop => stop(engine).await?,
         ControlRequest::Resume => {
             engine.browser().call(STOP.remove()).await?;
             set_stopped(engine, false);
         }
         ControlRequest::Label { label } => profile::set_label(engine, &label).await?,
-        ControlRequest::Answer { question, span } => {
-            engine
-                .questions
-                .borrow()
-                .iter()
-                .filter(|it| it.id == question && it.answer.get().is_none())
-                .for_each(|it| it.answer.set(Some(span)));
+        ControlRequest::Answer { question, answer } => {
+            engine.open_questions().iter().filter(|it| it.id == question).for_each(|it| it.give(answer));
             engine.changed.ring();
-            engine.show_badge();
+            attention::show(engine);
         }
-        ControlRequest::Revoke { grant } => grants::revoke(engine, &grant).await?,
+        ControlRequest::Revoke { grant } => {
+            permissions::revoke(engine, |it| it.grants.retain(|other| *other != grant)).await?
+        }
+        ControlRequest::Site { site, access } => {
+            let site = site_named(&site)?;
+            permissions::revoke(engine, |it| _ = it.sites.remove(&site)).await?;
+            if let Some(access) = access {
+                permissions::change_grants(engine, |it| _ = it.sites.insert(site, access)).await?;
+            }
+        }
+        ControlRequest::Block { site, on } => {
+            let site = site_named(&site)?;
+            permissions::change_settings(engine, |it| switch(&mut it.blocked, site, on)).await?
+        }
+        ControlRequest::EveryChange { site, on } => {
+            let site = site_named(&site)?;
+            permissions::change_settings(engine, |it| switch(&mut it.every_change, site, on)).await?
+        }
+        ControlRequest::AlwaysAsk { on } => {
+            permissions::change_settings(engine, |it| it.always_ask = on).await?
+        }
+        ControlRequest::Hold { session, hold } => {
+            hand_over::set_hold(engine, &*session_of(&session)?, hold).await?
+        }
+        ControlRequest::Show { tab } => {
+            hand_over::come_to(
+                engine,
+                &*engine.tab(tab).ok_or_else(|| Code::TabClosed.error("That tab has closed."))?,
+            )
+            .await?
+        }
+        ControlRequest::Give { tab, session } => {
+            given::give(engine, tab, session.as_deref().map(session_of).transpose()?).await?
+        }
     }
-    state(engine).await
+    state(engine, wants_deeds).await
 }
 
 /// The tabs stay open, so that the person can see what was done.
@@ -111,28 +185,40 @@ pub async fn load_stop(engine: &Engine) -> Result<()> {
 fn set_stopped(engine: &Engine, stopped: bool) {
     engine.stopped.set(stopped);
     engine.changed.ring();
-    engine.show_badge();
+    attention::show(engine);
 }
 
-async fn state(engine: &Engine) -> Result<ControlState> {
+async fn state(engine: &Engine, wants_deeds: bool) -> Result<ControlState> {
     let mut sessions = Vec::new();
     for session in engine.sessions() {
         let tabs = listing::list(engine, &session, false).await?;
-        sessions.push(ShownSession { title: session.title(), tabs, grants: session.grants.borrow().clone() });
+        let (state, granted) = (session.state.borrow(), session.sites.visits.borrow().granted.clone());
+        let doing = session.log.running().map(|it| (it.operation, it.element));
+        sessions.push(ShownSession {
+            id: session.id.clone(),
+            client: state.client.clone(),
+            task: state.name.clone(),
+            hold: state.hold,
+            doing,
+            tabs,
+            granted,
+        });
     }
     let shown = |it: Rc<Question>| ShownQuestion {
         id: it.id.clone(),
-        session: engine.session(&it.session).map(|session| session.title()).unwrap_or_default(),
-        origin: it.origin.clone(),
-        concerns: it.concerns.clone(),
+        client: it.client.clone(),
+        task: it.task.clone(),
+        asking: it.asking.clone(),
     };
-    let grants = grants::lasting_grants(engine).await?;
+
     Ok(ControlState {
         profile: engine.profile(),
         stopped: engine.stopped.get(),
         clients: engine.clients.borrow().len(),
         sessions,
         questions: engine.open_questions().into_iter().map(shown).collect(),
-        grants,
+        lasting: engine.lasting.borrow().clone(),
+        given: engine.given.get(),
+        deeds: if wants_deeds { engine.activity.deeds() } else { Vec::new() },
     })
 }

@@ -6,6 +6,7 @@ use chrome::probe;
 use futures::future::try_join_all;
 use page::{Node, Role};
 use tab::Tab;
+use tab::network::openness;
 use wire::Result;
 use wire::redact::REDACTED;
 use wire::times::reads::COVER_GRACE_MS;
@@ -19,8 +20,10 @@ pub async fn covering_secrets<T>(
     picture: impl AsyncFnOnce() -> Result<T>,
 ) -> Result<T> {
     let mut by_document: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    let has_withheld = !openness::withheld_frames(tab).is_empty();
+    let is_withheld = |node: &Node| has_withheld && node.role == Role::Iframe && node.children.is_empty();
     tab.read(|tree| {
-        for Node { id, .. } in tree.iter().filter(|node| shows_secret(node)) {
+        for Node { id, .. } in tree.iter().filter(|node| shows_secret(node) || is_withheld(node)) {
             by_document.entry(id.document).or_default().push(id.local);
         }
     });
@@ -34,7 +37,11 @@ pub async fn covering_secrets<T>(
         Err(error) => Err(error),
     };
     by_document.keys().for_each(|document| drop(tab.probe(probe::uncover(*document))));
-    call.note("What shows a secret is grey in the picture.");
+    call.note(if has_withheld {
+        "Frames that are left out, and what shows a secret, are grey in the picture."
+    } else {
+        "What shows a secret is grey in the picture."
+    });
     taken
 }
 

@@ -1,6 +1,7 @@
 //! What the browser has kept: downloads, and the history.
 
 use chrome::api;
+use policy::sites::{Exposure, Standing};
 use wire::happenings::Download;
 use wire::{Code, Result};
 
@@ -27,6 +28,9 @@ pub async fn history(call: &Call, text: &str, from_ms: i64, to_ms: Option<i64>) 
     }
     let (mut visits, origins) =
         (call.browser().call(api::search_history(text, from_ms, to_ms)).await?, call.rules().origins);
-    visits.retain(|visit| origins.check(&visit.url).is_ok());
+    visits.retain(|visit| {
+        origins.check(&visit.url).is_ok() && call.session.sites.standing(&visit.url) != Standing::Blocked
+    });
+    call.session.sites.expose(Exposure::Read);
     Ok(visits)
 }

@@ -18,6 +18,9 @@ pub struct ListedTab {
     pub title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// In place of those, where the person has not allowed its site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     pub active: bool,
     pub window_id: i64,
     pub controlled: bool,
@@ -37,6 +40,7 @@ pub(crate) async fn list(engine: &Engine, session: &Session, of_person: bool) ->
             // A page with no title has its address for one.
             title: Some(clip(&redact::url(&found.title), 100).into()),
             url: Some(clip(&redact::url(found.address()), 300).into()),
+            host: None,
             active: found.active,
             window_id: found.window_id,
             controlled: held.is_some(),

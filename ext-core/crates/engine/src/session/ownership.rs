@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use chrome::api::{self, NO_GROUP};
+use chrome::api::{self, NO_GROUP, TabInfo};
 use chrome::hooks::HookCommand;
 use chrome::presence::Place;
 use futures::future::join_all;
@@ -14,7 +14,7 @@ use tab::{Tab, hooks};
 use wire::choices::KeepStatus;
 use wire::{Code, Result, TabId};
 
-use crate::person::{leaving, presence};
+use crate::person::{attention, leaving, presence};
 use crate::session::{emulated, saves};
 use crate::state::engine::Engine;
 use crate::state::session::Session;
@@ -64,6 +64,33 @@ pub async fn open_tab(engine: &Rc<Engine>, session: &Rc<Session>, holding: Holdi
     Ok(hold(engine, session, id, holding, Share::default(), true))
 }
 
+/// Takes one of the person's tabs, unless a session has come by it meanwhile.
+pub async fn claim(engine: &Rc<Engine>, session: &Rc<Session>, found: &TabInfo) -> Result<()> {
+    let id = found.id;
+    make_room(engine, session)?;
+    if engine.tab(id).is_none() {
+        let holding = Holding { created: false, ..Holding::created_in(&session.id) };
+        // Grouping would unpin a tab, or pull it out of a group of the person's own.
+        let is_loose = found.group_id == NO_GROUP && !found.pinned;
+        // It may have been left under an earlier session's environment.
+        engine.browser().fire(api::detach_debugger(id));
+        let share = Share { was_kept_loaded: found.auto_discardable == Some(false), ..Share::default() };
+        let tab = hold(engine, session, id, holding, share, is_loose);
+        if !found.is_unloaded() {
+            let own = engine.clone();
+            // No step may come first, as its input would be taken for the person's.
+            let turn = tab.turn().await;
+            let looking = async move {
+                presence::look_for_drafts(&own, &tab).await;
+                drop(turn);
+                Ok(())
+            };
+            engine.browser().finish(looking).await?;
+        }
+    }
+    Ok(())
+}
+
 pub fn hold(
     engine: &Rc<Engine>,
     session: &Rc<Session>,
@@ -72,7 +99,7 @@ pub fn hold(
     share: Share,
     group: bool,
 ) -> Rc<Tab> {
-    let tab = take_in(engine, id, holding, share);
+    let tab = take_in(engine, session, id, holding, share);
     keep_loaded(&tab, true);
     presence::update_places(engine);
     engine.save();
@@ -90,7 +117,8 @@ pub fn hold(
 async fn join_group(engine: &Engine, session: &Session, id: TabId) -> Result<()> {
     let _grouping = session.grouping.lock().await;
     let known = session.state.borrow().group;
-    let group = put_in_group(engine, id, known, &session.title(), "green").await?;
+    let group =
+        put_in_group(engine, id, known, &session.group_title(), attention::colour_of(session)).await?;
     session.state.borrow_mut().group = Some(group);
     engine.tab(id).inspect(|tab| tab.share.borrow_mut().group = Some(group));
     engine.save();
@@ -230,16 +258,20 @@ pub fn abandon(engine: &Rc<Engine>, session: Rc<Session>) {
 }
 
 /// The tab has its session's environment from its next attachment on.
-pub(crate) fn take_in(engine: &Engine, id: TabId, holding: Holding, share: Share) -> Rc<Tab> {
-    let tab = Tab::new(&engine.surroundings, id, holding, share);
-    if let Some(session) = engine.session(&tab.holding.session) {
-        let environment = session.state.borrow().environment.clone();
-        // A claimed tab may have been left with an earlier session's.
-        if environment.headers.is_some() || !tab.holding.created {
-            engine.fence().headers.set(id, emulated::addressed(&session, &environment));
-        }
-        emulation::pass_on(&tab, environment);
+pub(crate) fn take_in(
+    engine: &Engine,
+    session: &Session,
+    id: TabId,
+    holding: Holding,
+    share: Share,
+) -> Rc<Tab> {
+    let tab = Tab::new(&engine.surroundings, id, holding, share, session.sites.clone());
+    let environment = session.state.borrow().environment.clone();
+    // A claimed tab may have been left with an earlier session's.
+    if environment.headers.is_some() || !tab.holding.created {
+        engine.fence().headers.set(id, emulated::addressed(session, &environment));
     }
+    emulation::pass_on(&tab, environment);
     egress::seal_from_start(&tab, tab.holding.opener.and_then(|id| engine.tab(id)).as_deref());
     engine.tabs.borrow_mut().insert(id, tab.clone());
     tab

@@ -41,6 +41,7 @@ pub async fn load(engine: &Engine) -> Result<()> {
         extension_id: about.id,
         hooks,
         is_mac: about.platform.starts_with("Mac"),
+        has_window: about.has_window,
     });
     engine.profile.replace(Profile {
         protocol: PROTOCOL_VERSION,

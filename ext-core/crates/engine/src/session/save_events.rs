@@ -79,7 +79,14 @@ impl Saves {
         if !(is_posted_form || matches!(kind, "XHR" | "Fetch" | "Ping")) || !address.starts_with("http") {
             return None;
         }
-        self.tab.origins().check_frame(&event.document_url).ok()?;
+        let is_told = if is_posted_form {
+            self.tab.origins().check_frame(&event.document_url).is_ok()
+        } else {
+            self.tab.may_read(&event.document_url)
+        };
+        if !is_told {
+            return None;
+        }
         let (url, page) = (Url::parse(address).ok()?, self.tab.url());
         let (origin, is_beacon) = (origin_of(&page), kind == "Ping");
         let own_path = address.strip_prefix(&origin).filter(|path| path.starts_with('/'));

@@ -6,10 +6,12 @@ use std::rc::Rc;
 use chrome::hooks::HookCommand;
 use chrome::{Browser, Task, first, probe};
 use futures::future::join_all;
+use policy::origin_of;
 use tab::saves::ledger::{SaveLedger, Unfinished};
 use tab::saves::outcomes::SaveOutcome;
 use tab::{Tab, parking};
 use wire::Result;
+use wire::frames::AuditRecord;
 use wire::times::saves::{ANSWER_MS, UNTOLD_MS, WAIT_MS};
 
 use crate::state::engine::Engine;
@@ -37,6 +39,20 @@ impl Saves {
 
     pub fn keep(&self, outcomes: Vec<SaveOutcome>) {
         for outcome in outcomes {
+            // A query may hold typed text.
+            let (target, tier) = (outcome.request.split('?').next().map(str::to_owned), "page".into());
+            let origin = Some(origin_of(&self.tab.url()));
+            self.session.record(
+                None,
+                AuditRecord {
+                    operation: "request".into(),
+                    tier,
+                    origin,
+                    target,
+                    outcome: outcome.ending.to_string(),
+                    ..AuditRecord::default()
+                },
+            );
             self.session.saves.borrow_mut().add(self.tab.id, outcome);
         }
     }

@@ -5,9 +5,13 @@ use std::rc::{Rc, Weak};
 
 use chrome::{Browser, LinkId, Signal};
 use futures::channel::oneshot;
+use policy::sites::Exposure;
 use rustc_hash::FxHashMap;
 use wire::frames::{Caller, ClientId, CoreMessage, FromExtension, HostRequest, Reply};
+use wire::text::{clip, one_line};
 use wire::{Code, FreeForm, Result};
+
+const NAME_CHARS: usize = 60;
 
 pub struct Client {
     pub caller: Caller,
@@ -15,6 +19,8 @@ pub struct Client {
     id: ClientId,
     browser: Browser,
     changed: Rc<Signal>,
+    /// A model remembers what it read in an earlier session.
+    pub(crate) exposure: Cell<Exposure>,
     gone: Cell<bool>,
     calls: RefCell<FxHashMap<u64, Weak<Responder>>>,
     asks: RefCell<FxHashMap<u64, oneshot::Sender<Result<FreeForm>>>>,
@@ -24,6 +30,9 @@ pub struct Client {
 /// The way back to one call.
 pub struct Responder {
     pub client: Rc<Client>,
+    /// What the calling program calls itself.
+    pub(crate) name: Option<String>,
+    pub(crate) began_at: f64,
     call: u64,
     cancelled: Cell<bool>,
     replied: Cell<bool>,
@@ -37,17 +46,24 @@ impl Client {
         browser: Browser,
         changed: Rc<Signal>,
     ) -> Self {
-        let (gone, calls, asks, last_ask) = Default::default();
-        Self { caller, link, id, browser, changed, gone, calls, asks, last_ask }
+        let (exposure, gone, calls, asks, last_ask) = Default::default();
+        Self { caller, link, id, browser, changed, exposure, gone, calls, asks, last_ask }
     }
 
     pub fn send(&self, message: CoreMessage) {
         self.browser.send(self.link, &FromExtension::Client { client: self.id, message });
     }
 
-    pub fn accept(self: Rc<Self>, call: u64) -> Rc<Responder> {
+    pub fn accept(self: Rc<Self>, call: u64, name: Option<&str>) -> Rc<Responder> {
         let (cancelled, replied) = Default::default();
-        let responder = Rc::new(Responder { client: self.clone(), call, cancelled, replied });
+        let responder = Rc::new(Responder {
+            client: self.clone(),
+            name: name.map(|it| clip(&one_line(it), NAME_CHARS).into_owned()),
+            began_at: self.browser.now(),
+            call,
+            cancelled,
+            replied,
+        });
         self.calls.borrow_mut().insert(call, Rc::downgrade(&responder));
         responder
     }

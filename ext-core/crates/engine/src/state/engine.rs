@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use chrome::storage::Record;
-use chrome::{Browser, LinkId, Signal, api};
+use chrome::{Browser, LinkId, Signal};
+use policy::sites::{Lasting, Settings, Sites, Visits};
 use serde::{Deserialize, Serialize};
 use tab::Tab;
 use tab::network::fence::Fence;
@@ -15,15 +16,15 @@ use tab::surroundings::Surroundings;
 use wire::frames::{ClientId, FromExtension, Profile};
 use wire::{Code, Result, TabId};
 
+use crate::state::activity::Activity;
 use crate::state::client::Client;
 use crate::state::foreground::Foreground;
-use crate::state::question::Question;
-use crate::state::session::{Session, SessionState};
+use crate::state::question::{Question, Topic};
+use crate::state::session::{Hold, Session, SessionState};
 
 /// What a new worker needs to take over.
 pub(crate) const SAVED: Record = Record::passing("engine", 1);
 const REFS_PER_RESERVATION: u64 = 500;
-const BADGE_COLOUR: &str = "#bb2a2a";
 
 pub struct Engine {
     pub(crate) surroundings: Rc<Surroundings>,
@@ -38,6 +39,13 @@ pub struct Engine {
     pub(crate) refs_reserved: Cell<u64>,
     pub(crate) operations_begun: Cell<u64>,
     pub(crate) questions: RefCell<Vec<Rc<Question>>>,
+    /// The stored settings and grants.
+    pub(crate) lasting: Rc<RefCell<Lasting>>,
+    /// Held while they are read or changed, so that no change is lost.
+    pub(crate) storing: futures::lock::Mutex<()>,
+    pub(crate) activity: Rc<Activity>,
+    /// A tab that the person gave while no agent had a session.
+    pub(crate) given: Cell<Option<TabId>>,
     pub(crate) foreground: RefCell<Foreground>,
     /// The old ids of discarded tabs, each with the present one.
     pub(crate) replaced: RefCell<VecDeque<(TabId, TabId)>>,
@@ -55,6 +63,8 @@ pub(crate) struct Saved {
     pub tabs: Vec<(TabId, Holding)>,
     #[serde(default)]
     pub shares: BTreeMap<TabId, Share>,
+    #[serde(default)]
+    pub visits: BTreeMap<String, Visits>,
 }
 
 impl Engine {
@@ -62,7 +72,11 @@ impl Engine {
         let (profile, links, panels, clients, sessions, tabs, refs_reserved) = Default::default();
         let (operations_begun, questions, foreground, replaced, stopped, changed) = Default::default();
         Rc::new(Self {
+            activity: Activity::new(browser.clone()),
             surroundings: Surroundings::new(browser),
+            lasting: Rc::default(),
+            storing: Default::default(),
+            given: Cell::default(),
             profile,
             links,
             panels,
@@ -131,6 +145,11 @@ impl Engine {
 
     pub(crate) fn save(&self) {
         let saved = Saved {
+            visits: self
+                .sessions()
+                .iter()
+                .map(|it| (it.id.clone(), it.sites.visits.borrow().clone()))
+                .collect(),
             refs_reserved: self.refs_reserved.get(),
             sessions: self.sessions().iter().map(|it| (it.id.clone(), it.state.borrow().clone())).collect(),
             tabs: self.all_tabs().iter().map(|tab| (tab.id, tab.holding.clone())).collect(),
@@ -167,17 +186,24 @@ impl Engine {
         self.questions
             .borrow()
             .iter()
-            .filter(|it| it.is_for_person && it.answer.get().is_none())
+            .filter(|it| it.is_for_person && it.asking.topic != Topic::Pause && it.answer.get().is_none())
             .cloned()
             .collect()
     }
 
-    pub(crate) fn show_badge(&self) {
-        let text = match self.open_questions().len() {
-            _ if self.stopped.get() => "off".to_owned(),
-            0 => String::new(),
-            count => count.to_string(),
-        };
-        api::badge(&text, BADGE_COLOUR).into_iter().for_each(|call| self.browser().fire(call));
+    pub(crate) fn add_session(&self, id: &str, state: SessionState, visits: Visits) -> Result<Rc<Session>> {
+        let sites = Sites::new(self.lasting.clone(), visits);
+        sites.is_handed_over.set(state.hold == Some(Hold::TakenOver));
+        let session = Session::new(id.to_owned(), state, sites, self.activity.clone(), self.browser().now())?;
+        self.sessions.borrow_mut().insert(id.to_owned(), session.clone());
+        Ok(session)
+    }
+
+    pub(crate) fn has_window(&self) -> bool {
+        self.surroundings.installation.borrow().has_window
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.lasting.borrow().settings.clone()
     }
 }

@@ -38,19 +38,19 @@ pub struct Logged {
 
 impl Logged {
     /// The audit log has how each operation ended, and each pause for a token.
-    pub(crate) fn for_audit(&self, session: &str) -> Option<AuditRecord> {
+    pub(crate) fn for_audit(&self) -> Option<AuditRecord> {
         let (operation, tier, outcome) = match self.event {
             Event::Finished(outcome) => (self.operation, self.tier, outcome),
             Event::Asked { by_token: true } => ("approval", Tier::Write, Code::ApprovalRequired.into()),
             _ => return None,
         };
         Some(AuditRecord {
-            session: session.to_owned(),
             operation: operation.to_owned(),
             tier: <&str>::from(tier).to_owned(),
             origin: self.origin.clone(),
             target: self.element.clone(),
             outcome: outcome.to_owned(),
+            ..AuditRecord::default()
         })
     }
 }
@@ -67,6 +67,15 @@ impl Log {
             events.push_back(logged);
         }
         events.drain(..events.len().saturating_sub(KEPT));
+    }
+
+    /// The innermost operation that has not finished.
+    pub(crate) fn running(&self) -> Option<Logged> {
+        let events = self.0.borrow();
+        let has_ended = |number| {
+            events.iter().rev().any(|it| it.number == number && matches!(it.event, Event::Finished(_)))
+        };
+        events.iter().rev().find(|it| !has_ended(it.number)).cloned()
     }
 
     /// The oldest first.

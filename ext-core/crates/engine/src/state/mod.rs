@@ -1,5 +1,6 @@
 //! What the engine holds. Nothing here waits.
 
+pub mod activity;
 pub mod client;
 pub mod engine;
 pub mod foreground;

@@ -1,21 +1,24 @@
 //! A session: one agent's tabs, under one policy.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use chrome::hooks::Copied;
+use policy::sites::Sites;
 use policy::{Rules, Tier};
 use serde::{Deserialize, Serialize};
 use tab::notices::Notices;
 use tab::saves::outcomes::SaveOutcomes;
 use tab::slots::Slots;
+use ts_rs::TS;
 use wire::diagnostics::Environment;
-use wire::frames::{Caller, Idle};
+use wire::frames::{AuditRecord, Caller, CoreMessage, Idle};
 use wire::policy::Policy;
 use wire::{Result, TabId};
 
+use crate::state::activity::Activity;
+use crate::state::client::Client;
 use crate::state::log::Log;
-use crate::state::question::Grant;
 
 /// What outlives the worker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,6 +38,21 @@ pub struct SessionState {
     /// The origins that the agent itself went to, the latest last.
     #[serde(default)]
     pub opened: Vec<String>,
+    /// The name of the program that last called, and the id of its connection's own session.
+    #[serde(default)]
+    pub client: Option<String>,
+    #[serde(default)]
+    pub connection: String,
+    #[serde(default)]
+    pub hold: Option<Hold>,
+}
+
+/// Why the person keeps a session's operations waiting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Hold {
+    Paused,
+    TakenOver,
 }
 
 pub struct Session {
@@ -42,7 +60,16 @@ pub struct Session {
     pub state: RefCell<SessionState>,
     pub slots: Slots,
     pub log: Log,
-    pub(crate) grants: RefCell<Vec<Grant>>,
+    pub(crate) sites: Rc<Sites>,
+    /// How many of its steps wait for the person to do something in a tab.
+    pub(crate) errands: Cell<usize>,
+    /// How often the person has handed its tabs back.
+    pub(crate) hand_backs: Cell<u32>,
+    /// What stands before its name on its group.
+    pub(crate) sign: Cell<&'static str>,
+    /// Its audit log takes what happens between calls.
+    pub(crate) last_client: RefCell<Weak<Client>>,
+    activity: Rc<Activity>,
     pub(crate) downloads: RefCell<Vec<Begun>>,
     pub(crate) saves: RefCell<SaveOutcomes>,
     /// What was last copied in one of its tabs, in place of the person's clipboard.
@@ -59,14 +86,25 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(id: String, state: SessionState, now: f64) -> Result<Rc<Self>> {
+    pub(crate) fn new(
+        id: String,
+        state: SessionState,
+        sites: Rc<Sites>,
+        activity: Rc<Activity>,
+        now: f64,
+    ) -> Result<Rc<Self>> {
         Ok(Rc::new(Self {
             id,
             rules: Rules::new(&state.policy)?,
             state: RefCell::new(state),
             slots: Slots::default(),
             log: Log::default(),
-            grants: RefCell::default(),
+            sites,
+            activity,
+            errands: Cell::default(),
+            hand_backs: Cell::default(),
+            sign: Cell::default(),
+            last_client: RefCell::default(),
             downloads: RefCell::default(),
             saves: RefCell::default(),
             copied: RefCell::default(),
@@ -88,6 +126,25 @@ impl Session {
         let state = self.state.borrow();
         let is_harmless = self.id == caller.own_session || !(state.is_own || state.policy.write);
         if is_harmless { Tier::Read } else { Tier::Write }
+    }
+
+    /// For the audit log and the activity view.
+    pub(crate) fn record(&self, client: Option<&Client>, record: AuditRecord) {
+        let state = self.state.borrow();
+        let record = AuditRecord {
+            session: self.id.clone(),
+            client: record.client.or(state.client.clone()),
+            task: state.name.clone(),
+            ..record
+        };
+        client
+            .or(self.last_client.borrow().upgrade().as_deref())
+            .inspect(|it| it.send(CoreMessage::Audit(record.clone())));
+        self.activity.add(record);
+    }
+
+    pub(crate) fn group_title(&self) -> String {
+        format!("{}{}", self.sign.get(), self.title())
     }
 
     pub fn title(&self) -> String {

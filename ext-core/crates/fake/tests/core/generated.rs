@@ -43,7 +43,7 @@ fn the_typescript_types_are_fresh() {
     let config = Config::new().with_large_int("number");
     let mut types = Declarations(&config, BTreeMap::new());
     let functions = probe::signatures(&config, &mut types).join(";\n  ");
-    types.visit::<(probe::Announcement, hooks::HookReport, api::About, api::Fetched, Chunk)>();
+    types.visit::<(probe::Announcement, hooks::HookReport, api::About, api::Fetched, api::Alert, Chunk)>();
     types.visit::<(presence::Order, presence::Answers, presence::HeardInput, presence::Typist)>();
     types.visit::<(ClientMessage, CoreMessage, ControlRequest, ControlState)>();
     let text = format!(

@@ -112,6 +112,7 @@ impl Rig {
             own_session: "own".into(),
             policy: self.policy.clone(),
             idle: Idle::default(),
+            is_managed: false,
         }));
     }
 
@@ -132,6 +133,7 @@ impl Rig {
             arguments,
             default_session: None,
             notice: None,
+            client: Some("test".into()),
         }));
         self.last_call
     }
@@ -152,7 +154,7 @@ impl Rig {
     pub fn exchange(&mut self) -> (Rc<Exchange>, u64) {
         self.last_call += 1;
         let engine = self.bridge.engine.clone();
-        let responder = engine::links::client(&engine, LINK, CLIENT).unwrap().accept(self.last_call);
+        let responder = engine::links::client(&engine, LINK, CLIENT).unwrap().accept(self.last_call, None);
         let request = Request { engine, responder, tool: String::new(), default_session: None, notice: None };
         (request.open(None, front::DEFAULT_MAX_CHARS, |_, _| {}).unwrap(), self.last_call)
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use engine::call::report;
-use engine::{Exchange, Paused, Request};
+use engine::{Exchange, Paused, Request, Topic};
 use page::view::budget::{Links, Rest, fit};
 use serde_json::{Map, Value};
 use wire::frames::{Reply, artifact_uri};
@@ -85,16 +85,25 @@ pub fn open(request: Request, session: Option<&str>, max_chars: Option<usize>) -
 fn send_pause(exchange: &Exchange, Paused { token, expires_at, question }: &Paused) {
     let pausing = exchange.slots.get::<Pausing>();
     let Pausing { so_far, resumption } = &*pausing.borrow();
-    let instruction = if question.is_for_person {
-        "Ask the person to answer in tabwright's popup, then"
-    } else {
-        "If the person wants this,"
+    let instruction = match question.asking.topic {
+        _ if !question.is_for_person => "If the person wants this,",
+        Topic::Pause => "To go on waiting,",
+        _ => "The person has not answered in the browser yet. Tell them. To go on waiting,",
     };
     let mut draft = Draft::new(exchange, false, "approval_required");
     draft.fields.extend(so_far.clone());
     draft.set("approvalToken", *token);
     draft.set("expiresAt", expires_at.as_str());
-    draft.set("reasons", Value::from_iter(question.concerns.iter().map(|it| it.reason.as_str())));
+    draft.set("reasons", question.asking.reasons.clone());
+    // Only whoever decides needs the details.
+    if !question.is_for_person && !question.asking.details.is_empty() {
+        draft.set(
+            "about",
+            Value::from_iter(
+                question.asking.details.iter().filter(|it| it.label != "Page").map(|it| it.line()),
+            ),
+        );
+    }
     draft.set("instruction", format!("{instruction} {resumption}."));
     if !so_far.is_empty() {
         draft.add_report(report::report(exchange));

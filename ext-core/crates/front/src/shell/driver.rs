@@ -57,7 +57,7 @@ pub async fn tabs(shell: &Shell) -> Result<Vec<LaneTab>> {
     let in_lane = |tab: ListedTab| LaneTab {
         id: tab.id,
         title: tab.title.unwrap_or_default(),
-        url: tab.url.unwrap_or_default(),
+        url: tab.url.or(tab.host).unwrap_or_default(),
         window: tab.window_id,
         active: tab.active,
         in_lane: tab.session_id.is_some(),

@@ -16,7 +16,7 @@ const OBSERVE: &str = "Reads the current tab. outline: headings, text and contro
     surroundings. visual: controls with their boxes. events: console and network. diagnostic: performance. \
     A truncated reply has a cursor to its next part.";
 const SESSION: &str = "Optional: browser_run opens a tab by itself. open lists tabs. claim-tab takes one of \
-    the person's tabs, or switches to one of the session's.";
+    the person's tabs, or switches to one of the session's. request asks the person for all the sites of a task at once.";
 const FINALIZE: &str = "Call when the task is done. Closes the tabs that the session opened, except those in \
     keep, and releases the person's.";
 
@@ -71,6 +71,12 @@ pub fn declare() -> Vec<Tool> {
             toolset: None,
             ..tool("stop_all_sessions", "", session::finalize_schema(), &[], |request, arguments| {
                 Box::pin(session::stop(request, arguments, true))
+            })
+        },
+        Tool {
+            toolset: None,
+            ..tool("read_settings", "", session::finalize_schema(), &[], |request, arguments| {
+                Box::pin(session::settings(request, arguments))
             })
         },
         Tool {

@@ -27,6 +27,10 @@ impl Planned {
         }
     }
 
+    pub fn target(&self) -> Option<Locator> {
+        conforming::parse(self.arguments.get("target")?.clone()).ok()
+    }
+
     /// Fails for arguments that cannot work.
     pub fn checked(&self) -> Result<Box<dyn AnyOp>> {
         let op = (self.entry.read)(self.arguments.clone().into())?;

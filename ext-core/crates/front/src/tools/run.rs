@@ -176,6 +176,15 @@ async fn perform_all(exchange: &Rc<Exchange>, chain: &[Step]) -> Vec<Result<Perf
         if index > 0 {
             exchange.responder().progress(index, chain.len(), step.action.clone());
         }
+        exchange.foresee(
+            chain
+                .iter()
+                .skip(index)
+                .filter(|it| it.action == step.action)
+                .filter_map(|it| it.planned.target())
+                .collect(),
+            0,
+        );
         let sequel = chain.get(index + 1).map(|next| next.planned.entry.spec.sequel).unwrap_or_default();
         let outcome = perform(exchange, step, sequel).await;
         // What follows a refusal or a doubtful write was written for another state of the page.

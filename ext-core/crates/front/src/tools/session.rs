@@ -9,6 +9,7 @@ use futures::future::join_all;
 use ops::sessions::configure::Configure;
 use ops::sessions::finalize::Finalize;
 use ops::sessions::name::Name;
+use ops::sessions::request_sites::RequestSites;
 use ops::tabs::claim_tab::ClaimTab;
 use ops::tabs::list_tabs::ListTabs;
 use ops::tabs::new_tab::NewTab;
@@ -41,6 +42,9 @@ pub struct ManageSession {
     pub scope: Option<Scope>,
     #[schemars(description = ENVIRONMENT_HELP)]
     pub environment: Option<Environment>,
+    pub sites: Option<Vec<String>>,
+    #[schemars(length(max = 300))]
+    pub purpose: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
@@ -53,6 +57,7 @@ pub enum SessionAction {
     ReleaseTab,
     Name,
     Configure,
+    Request,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -113,6 +118,10 @@ async fn act(exchange: &Rc<Exchange>, asked: &ManageSession) -> Result<Data> {
         SessionAction::ReleaseTab => Some(Box::new(ReleaseTab {
             tab_id: asked.tab_id.or(exchange.session.current()).ok_or_else(|| lacks("tabId"))?,
         })),
+        SessionAction::Request => Some(Box::new(RequestSites {
+            sites: asked.sites.clone().ok_or_else(|| lacks("sites"))?,
+            purpose: asked.purpose.clone(),
+        })),
         SessionAction::Name => asked.name.as_ref().map(|_| None).ok_or_else(|| lacks("name"))?,
         SessionAction::Configure => {
             asked.environment.as_ref().map(|_| None).ok_or_else(|| lacks("environment"))?
@@ -131,7 +140,11 @@ async fn act(exchange: &Rc<Exchange>, asked: &ManageSession) -> Result<Data> {
             .await?
             .data();
     }
-    Ok(if asked.action == SessionAction::Open { output } else { Data::default() })
+    Ok(if matches!(asked.action, SessionAction::Open | SessionAction::Request) {
+        output
+    } else {
+        Data::default()
+    })
 }
 
 pub async fn finalize(request: Request, arguments: Value) -> Result<()> {
@@ -171,6 +184,15 @@ pub async fn await_saves(request: Request, _: Value) -> Result<()> {
     let mut draft = Draft::default();
     draft.add_report(report::report(&exchange));
     sending::send(&exchange, draft, false);
+    Ok(())
+}
+
+/// For `tabwright doctor`.
+pub async fn settings(request: Request, _: Value) -> Result<()> {
+    request.responder.reply(Reply {
+        text: json!({"ok": true, "settings": request.engine.settings()}).to_string(),
+        ..Reply::default()
+    });
     Ok(())
 }
 

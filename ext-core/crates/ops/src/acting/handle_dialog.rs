@@ -26,11 +26,6 @@ impl Op for HandleDialog {
         self.accepts().map(drop)
     }
 
-    fn concern(&self) -> Option<Concern> {
-        let reason = "accepting a dialog confirms what the page asks".into();
-        self.accepts().ok()?.then_some(Concern { risk: Risk::AcceptDialog, reason })
-    }
-
     async fn run(&self, call: &Call) -> Result<Answered> {
         Ok(Answered {
             closed_tab_id: dialogs::answer(call, self.accepts()?, self.prompt_text.as_deref()).await?,

@@ -24,10 +24,6 @@ impl Op for Upload {
             .shell(ShellForm::new("Act", "upload", WORDS, "Gave the files to {target}"));
     type Output = Uploaded;
 
-    fn files(&self) -> &[String] {
-        &self.files
-    }
-
     async fn run(&self, call: &Call) -> Result<Uploaded> {
         Ok(Uploaded { files: upload::upload(call, &self.target, &self.files).await? })
     }

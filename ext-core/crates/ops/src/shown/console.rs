@@ -24,11 +24,11 @@ pub struct ConsoleRow {
 }
 
 pub async fn list(call: &Call, asked: &EventFilter) -> Result<Listing<ConsoleRow>> {
-    let (tab, origins) = (listing::recorded_tab(call).await?, call.rules().origins);
+    let tab = listing::recorded_tab(call).await?;
     let journal = &tab.journal;
     let is_wanted = |entry: &&ConsoleEntry| {
         (entry.level == "error" || !asked.only_errors)
-            && origins.check_frame(&entry.source.frame_url).is_ok()
+            && tab.may_read(&entry.source.frame_url)
             && (asked.query.is_none() || asked.matches(&entry.shown_text()))
     };
     let is_earlier = |entry: &ConsoleEntry| entry.source.page != tab.commits();

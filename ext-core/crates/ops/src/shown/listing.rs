@@ -56,13 +56,10 @@ pub fn note_gaps(call: &Call, tab: &Tab) {
 }
 
 pub async fn dialogs(call: &Call, asked: &EventFilter) -> Result<Listing<RecordedDialog>> {
-    let (tab, origins) = (recorded_tab(call).await?, call.rules().origins);
+    let tab = recorded_tab(call).await?;
     let journal = tab.journal.borrow();
-    let shown = journal
-        .dialogs
-        .iter()
-        .rev()
-        .filter(|it| origins.check_frame(&it.frame_url).is_ok() && asked.matches(&it.message));
+    let shown =
+        journal.dialogs.iter().rev().filter(|it| tab.may_read(&it.frame_url) && asked.matches(&it.message));
     Ok(Listing::new(
         journal.dialog_count,
         journal.dialog_count - journal.dialogs.len() as u64,

@@ -77,10 +77,9 @@ pub fn concern(query: &NetworkQuery) -> Option<Concern> {
 
 /// The requests that match, the oldest first.
 pub async fn select(call: &Call, query: &NetworkQuery) -> Result<(Rc<Tab>, Vec<RecordedRequest>)> {
-    let (tab, origins) = (listing::recorded_tab(call).await?, call.rules().origins);
+    let tab = listing::recorded_tab(call).await?;
     listing::note_gaps(call, &tab);
-    let is_wanted =
-        |it: &&RecordedRequest| matches(it, query) && origins.check_frame(&it.document_url).is_ok();
+    let is_wanted = |it: &&RecordedRequest| matches(it, query) && tab.may_read(&it.document_url);
     let requests: Vec<RecordedRequest> =
         tab.journal.borrow().requests.iter().filter(is_wanted).cloned().collect();
     match &query.request_id {

@@ -23,12 +23,11 @@ pub struct RequestRow {
 }
 
 pub async fn list(call: &Call, asked: &EventFilter) -> Result<Listing<RequestRow>> {
-    let (tab, origins) = (listing::recorded_tab(call).await?, call.rules().origins);
+    let tab = listing::recorded_tab(call).await?;
     listing::note_gaps(call, &tab);
     let journal = &tab.journal;
     let requests = &journal.borrow().requests;
-    let is_wanted =
-        |it: &&RecordedRequest| asked.matches(&it.last.url) && origins.check_frame(&it.document_url).is_ok();
+    let is_wanted = |it: &&RecordedRequest| asked.matches(&it.last.url) && tab.may_read(&it.document_url);
     let mut newest: Vec<&RecordedRequest> = requests.iter().rev().filter(is_wanted).collect();
     newest.sort_by_key(|it| (requests.is_of_earlier_page(it), !it.has_failed(), it.is_loaded_asset()));
     let mut assets = 0;

@@ -1,6 +1,7 @@
 //! Listing, opening, claiming and closing tabs.
 
 pub mod active_tab;
+pub mod ask;
 pub mod claim_tab;
 pub mod close;
 pub mod get_tab;
@@ -20,6 +21,7 @@ pub(crate) fn list(list: &mut impl List) {
     list.add::<claim_tab::ClaimTab>();
     list.add::<release_tab::ReleaseTab>();
     list.add::<show::Show>();
+    list.add::<ask::Ask>();
     list.add::<close::Close>();
     list.add::<turn_end::TurnEnd>();
 }

@@ -16,6 +16,7 @@ mod outline;
 mod prune;
 #[cfg(test)]
 pub mod sample;
+pub mod situation;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! The lists of words, in each language, by which the core tells what a page means.
 
+pub mod consequences;
 pub mod controls;
 pub mod requests;
 pub mod searching;

@@ -11,7 +11,7 @@ use wire::{Code, Error, Result};
 
 use crate::attachment::{emulation, injection};
 use crate::journal::recording;
-use crate::network::{egress, interception};
+use crate::network::{egress, interception, screening};
 use crate::state::frames::Navigation;
 use crate::state::live::{Link, State};
 use crate::state::loading::Readiness;
@@ -32,7 +32,11 @@ pub async fn attach(tab: &Rc<Tab>, origins: &OriginRules) -> Result<()> {
             )
             .await?;
         }
-        Link::Attached => return Ok(()),
+        Link::Attached => {
+            let paused = tab.watch.borrow().paused.max(screening::least_paused(tab));
+            screening::pause(tab, paused);
+            return Ok(());
+        }
         // An attempt that was cut short may have set up only part.
         _ => attach_afresh(tab).await.inspect_err(|_| detach(tab))?,
     }
@@ -49,6 +53,7 @@ async fn attach_afresh(tab: &Rc<Tab>) -> Result<()> {
     let found = found.await?;
     tab.journal.borrow_mut().note_attaching(&found.url, tab.browser().now());
     let commits = tab.commits();
+    tab.watch.borrow_mut().paused = screening::least_paused(tab);
     let mut steps = set_up(tab, None);
     if !tab.state.borrow().is_focus_put_off {
         steps.push(tab.command(None, cdp::emulation::focus()));
@@ -72,6 +77,7 @@ async fn attach_afresh(tab: &Rc<Tab>) -> Result<()> {
         let top = &tree.frame;
         state.frames.describe_tree(&tree);
         state.frames.top = top.id.clone();
+        tab.watch.borrow_mut().party.clone_from(&top.domain_and_registry);
         state.loading.url = top.address();
         state.loading.shows_error_page = top.unreachable_url.is_some();
         state.loading.readiness = Readiness::Loaded;
@@ -133,7 +139,8 @@ async fn take_windows_size(tab: &Tab, window: i64) -> Result<()> {
 fn set_up(tab: &Tab, session: Option<&str>) -> Vec<Task<'static, Result<()>>> {
     let is_guarded = tab.origins().restricts();
     let source = &tab.surroundings.installation.borrow().hooks;
-    let hooks = chrome::hooks::script(source, tab.holding.stand_in.is_some(), is_guarded);
+    let hooks =
+        chrome::hooks::script(source, tab.holding.stand_in.is_some(), is_guarded || tab.sites.restricts());
     let commands = [
         // First: a dialog that opens before it can never be answered.
         cdp::page::enable(),
@@ -149,7 +156,7 @@ fn set_up(tab: &Tab, session: Option<&str>) -> Vec<Task<'static, Result<()>>> {
     if is_guarded {
         steps.extend(interception::intercept(tab, session));
     } else {
-        steps.push(tab.command(session, cdp::network::intercept(false)));
+        steps.push(tab.command(session, cdp::network::intercept(tab.watch.borrow().paused)));
     }
     steps
 }
@@ -208,6 +215,7 @@ pub fn may_detach(tab: &Tab) -> bool {
     state.link == Link::Attached
         && !state.origins.restricts()
         && state.dialog.is_none()
+        && !tab.share.borrow().holds_request
         && !tab.is_emulated()
         && !tab.saves.borrow().is_busy(tab.browser().now())
         && !tab.journal.borrow().tracing.is_recording()
@@ -215,6 +223,7 @@ pub fn may_detach(tab: &Tab) -> bool {
 
 pub fn detach(tab: &Tab) {
     if tab.state.borrow().link != Link::Detached {
+        screening::refuse_all(tab);
         tab.browser().fire(api::detach_debugger(tab.id));
         tab.lose_attachment(Link::Detached);
     }
@@ -222,6 +231,7 @@ pub fn detach(tab: &Tab) {
 
 /// `tabs.remove` would ask the page, and its "Leave site?" takes the person's focus.
 pub async fn close(tab: &Tab) -> Result<()> {
+    screening::refuse_all(tab);
     let quietly = async {
         if tab.state.borrow().link != Link::Attached {
             open_debugger(tab).await?;

@@ -9,7 +9,7 @@ use wire::text::quote;
 
 use crate::attachment::{attach, injection, wakefulness};
 use crate::journal::recording;
-use crate::network::{egress, interception};
+use crate::network::{egress, interception, openness, screening};
 use crate::prompts;
 use crate::read::announcing;
 use crate::state::live::Link;
@@ -35,6 +35,7 @@ fn on_event(tab: &Rc<Tab>, session: Option<&str>, event: &Event) {
     let now = tab.browser().now();
     recording::record(tab, session, event, now);
     egress::watch(tab, session, event);
+    openness::follow(tab, event);
     match event {
         Event::ChildAttached(child) => return attach::adopt_child(tab, child),
         Event::RequestPaused(paused) if paused.is_answered() => {
@@ -47,12 +48,23 @@ fn on_event(tab: &Rc<Tab>, session: Option<&str>, event: &Event) {
     }
     tab.update(|state| state.take(session, event, &tab.surroundings.installation.borrow().extension_id, now));
     match event {
+        Event::DialogOpening(opening)
+            if opening.url.starts_with("http")
+                && !tab.sites.is_handed_over.get()
+                && !tab.may_read(&opening.url) =>
+        {
+            for dialog in tab.state.borrow_mut().dialog.iter_mut() {
+                (dialog.message, dialog.default_text) =
+                    ("(from a site that is not allowed)".into(), String::new());
+            }
+        }
         Event::BindingCalled(call) => announcing::hear(tab, session, call),
         Event::Committed(commit) if commit.is_top() => {
             if tab.url().starts_with("http") {
                 wakefulness::catch_up_on_focus(tab);
             }
             egress::fence_new_page(tab);
+            screening::begin_page(tab, &commit.frame.domain_and_registry);
             injection::inject_early(tab);
         }
         _ => {}

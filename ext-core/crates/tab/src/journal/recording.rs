@@ -25,6 +25,7 @@ pub(crate) fn record(tab: &Tab, session: Option<&str>, event: &Event, now: f64) 
     match event {
         Event::ConsoleCalled(_) | Event::ExceptionThrown { .. } | Event::Logged { .. }
             if interception::shows_barred_content(tab) => {}
+        Event::Network(_) | Event::DialogOpening(_) if tab.sites.is_handed_over.get() => {}
         Event::ConsoleCalled(call) => {
             journal.console.add_call(call, speaker(call.execution_context_id));
             if journal.console.total.is_multiple_of(RELEASE_EVERY) {

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use chrome::cdp::network::{PausedRequest, Ruling};
+use chrome::cdp::network::{Paused, PausedRequest, Ruling};
 use chrome::{Task, api, cdp};
 use wire::times::tabs::LAST_REQUESTS_MS;
 use wire::{Error, Result};
 
 use crate::attachment::emulation;
-use crate::network::egress;
+use crate::network::{egress, openness, screening};
 use crate::state::live::Link;
 use crate::tab::Tab;
 
@@ -64,26 +64,35 @@ pub fn check_frames(tab: &Tab) -> Result<()> {
 
 /// Whether a page's error may be told: a blocked page can put its text in one.
 pub fn may_hear(tab: &Tab) -> bool {
+    shows_only_allowed(tab) && openness::withheld_frames(tab).is_empty()
+}
+
+fn shows_only_allowed(tab: &Tab) -> bool {
     tab.check_origin().and_then(|()| check_frames(tab)).is_ok()
 }
 
 /// As far as is known: an attachment learns its frames last.
 pub fn shows_barred_content(tab: &Tab) -> bool {
     let state = tab.state.borrow();
-    state.origins.restricts() && state.link == Link::Attached && !may_hear(tab)
+    tab.sites.is_handed_over.get()
+        || (state.origins.restricts() && state.link == Link::Attached && !shows_only_allowed(tab))
 }
 
 pub(crate) fn intercept(tab: &Tab, session: Option<&str>) -> [Task<'static, Result<()>>; 2] {
+    tab.watch.borrow_mut().paused = Paused::All;
     // What a service worker fetches is not the tab's request.
-    [cdp::network::intercept(true), cdp::network::bypass_service_worker()]
+    [cdp::network::intercept(Paused::All), cdp::network::bypass_service_worker()]
         .map(|command| tab.command(session, command))
 }
 
 pub(crate) fn judge_request(tab: &Rc<Tab>, session: Option<&str>, paused: &PausedRequest) {
     let (url, origins) = (&paused.request.url, tab.origins());
+    if !origins.restricts() {
+        return screening::screen(tab, session, paused);
+    }
     let rule = |ruling| tab.fire(session, cdp::network::rule_on(&paused.request_id, ruling));
     if paused.resource_type == "Document" {
-        let Err(refusal) = origins.check(url) else { return rule(Ruling::Pass) };
+        let Err(refusal) = origins.check(url) else { return screening::screen(tab, session, paused) };
         rule(Ruling::Abort);
         return tab.update(|state| match paused.frame_id == state.frames.top {
             true => state.loading.failure = Some(refusal),
@@ -94,18 +103,14 @@ pub(crate) fn judge_request(tab: &Rc<Tab>, session: Option<&str>, paused: &Pause
         return rule(Ruling::Block);
     }
     if egress::may_send_to(tab, url) == Some(true) {
-        return rule(Ruling::Pass);
+        return screening::screen(tab, session, paused);
     }
-    let (own, session, id, url) =
-        (tab.clone(), session.map(str::to_owned), paused.request_id.clone(), url.clone());
+    let (own, session, paused) = (tab.clone(), session.map(str::to_owned), paused.clone());
     tab.browser().spawn(async move {
-        let may_send = egress::await_leave_to_send(&own, &url).await;
-        own.fire(
-            session.as_deref(),
-            cdp::network::rule_on(&id, if may_send { Ruling::Pass } else { Ruling::Block }),
-        );
-        if !may_send {
-            egress::note_withheld(&own, &url);
+        if egress::await_leave_to_send(&own, &paused.request.url).await {
+            return screening::screen(&own, session.as_deref(), &paused);
         }
+        own.fire(session.as_deref(), cdp::network::rule_on(&paused.request_id, Ruling::Block));
+        egress::note_withheld(&own, &paused.request.url);
     });
 }

@@ -5,3 +5,5 @@ pub mod egress;
 pub mod fence;
 pub mod header_rules;
 pub mod interception;
+pub mod openness;
+pub mod screening;

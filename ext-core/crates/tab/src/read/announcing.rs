@@ -25,11 +25,10 @@ pub enum Lingering {
 
 /// Only the probe's own world is heard.
 pub(crate) fn hear(tab: &Tab, session: Option<&str>, call: &BindingCall) {
-    let origins = tab.origins();
     let document = tab.state.borrow().frames.iter().find_map(|(_, frame)| {
         let world = frame.world.as_ref()?;
         let is_caller = world.session.as_deref() == session && call.execution_context_id == world.context;
-        (is_caller && origins.check_frame(&frame.url).is_ok()).then_some(world.document)
+        (is_caller && tab.may_read(&frame.url)).then_some(world.document)
     });
     let heard = serde_json::from_str::<Announcement>(&call.payload);
     let (Some(document), Ok(heard), Ok(())) = (document, heard, tab.check_origin()) else { return };

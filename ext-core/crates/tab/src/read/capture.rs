@@ -10,6 +10,7 @@ use wire::times::tabs::FRAME_MS;
 use wire::{Code, NodeId, Result};
 
 use crate::attachment::injection;
+use crate::network::openness;
 use crate::read::hidden_facts;
 use crate::state::model::{Depth, MAX_FRAME_DEPTH};
 use crate::tab::Tab;
@@ -29,6 +30,7 @@ pub async fn refresh(tab: &Rc<Tab>, look: Depth) -> Result<()> {
         if has_just_looked(tab, look) {
             return Ok(());
         }
+        openness::look_up_frames(tab).await;
         outcome = tab.unless_navigating(capture_all(tab, look)).await;
         if outcome.as_ref().err().is_none_or(|error| error.code != Code::UnexpectedNavigation) {
             break;
@@ -87,7 +89,7 @@ fn frames_in(tab: &Tab, parents: &[World]) -> Vec<(World, World)> {
     for (id, frame) in state.frames.iter() {
         let parent = parents.iter().find(|parent| frame.parent.as_ref() == Some(&parent.frame));
         let Some((parent, world)) = parent.zip(frame.world.as_ref()) else { continue };
-        if state.origins.check_frame(&frame.url).is_err() {
+        if !tab.may_read(&frame.url) {
             tab.model_mut().forget(world.document);
         } else if world.session == parent.session || !state.frames.is_navigating(id, tab.browser().now()) {
             found.push((parent.clone(), world.clone()));

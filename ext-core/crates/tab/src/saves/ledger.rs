@@ -166,6 +166,10 @@ impl SaveLedger {
         std::mem::take(&mut self.ended)
     }
 
+    pub fn is_in_step(&self, now: f64) -> bool {
+        now < self.step_until
+    }
+
     pub fn was_caused_since(&self, time: f64) -> bool {
         self.caused_at.is_some_and(|at| at >= time)
     }

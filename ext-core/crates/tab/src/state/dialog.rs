@@ -12,6 +12,8 @@ pub struct Dialog {
     pub kind: String,
     pub message: String,
     pub default_text: String,
+    /// Of the frame that opened it.
+    pub url: String,
     /// The CDP session that reported it.
     pub session: Option<String>,
     /// Set where tabwright holds the page's objection to leaving, in place of Chromium's dialog.
@@ -59,6 +61,7 @@ impl Dialog {
             kind,
             message,
             default_text,
+            url: event.url.clone(),
             session: session.map(str::to_owned),
             leaving: None,
             unsaved: None,
@@ -70,6 +73,7 @@ impl Dialog {
             kind: "beforeunload".into(),
             message: "Leave this page? Changes may not be saved.".into(),
             default_text: String::new(),
+            url: String::new(),
             session: None,
             leaving: Some(leaving),
             unsaved: Some(Unsaved::Agents),

@@ -9,3 +9,4 @@ pub mod loading;
 pub mod model;
 pub mod seal;
 pub mod share;
+pub mod watch;

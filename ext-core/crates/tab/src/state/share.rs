@@ -15,6 +15,8 @@ pub struct Share {
     pub was_kept_loaded: bool,
     /// It ignores keys that are not the agent's.
     pub has_shield: bool,
+    /// A request of its page waits for approval.
+    pub holds_request: bool,
     /// When the person last clicked or typed in it.
     pub input_at: f64,
     #[serde(skip)]

@@ -22,3 +22,13 @@ pub const RAISED_BY_DIALOG_MS: f64 = 1000.0;
 pub const TOKEN_LIFE_MS: f64 = 5.0 * 60_000.0;
 /// Clients give up on a call after a minute.
 pub const WAIT_FOR_PERSON_MS: f64 = 40_000.0;
+/// Also for a question that comes late in a call.
+pub const LEAST_WAIT_MS: f64 = 2000.0;
+pub const PICTURE_MS: f64 = 1500.0;
+
+/// How long a yes covers the confirmation that its step opened. A model thinks in between.
+pub const CONFIRMATION_MS: f64 = 120_000.0;
+/// How soon after input on a doubtful control a write is taken for its doing.
+pub const SUSPICION_MS: f64 = 2000.0;
+/// Steps that follow each other are stored together.
+pub const ACTIVITY_SAVE_MS: f64 = 1000.0;

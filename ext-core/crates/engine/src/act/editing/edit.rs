@@ -12,10 +12,10 @@ use tab::{Tab, parking};
 use wire::text::quote;
 use wire::{Code, Error, NodeId, Result};
 
-use crate::act::aim::{self, TYPING};
-use crate::act::delivery;
 use crate::act::editing::{field, focus};
+use crate::act::judging::Act;
 use crate::act::settle::{self, Mark};
+use crate::act::{aim, delivery, vetting};
 use crate::call::gate::Call;
 use crate::call::memory::Pending;
 use crate::call::spec::Sequel;
@@ -77,8 +77,8 @@ impl<'c> Edit<'c> {
         if field.secret {
             field::remember_secret(call, text);
             aim::aim(tab, located, Reach::TYPE).await?;
-            aim::ask_about(call, tab, node, tab.peek(probe::intent(node)).await?.as_ref(), TYPING).await?;
         }
+        vetting::vet(call, tab, node, Act::Typing).await?;
         let mark = settle::mark(call, tab, Some(node.document));
         // Sign-in forms keep a field read-only until it has the focus, to fend off autofill.
         let focused = focus::give_focus(call, tab, located, field, Caret::Kept).await?;

@@ -8,9 +8,10 @@ use tab::Tab;
 use wire::text::{one_line, quote};
 use wire::{Code, NodeId};
 
+use crate::act::judging::Act;
 use crate::act::lists::choices::{self, Offer};
 use crate::act::successor::{self, Whereabouts};
-use crate::act::{aim, settle};
+use crate::act::{aim, settle, vetting};
 use crate::call::gate::Call;
 use crate::locate::element::Located;
 use crate::miss::{self, Attempt, Miss};
@@ -58,6 +59,9 @@ async fn set(call: &Call, tab: &Rc<Tab>, list: NodeId, chosen: &[&Offer]) -> Att
     futures::try_join!(aim::aim(tab, Located { node: list, point: None }, Reach::TYPE), async {
         Ok(Whereabouts::remember(tab, list).await?)
     })?;
+    let labels = Vec::from_iter(chosen.iter().map(|it| it.label.as_str())).join(", ");
+    let shown = if tab.has_state(list, States::SECRET) { wire::redact::REDACTED } else { &labels };
+    vetting::vet(call, tab, list, Act::Choosing(shown)).await?;
     let (words, is_secret) = (tab.words_for(list), tab.has_state(list, States::SECRET));
     let (mark, write) = (settle::mark(call, tab, Some(list.document)), call.begin_write());
     let locals: Vec<u32> = chosen.iter().map(|it| it.node.local).collect();

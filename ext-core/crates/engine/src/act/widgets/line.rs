@@ -131,6 +131,8 @@ impl Line<'_, '_> {
             match outcome {
                 Outcome::Held | Outcome::Lost => break,
                 _ if self.edit.stray_tag.is_some() => break,
+                // On a busy machine, the focus's timer resets the field before it is first read.
+                Outcome::Refused if !self.edit.before.is_calm && self.repeats_after_reset() => {}
                 Outcome::Refused if self.has_learnt => self.is_masked = true,
                 Outcome::Refused => {
                     self.is_masked = true;
@@ -193,20 +195,28 @@ impl Line<'_, '_> {
         }
     }
 
+    /// A timer that the focus started may have reset the field, and does not run twice. So the first attempt is made again.
+    fn repeats_after_reset(&mut self) -> bool {
+        let edit = &*self.edit;
+        let was_reset = self.tried.len() == 1
+            && edit.now.has_focus
+            && (edit.now.value.is_empty() || edit.has_old_value());
+        if was_reset {
+            self.tried = vec![(String::new(), Keying::Typed)];
+        }
+        was_reset
+    }
+
     /// Says whether another attempt may fare better.
     async fn learn_from_undoing(&mut self) -> Result<bool> {
-        let edit = &mut *self.edit;
         // The server has refused it, and would only be asked again.
-        if edit.mark.caused_requests() && edit.has_old_value() {
+        if self.edit.mark.caused_requests() && self.edit.has_old_value() {
             return Ok(false);
         }
-        if self.tried.len() == 1 && edit.now.has_focus && (edit.now.value.is_empty() || edit.has_old_value())
-        {
-            // A timer that the focus started may have reset the field, and does not run twice.
-            self.tried.push((String::new(), Keying::Typed));
-            self.tried.remove(0);
+        if self.repeats_after_reset() {
             return Ok(true);
         }
+        let edit = &mut *self.edit;
         // It may heed only keys.
         let was_ignored = edit.has_old_value() && !self.is_masked;
         self.is_masked |= was_ignored;

@@ -98,11 +98,13 @@ async fn for_each_line(shell: &mut Shell, arguments: Arguments) -> Result<()> {
         return Err(Code::LimitExceeded.error(message));
     }
     let mut failed = 0;
-    for item in &items {
+    for (index, item) in items.iter().enumerate() {
+        shell.exchange.foresee(Vec::new(), items.len() - index);
         let bindings = Bindings { item: Some((*item).to_owned()), ..shell.bindings.clone() };
         let echo = format!("> {}", template.replace("{}", item));
         failed += usize::from(!interpreter::run_inner(shell, &template, Some(echo), bindings).await?);
     }
+    shell.exchange.foresee(Vec::new(), 0);
     if items.is_empty() {
         shell.remark("(no items)");
     }

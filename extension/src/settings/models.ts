@@ -1,7 +1,6 @@
-// The search models' part of the popup. They live with the program, which is asked for their state.
+// The search models' part of the settings. They live with the program, which is asked for their state.
 
-import { type Child, element } from "../ui/dom";
-import { button, faint, titled } from "./sections";
+import { button, type Child, element, faint } from "../ui/dom";
 
 export type Model = { slot: string | null; source: string } & (
   | { state: "ready"; bytes: number }
@@ -16,12 +15,18 @@ const PURPOSES: Record<string, string> = {
   "deep-reranker": "Deep search, second pass",
 };
 
+const SIZES: Record<string, string> = {
+  "Snowflake/snowflake-arctic-embed-xs": "90 MB",
+  "Qwen/Qwen3-Embedding-0.6B": "1.2 GB",
+  "Qwen/Qwen3-Reranker-0.6B": "1.2 GB",
+};
+
 function inWords(model: Model): string {
   switch (model.state) {
     case "ready":
       return `Ready, ${Math.ceil(model.bytes / 1e6)} MB`;
     case "missing":
-      return "Not downloaded";
+      return ["Not downloaded", SIZES[model.source]].filter(Boolean).join(", about ");
     case "downloading":
       return `Downloading, ${model.percent}%`;
     case "interrupted":
@@ -34,8 +39,7 @@ function inWords(model: Model): string {
 }
 
 export function drawModels(models: Model[] | string, fetch: (slot: string) => void): Child[] {
-  if (typeof models === "string")
-    return titled("Search models", [element("p", { className: "bad" }, models)]);
+  if (typeof models === "string") return [element("p", { className: "bad" }, models)];
   const row = (model: Model): Child => {
     const { slot, source, state } = model;
     const tone = state === "ready" ? "good" : "reason" in model ? "bad" : "faint";
@@ -50,5 +54,7 @@ export function drawModels(models: Model[] | string, fetch: (slot: string) => vo
       ...action,
     );
   };
-  return titled("Search models", models.map(row));
+  return models.length > 0
+    ? models.map(row)
+    : [faint("The program is not connected, or was built without them.")];
 }

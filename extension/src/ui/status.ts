@@ -2,6 +2,7 @@
 
 import type { ControlState } from "../generated/core";
 import type { Connections } from "../worker/pages";
+import { type Child, element } from "./dom";
 
 export interface Status {
   tone: "good" | "bad" | "changed";
@@ -9,6 +10,11 @@ export interface Status {
   detail: string;
   /** A command that repairs it. */
   fix?: string;
+}
+
+export function drawStatus({ tone, headline, detail, fix }: Status): Child[] {
+  const command = fix ? [element("code", {}, fix)] : [];
+  return [element("strong", { className: tone }, headline), element("p", {}, detail), ...command];
 }
 
 export function statusOf(

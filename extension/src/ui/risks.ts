@@ -1,12 +1,15 @@
 import type { Risk } from "../generated/core";
 
 const RISKS: Record<Risk, string> = {
-  "consequential-control": "Press buttons such as Delete, Send and Pay",
-  "form-submission": "Submit forms",
-  "secret-field": "Enter passwords, codes and card numbers",
+  pay: "Pay and order",
+  delete: "Delete and cancel",
+  send: "Send and publish",
+  access: "Change credentials and access",
+  unknown: "Do what a page warns of",
+  change: "Change pages",
   upload: "Upload files",
   clipboard: "Use the clipboard",
-  "accept-dialog": "Accept dialogs",
+
   "close-persons-tab": "Close your tabs",
   "discard-persons-text": "Discard your unsaved text",
   "network-bodies": "Read network requests and responses",
