@@ -6,7 +6,8 @@ import { promisify } from "node:util";
 import { until } from "./until.mjs";
 
 export async function startDisplay(sandbox) {
-  const args = ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"];
+  // Without -noreset it restarts when the first xdotool ends, and turns a window manager away meanwhile.
+  const args = ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"];
   const server = sandbox.spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
   const [number] = await once(server.stdout, "data");
   const name = `:${String(number).trim()}`;

@@ -28,6 +28,8 @@ const faded = new WeakMap<Element, { message: Message; at: number }>();
 let waiting = new Map<Announcement, Element>();
 let lastNumber = 0;
 let hasCaptured = false;
+/** The records of what the parser made may come after `readyState` has moved on. */
+let isParsing = document.readyState === "loading";
 
 function matches(element: Element, selector: string): boolean {
   return Element.prototype.matches.call(element, selector);
@@ -40,7 +42,11 @@ function send(announcement: Announcement): void {
 export function watchAnnouncements(): void {
   onMutation(take);
   const lookAround = (): void => review(new Set(), regionsIn(document));
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", lookAround);
+  const afterRecords = (): void => {
+    isParsing = false;
+    lookAround();
+  };
+  if (isParsing) document.addEventListener("DOMContentLoaded", () => queueMicrotask(afterRecords));
   else lookAround();
   for (const type of ["transitionend", "animationend", "toggle"]) {
     addEventListener(
@@ -103,7 +109,7 @@ function placeOf(node: Node): Element | undefined {
 }
 
 function take(records: MutationRecord[]): void {
-  if (document.readyState === "loading" && !hasCaptured) return;
+  if (isParsing && !hasCaptured) return;
   const written = new Set<Element>();
   const restyled = new Set<Node>();
   const added = new Set(records.flatMap(({ addedNodes }) => [...addedNodes]));
