@@ -15,7 +15,7 @@ TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
 .PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows
-.PHONY: setup-build setup-run setup-test setup-tools
+.PHONY: setup-build setup-run setup-test setup-tools setup-apps
 .NOTPARALLEL:
 
 run: setup-run build tests/node_modules
@@ -47,7 +47,7 @@ test-dist: setup-test tests/node_modules
 
 test: lint test-native test-wasm test-e2e
 
-test-full: test build soak lint-workflows tests/packages/node_modules tests/clients/node_modules target/wordpress
+test-full: test build soak lint-workflows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress
 	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
 	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
@@ -103,7 +103,7 @@ bench: setup-test build tests/node_modules tests/bench/node_modules
 bench-search: setup-test build tests/node_modules tests/search/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/search/bench.mjs
 
-setup-build setup-run setup-test setup-tools: setup-%:
+setup-build setup-run setup-test setup-tools setup-apps: setup-%:
 	@.ci/setup $*
 
 target/wordpress:

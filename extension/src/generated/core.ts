@@ -43,6 +43,9 @@ export interface Probe {
   releaseWheel: () => Awaitable<boolean>;
   reveal: (local: number) => Awaitable<void>;
   bringIntoView: (local: number) => Awaitable<void>;
+  glanceAtRows: (local: number, top: number | null, words: string) => Awaitable<Glance | null>;
+  scrollAcross: (local: number, screens: number) => Awaitable<number | null>;
+  runPageTool: (name: string, input: string) => Awaitable<PageToolAnswer>;
   fieldOf: (local: number) => Awaitable<Field | null>;
   readField: (local: number) => Awaitable<Field | null>;
   traceField: (local: number) => Awaitable<Field | null>;
@@ -306,6 +309,27 @@ export type FrameBox = { x: number, y: number, scale: number, };
 export type Gesture = "click" | "release" | "hover" | "keys";
 
 /**
+ * What a long list draws at one position, of the words that are sought.
+ */
+export type Glance = {
+/**
+ * They are the whole of a cell.
+ */
+isExact: boolean,
+/**
+ * The rows that hold them among other words.
+ */
+holders: Array<string>,
+/**
+ * Where they lie if the list is sorted by such words: 1 below, -1 above, 0 if that cannot be told.
+ */
+direction: number, top: number, end: number,
+/**
+ * How far the list can move without passing a row.
+ */
+step: number, };
+
+/**
  * The page as it was when the question came.
  */
 export type Glimpse = { jpeg: string,
@@ -449,6 +473,8 @@ export type OptionFacts = { value: string | null, group: string, disabled: boole
 family: string, };
 
 export type Order = { "kind": "place", place: Place, } | { "kind": "claimed" } | { "kind": "mayLeave" } | { "kind": "allowLeave" } | { "kind": "isInDraft" } | { "kind": "giveUpDraft" } | { "kind": "raiseShield", wasBusy: boolean, } | { "kind": "lowerShield" } | { "kind": "admit", inputs: Array<string>, };
+
+export type PageToolAnswer = { text: string, hasFailed: boolean, };
 
 /**
  * A box of a code, or a section of a date or a time.

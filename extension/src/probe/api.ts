@@ -9,6 +9,7 @@ export { describe, elementAtPoint, focused, frameBox, intent, query, viewport } 
 export { elementsWithInternals } from "./act/internals";
 export { chooseOptions, enterFilter, isExpanded, listParts, nativeOptions } from "./act/lists";
 export { optionFacts } from "./act/options";
+export { runPageTool } from "./act/page-tools";
 export {
   bringIntoView,
   drawsOnlyPart,
@@ -23,6 +24,7 @@ export {
   wheelIfFixed,
 } from "./act/scroll";
 export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
+export { glanceAtRows, scrollAcross } from "./act/seeking";
 export { afterKey, begin, nextFrame, settle } from "./act/settle";
 export { seen } from "./act/sight";
 export { findAgain, remember } from "./act/successors";

@@ -2,10 +2,10 @@
 
 import type { About } from "../generated/core";
 import type { ClipboardRequest } from "../offscreen";
-import { toBase64 } from "../ui/base64";
 import { showAlerts } from "./alerts";
 import { knowsPerson } from "./credentials";
 import { awaitPause, stuckWith, tellPresence } from "./frames";
+import { drawLabels, resizeImage } from "./pictures";
 
 let offscreen: Promise<void> | undefined;
 
@@ -26,25 +26,6 @@ async function clipboard(request: ClipboardRequest): Promise<string | null> {
     });
   await offscreen;
   return chrome.runtime.sendMessage(request);
-}
-
-/** Re-encodes a picture at the given size and type, and returns it in base64. */
-async function resizeImage(
-  base64: string,
-  width: number,
-  height: number,
-  type: string,
-): Promise<string | undefined> {
-  const source = await (await fetch(`data:;base64,${base64}`)).blob();
-  const bitmap = await createImageBitmap(source, {
-    resizeWidth: width,
-    resizeHeight: height,
-    resizeQuality: "medium",
-  });
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
-  const resized = await canvas.convertToBlob({ type, quality: 0.75 });
-  return toBase64(resized);
 }
 
 async function readFile(name: string): Promise<string> {
@@ -89,6 +70,7 @@ const worker = {
   about,
   awaitPause,
   clipboard,
+  drawLabels,
   fetchText,
   knowsPerson,
   readFile,

@@ -35,7 +35,7 @@ pub async fn run(home: Home, options: Options) -> anyhow::Result<ExitCode> {
 
     let caller = Caller::new(options.shared.settle(home, Surface::Tools)?, "tabwright call");
     let Some(reply) = caller.call(&tool.name, arguments).await else { return Ok(INTERRUPTED.into()) };
-    print(&LastWord::hear(&caller).await.added_to(&reply.text));
+    print(&LastWord::hear(&caller).await.with_farewell(&caller, &reply.text).added_to(&reply.text));
     let status = status_of(&reply);
     caller.save_pictures(reply);
     caller.client.finish().await;

@@ -24,6 +24,18 @@ impl LastWord {
         reply.and_then(|reply| serde_json::from_str(&reply.text).ok()).unwrap_or_default()
     }
 
+    /// For a reply whose tab, refs or token a caller may mean to use.
+    pub fn with_farewell(mut self, caller: &Caller, reply: &str) -> Self {
+        let envelope: Value = serde_json::from_str(reply).unwrap_or_default();
+        let has_sequel = ["tabId", "approvalToken"].iter().any(|key| !envelope[key].is_null());
+        if has_sequel && caller.settings.session.is_none() && caller.client.has_own_session() {
+            self.notices.push(
+                "Its tab and any token end with this command. To go on in them, pass --session NAME.".into(),
+            );
+        }
+        self
+    }
+
     pub fn into_lines(self) -> Vec<String> {
         happening_lines(Happenings {
             requests: self.requests,

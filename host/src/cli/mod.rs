@@ -19,10 +19,11 @@ mod schema;
 mod serve;
 mod shell;
 mod stop;
+mod verbs;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::home::Home;
 use crate::managed;
@@ -78,9 +79,17 @@ enum Command {
     Keeper,
 }
 
+fn grammar() -> clap::Command {
+    Arguments::command().before_help(verbs::EXAMPLE).subcommands(verbs::commands())
+}
+
 pub async fn run() -> anyhow::Result<ExitCode> {
-    let command = Arguments::parse().command;
+    let mut given = grammar().get_matches();
     let home = Home::locate()?;
+    if let Some((verb, given)) = given.subcommand().filter(|(name, _)| !Command::has_subcommand(name)) {
+        return verbs::run(home, verb, given).await;
+    }
+    let command = Arguments::from_arg_matches_mut(&mut given)?.command;
     match command {
         Command::Call(options) => return call::run(home, options).await,
         Command::Sh(options) => return shell::run(home, options).await,
@@ -100,7 +109,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Doctor(options) => return doctor::run(home, options).await,
         Command::Verify(options) => return doctor::verify(home, options).await,
         Command::Version(options) => about::version(&options)?,
-        Command::Completions(options) => about::completions(&options, Arguments::command()),
+        Command::Completions(options) => about::completions(&options, grammar()),
     }
     Ok(ExitCode::SUCCESS)
 }

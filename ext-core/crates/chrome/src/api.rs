@@ -225,6 +225,16 @@ pub fn resize_image(base64: &str, width: f64, height: f64, mime_type: &str) -> A
     ask("worker.resizeImage", json!([base64, width, height, mime_type]))
 }
 
+#[derive(serde::Serialize)]
+pub struct Label {
+    pub text: String,
+    pub area: wire::Rect,
+}
+
+pub fn draw_labels(base64: &str, mime_type: &str, labels: &[Label], scale: f64) -> Api<String> {
+    ask("worker.drawLabels", json!([base64, mime_type, labels, scale]))
+}
+
 pub fn fetch_text(url: &str, with_cookies: bool, max_bytes: usize) -> Api<Fetched> {
     ask("worker.fetchText", json!([url, with_cookies, max_bytes]))
 }

@@ -59,7 +59,17 @@ pub fn abridge(schema: Schema, repeated: &[&str]) -> Schema {
             shape.retain(|keyword, _| keyword == "type" || keyword == "description");
         }
     }
+    without_bounds(&mut schema);
     narrow(schema, false)
+}
+
+/// Few calls come near a bound, and those get an error that names it.
+fn without_bounds(schema: &mut Value) {
+    let Some(shape) = schema.as_object_mut() else { return };
+    shape.retain(|keyword, value| {
+        !(value.is_number() && ["minimum", "maximum", "minLength", "maxLength"].contains(&keyword.as_str()))
+    });
+    shape.values_mut().for_each(without_bounds);
 }
 
 pub fn properties(schema: &Schema) -> impl Iterator<Item = (&String, &Value)> {

@@ -3,7 +3,9 @@
 pub mod files;
 mod model;
 pub mod notation;
+pub mod records;
 pub mod search;
+pub mod tools;
 pub mod view;
 pub mod words;
 

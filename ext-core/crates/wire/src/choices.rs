@@ -12,6 +12,19 @@ pub enum Button {
     Right,
 }
 
+/// How an element is clicked.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Clicking {
+    pub button: Button,
+    pub count: u8,
+    /// The names of the keys that are held.
+    pub modifiers: Vec<String>,
+}
+
+impl Clicking {
+    pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: Vec::new() };
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum WaitUntil {

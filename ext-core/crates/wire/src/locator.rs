@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Point;
 use crate::{Code, Result};
 
-/// One of: nodeId; name (and role); selector; query; fromStep; x and y.
+/// One of: nodeId; name (and role); row and column; selector; query; fromStep; x and y.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Locator {
@@ -16,6 +16,11 @@ pub struct Locator {
     pub name: Option<String>,
     /// Such as button, link or textbox.
     pub role: Option<String>,
+    /// Words of the row, card, dialog or section that holds it.
+    pub within: Option<String>,
+    /// Words of a table row; scrolls to it.
+    pub row: Option<String>,
+    pub column: Option<String>,
     /// CSS; reaches into frames and shadow roots.
     pub selector: Option<String>,
     /// Words to search for; acts only on a clear winner.
@@ -80,6 +85,21 @@ impl Locator {
         [&self.node_id, &self.name, &self.role, &self.selector, &self.query, &self.path, &self.from_step]
             .into_iter()
             .any(|field| given(field).is_some())
+            || self.has_place()
+    }
+
+    pub fn has_place(&self) -> bool {
+        [&self.within, &self.row, &self.column].into_iter().any(|field| given(field).is_some())
+    }
+
+    /// The row, cell or section alone.
+    pub fn place(&self) -> Self {
+        Self {
+            within: self.within.clone(),
+            row: self.row.clone(),
+            column: self.column.clone(),
+            ..Self::default()
+        }
     }
 
     /// The point 0,0 alone is a point. Beside empty fields it is one more of them.
@@ -97,6 +117,9 @@ impl Locator {
         let problem = match (self.x, self.y) {
             _ if given(&self.request_id).is_some() => {
                 "requestId names a request, for the mode inspect, and no element."
+            }
+            _ if given(&self.column).is_some() && given(&self.row).or(given(&self.within)).is_none() => {
+                "column needs row: some words that the row holds."
             }
             (Some(lone), None) | (None, Some(lone)) if lone != 0.0 => "A point needs both x and y.",
             _ => return Ok(()),

@@ -52,7 +52,7 @@ function paneIn(outer: Element, vertical: boolean): Element | undefined {
 }
 
 /** With no element: an open dialog, the page or, where that does not scroll, its main pane. */
-function scrollerOf(local: number | null, vertical: boolean): Element {
+export function scrollerOf(local: number | null, vertical: boolean): Element {
   const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
   const dialog = middle && closest(middle, (above) => above.matches("dialog,[role=dialog]"));
   const start = local === null ? dialog : elementOf(local);

@@ -8,6 +8,7 @@ import { isInFormula, withSigns } from "./formulas";
 import { iconOf } from "./icons";
 import { LOOK_OF_ROLE, Look, SENT_LOOKS, UNSEEN_LOOKS } from "./looks";
 import { type Entry, entryOf, idOf, mark, type Polled, Stale, tracked } from "./mirror";
+import { listedTools, MAX_TOOLS_CHARS } from "./page-tools";
 import { isSecret, withoutPasswords } from "./secrets";
 import { mayGenerateText } from "./sheets";
 import { generatedText, readStyle } from "./style";
@@ -21,7 +22,7 @@ const MAX_ICON_CHARS = 60;
 /** Sent as they stand, like every `aria-` attribute. */
 const PLAIN = new Set(
   `accept alt autocomplete colspan data-testid draggable for id inert label lang multiple name open
-   placeholder readonly required reversed role rowspan scope start tabindex title`.split(/\s+/),
+   placeholder readonly rel required reversed role rowspan scope start tabindex title`.split(/\s+/),
 );
 const FIELDS = new Set(["input", "textarea", "select", "progress", "meter"]);
 const DISABLEABLE = new Set(["button", "fieldset", "input", "optgroup", "option", "select", "textarea"]);
@@ -83,7 +84,11 @@ function sentFlags({ flags, looks }: Entry): number {
 export function readFacts(entry: Entry): string {
   const { parent } = entry;
   if (!parent) {
-    return `e\t${entry.id}\t${Flag.Block}\t#document${pair(":name", document.title)}${pair("url", location.href)}`;
+    const pairs =
+      pair(":name", document.title) +
+      pair("url", location.href) +
+      pair(":tools", listedTools(), MAX_TOOLS_CHARS);
+    return `e\t${entry.id}\t${Flag.Block}\t#document${pairs}`;
   }
   const hidden = parent.flags & (Flag.Unrendered | Flag.Collapsed) || isBehindSummary(entry, parent);
   return entry.tag ? readElement(entry, parent, Boolean(hidden)) : readText(entry, parent, Boolean(hidden));
@@ -155,6 +160,7 @@ function readElement(entry: Entry, parent: Entry, hidden: boolean): string {
     pairs += pair(":icon", iconOf(element, tag, meaning, before + after), MAX_ICON_CHARS);
     if (meaning?.isLigature) pairs += pair(":ligature", "");
     if (meaning?.isSkeleton) pairs += pair(":skeleton", "");
+    if (meaning?.isMessage) pairs += pair(":message", "");
     if (meaning?.isModal) pairs += pair(":modal", "true");
     if (tracked.muted.get(entry)) pairs += pair(":veiled", "");
     pairs += pair(":part", tracked.windows.get(entry));

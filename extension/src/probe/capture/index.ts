@@ -6,6 +6,7 @@ import { deepFocus } from "./flat-tree";
 import { Look } from "./looks";
 import { addEntry, dropAll, type Entry, entryOf, mark, pending, Stale, tracked } from "./mirror";
 import { markNeighbours } from "./neighbours";
+import { listTools, modelContext } from "./page-tools";
 import { pauseCount, startSlice } from "./pause";
 import { markDisplaced } from "./placement";
 import { readPending } from "./reader";
@@ -65,6 +66,7 @@ export function recheck(near?: Element): void {
 }
 
 async function captureNow(full: boolean): Promise<string> {
+  if (modelContext()) await listTools();
   startSlice();
   let root = entryOf(document);
   if (full || !root) {

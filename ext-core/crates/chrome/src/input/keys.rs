@@ -122,6 +122,19 @@ impl Key {
     }
 }
 
+/// The bits of some modifiers, given by name.
+pub fn held(names: &[String], is_mac: bool) -> Result<u8> {
+    let bit = |name: &str| {
+        let unknown = || {
+            Code::InvalidRequest
+                .error(format!("{} is no modifier. Use Control, Shift, Alt or Meta.", quote(name, 40)))
+        };
+        Key::named(name, is_mac).map(|key| key.modifier).filter(|bit| *bit != 0).ok_or_else(unknown)
+    };
+    let names = names.iter().flat_map(|it| it.split([',', '+', ' '])).filter(|it| !it.is_empty());
+    names.map(bit).try_fold(0, |all, bit| Ok(all | bit?))
+}
+
 impl Chord {
     /// Such as `Enter`, `ctrl+a` or `Control++`.
     pub fn parse(text: &str, is_mac: bool) -> Result<Self> {

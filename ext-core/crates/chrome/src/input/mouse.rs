@@ -43,6 +43,12 @@ pub fn clicks(point: Point, button: Button, count: u8) -> Vec<Input> {
     std::iter::once(move_to(point, None)).chain(each).collect()
 }
 
+/// `modifiers` is as `keys::held` gives it.
+pub fn holding(modifiers: u8, mut events: Vec<Input>) -> Vec<Input> {
+    events.iter_mut().filter(|_| modifiers != 0).for_each(|it| it.event["modifiers"] = modifiers.into());
+    events
+}
+
 pub fn wheel(Point { x, y }: Point, across: f64, down: f64) -> Input {
     Input::new(METHOD, json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": across, "deltaY": down}))
 }

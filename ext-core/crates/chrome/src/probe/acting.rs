@@ -237,3 +237,26 @@ pub struct Announcement {
     /// Whether it was still there at the next capture.
     pub stays: Option<bool>,
 }
+
+/// What a long list draws at one position, of the words that are sought.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Glance {
+    /// They are the whole of a cell.
+    pub is_exact: bool,
+    /// The rows that hold them among other words.
+    pub holders: Vec<String>,
+    /// Where they lie if the list is sorted by such words: 1 below, -1 above, 0 if that cannot be told.
+    pub direction: i8,
+    pub top: f64,
+    pub end: f64,
+    /// How far the list can move without passing a row.
+    pub step: f64,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PageToolAnswer {
+    pub text: String,
+    pub has_failed: bool,
+}

@@ -90,6 +90,11 @@ functions! {
     release_wheel(document) -> bool;
     reveal(node) -> ();
     bring_into_view(node) -> ();
+    /// With no `top`, the list stays at its row and goes to its first column. `None` if it does not scroll.
+    glance_at_rows(node, top: Option<f64>, words: &str) -> Option<Glance>;
+    /// To so many screens from the first column. Gives where it was before, or `None` past the end.
+    scroll_across(node, screens: f64) -> Option<f64>;
+    run_page_tool(document, name: &str, input: &str) -> PageToolAnswer;
 
     field_of(node) -> Option<Field>;
     read_field(node) -> Option<Field>;

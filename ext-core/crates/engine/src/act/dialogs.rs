@@ -64,9 +64,7 @@ pub async fn answer(call: &Call, accept: bool, text: Option<&str>) -> Result<Opt
                 navigation::go(call, destination, wait_until).await.map(|()| None)
             }
             Departure::Close => tabs::close(call).await.map(Some),
-            Departure::Click(target, button) => {
-                Ok(pointer::click(call, &target, button, 1).await.map(|_| None)?)
-            }
+            Departure::Click(target, how) => Ok(pointer::click(call, &target, &how).await.map(|_| None)?),
             Departure::Key(key, target) => {
                 Ok(keyboard::press_key(call, &key, target.as_ref()).await.map(|()| None)?)
             }

@@ -128,10 +128,7 @@ impl Before {
             () if is_html5 && dropped == Dropped::None => {
                 "nothing there takes the drop. Choose another place"
             }
-            () if is_used => {
-                call.note(format!("{} was dragged and let go, and is still where it was.", self.words));
-                return Ok(None);
-            }
+            () if is_used => return Ok(None),
             () if has_moved => "came to rest elsewhere. Look at the page",
             () if self.followed => "went back to where it was. See what the page says",
             () if tab.fingerprint() != self.fingerprint || mark.caused_requests() || is_html5 => {

@@ -1,6 +1,8 @@
 //! Gives a field of any kind its value, and reads it back.
 
 use chrome::probe::FieldKind;
+use futures::future::OptionFuture;
+use wire::locator::given;
 use wire::text::{quote, with_line_feeds};
 use wire::{Code, Locator, NodeId};
 
@@ -8,8 +10,8 @@ use crate::act::editing::field;
 use crate::act::editing::wish::{self, Entry, Filled, Wish};
 use crate::act::judging::Act;
 use crate::act::lists::choosing;
-use crate::act::vetting;
 use crate::act::widgets::{self, toggle};
+use crate::act::{cells, vetting};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::call::spec::Sequel;
@@ -19,7 +21,10 @@ use crate::miss::{Attempt, Miss, Obstacle};
 pub async fn fill(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<NodeId> {
     let value = &with_line_feeds(value);
     vetting::will_enter(call, value);
-    let (node, filled) = enter(call, target, value, entry).await?;
+    let (node, filled) = match enter(call, target, value, entry).await? {
+        (node, Some(filled)) => (node, filled),
+        (cell, None) => return Box::pin(fill_cell(call, target, cell, value)).await.map(|()| cell),
+    };
     if let Filled::NeedsText { lacks_option } = filled {
         enter_as_text(call, target, value, entry).await?;
         if lacks_option {
@@ -29,8 +34,20 @@ pub async fn fill(call: &Call, target: &Locator, value: &str, entry: Entry) -> A
     Ok(node)
 }
 
+async fn fill_cell(call: &Call, target: &Locator, cell: NodeId, value: &str) -> Attempt<()> {
+    let open = cells::open(call, cell).await?;
+    let entry = Entry { sequel: Sequel::Keys, ..Entry::plain(call) };
+    if let (_, Some(Filled::NeedsText { .. })) = enter(call, &open.editor, value, entry).await? {
+        enter_as_text(call, &open.editor, value, entry).await?;
+    }
+    open.commit(call, target, value).await
+}
+
 /// Chooses an option. A field that only suggests its options gets their text.
 pub async fn select(call: &Call, target: &Locator, wanted: &str) -> Attempt<()> {
+    if given(&target.column).is_some() {
+        return Box::pin(fill(call, target, wanted, Entry::plain(call))).await.map(drop);
+    }
     vetting::will_enter(call, wanted);
     match choosing::choose(call, target, wanted).await? {
         Filled::Done => Ok(()),
@@ -45,12 +62,18 @@ async fn enter_as_text(call: &Call, target: &Locator, value: &str, entry: Entry)
     enter(call, target, value, Entry { sequel: Sequel::Keys, ..entry }).await.map(drop)
 }
 
-async fn enter(call: &Call, target: &Locator, value: &str, entry: Entry) -> Attempt<(NodeId, Filled)> {
+/// Gives `None` with a cell whose editor is yet to be opened.
+async fn enter(
+    call: &Call,
+    target: &Locator,
+    value: &str,
+    entry: Entry,
+) -> Attempt<(NodeId, Option<Filled>)> {
     let attempt = async || {
         let (tab, located, field) = match field::locate(call, target).await {
             Err(miss) if miss.is(Obstacle::Ambiguous) => {
                 let radio = choosing::radio_of(&*call.chosen_tab()?, target, value).await?.ok_or(miss)?;
-                return Ok((radio, wish::rest(toggle::set(call, radio, target, true))));
+                return Ok((radio, Some(wish::rest(toggle::set(call, radio, target, true)))));
             }
             found => found?,
         };
@@ -61,14 +84,19 @@ async fn enter(call: &Call, target: &Locator, value: &str, entry: Entry) -> Atte
         let role = tab.read(|tree| tree.get(field.node).map(|it| it.role).unwrap_or_default());
         let (node, wish) = (field.node, Wish { call, target, value, entry, tab, located, field, role });
         match widgets::ALL.iter().find(|widget| (widget.suits)(&wish)) {
-            Some(widget) => Ok((node, (widget.begin)(wish).await?)),
+            Some(widget) => Ok((node, Some((widget.begin)(wish).await?))),
             None if wish.field.kind == FieldKind::Terminal => Err(Miss::failed(
                 Code::TargetUnsuitable,
                 format!("{} is a terminal, which has no value. Use type.", wish.tab.words_for(node)),
             )),
-            None => Err(field::not_a_field(&wish.tab, located.node)),
+            None => {
+                // A name that happens to be some cell's text was meant as a field's.
+                let is_meant = given(&target.name).or(given(&target.query)).is_none() || target.has_place();
+                let cell = cells::editable_at(&wish.tab, located.node).filter(|_| is_meant);
+                cell.map(|cell| (cell, None)).ok_or_else(|| field::not_a_field(&wish.tab, located.node))
+            }
         }
     };
     let (node, rest) = attempt::retry(call, attempt).await?;
-    Ok((node, rest.await?))
+    Ok((node, OptionFuture::from(rest).await.transpose()?))
 }

@@ -28,6 +28,7 @@ pub fn guess(tab: &Tab, target: &Locator) -> Option<NodeId> {
     if tab.share.borrow().place != Place::Behind
         || saves.is_busy(tab.browser().now())
         || saves.hooks_know_of_requests
+        || target.has_place()
     {
         return None;
     }

@@ -1,6 +1,7 @@
 //! What operations do to a page, a tab or the browser.
 
 pub mod aim;
+mod cells;
 pub(crate) mod circumstances;
 pub mod clipboard;
 mod confirmation;
@@ -18,6 +19,7 @@ mod judging;
 pub mod keyboard;
 pub mod lists;
 pub mod navigation;
+pub mod page_tools;
 pub mod passages;
 pub mod pending;
 pub mod pointer;

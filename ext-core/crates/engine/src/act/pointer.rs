@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use chrome::input::mouse;
+use chrome::input::{keys, mouse};
 use chrome::probe::{self, Arrival, Gesture, Reach, Verdict};
+use page::records::Anchors;
 use page::{Node, Role};
 use tab::Tab;
 use tab::state::model::Depth;
-use wire::choices::Button;
+use wire::choices::{Button, Clicking};
 use wire::times::steps::STILLNESS_MS;
 use wire::{Code, Locator, NodeId};
 
@@ -25,18 +26,21 @@ use crate::locate::choice::Want;
 use crate::locate::element::{self, Located};
 use crate::miss::{Attempt, Miss, Obstacle};
 
+pub fn check_modifiers(names: &[String]) -> wire::Result<()> {
+    keys::held(names, false).map(drop)
+}
+
 /// Returns a remark if only the press had an effect.
-pub async fn click(call: &Call, target: &Locator, button: Button, count: u8) -> Attempt<Option<String>> {
+pub async fn click(call: &Call, target: &Locator, how: &Clicking) -> Attempt<Option<String>> {
     let started = call.clock();
-    let attempt =
-        async || try_click(call, target, (button, count), call.clock() - started < STILLNESS_MS).await;
+    let attempt = async || try_click(call, target, how, call.clock() - started < STILLNESS_MS).await;
     let Some(Sent { mark, delivery, control, toggle }) = attempt::retry(call, attempt).await? else {
         return Ok(None);
     };
     let tab = &mark.tab;
     let is_native_list = tab.read(|tree| tree.get(control).is_some_and(|node| node.tag == "select"));
     let is_whole = delivery.verdict == Verdict::Reached
-        && (delivery.clicked || button != Button::Left || is_native_list);
+        && (delivery.clicked || how.button != Button::Left || is_native_list);
     let doubt = (!is_whole).then(|| (tab.fingerprint(), tab.words_for(control)));
     settle::settle(call, &mark).await?;
 
@@ -74,13 +78,10 @@ struct Sent {
 }
 
 /// `None` for an option of a native list, which is chosen by script instead.
-async fn try_click(
-    call: &Call,
-    target: &Locator,
-    (button, count): (Button, u8),
-    still: bool,
-) -> Attempt<Option<Sent>> {
+async fn try_click(call: &Call, target: &Locator, how: &Clicking, still: bool) -> Attempt<Option<Sent>> {
     let tab = call.tab().await?;
+    let (button, count, held) = (how.button, how.count, keys::held(&how.modifiers, tab.is_mac())?);
+    let clicks = |point| mouse::holding(held, mouse::clicks(point, button, count));
     let guess = head_start::guess(&tab, target);
     let locating = element::locate_to_act(call, target, Want::suiting(Node::is_interactive));
     let (found, head_start) = futures::join!(locating, HeadStart::take(&tab, guess));
@@ -90,14 +91,7 @@ async fn try_click(
         .map(|(_, located)| *located)
         .filter(|it| it.point.is_none() && !may_hold_controls(&tab, *it));
     let head_start = head_start.zip(plain).and_then(|(head_start, located)| head_start.if_for(located.node));
-    let (_, located) = match found {
-        Err(miss) if miss.is(Obstacle::Hidden) => {
-            // The miss stands, whatever comes of this.
-            let _ = hover_around(call, target).await;
-            return Err(miss);
-        }
-        outcome => outcome?,
-    };
+    let (_, located) = revealing(call, target, found).await?;
     if let Some(list) = native::list_of_option(&tab, located.node) {
         return native::choose_option(call, &tab, list, located.node).await.map(|()| None);
     }
@@ -106,7 +100,10 @@ async fn try_click(
     }
     let (aimed, guard) = match head_start {
         Some((aimed, guard)) => (aimed, Some(guard)),
-        None => (aim::aim(&tab, located, Reach { still, ..Reach::CLICK }).await?, None),
+        None => (
+            revealing(call, target, aim::aim(&tab, located, Reach { still, ..Reach::CLICK }).await).await?,
+            None,
+        ),
     };
     let node = aimed.node;
     // No guard stays armed while someone is asked.
@@ -123,15 +120,14 @@ async fn try_click(
         Some(guard) => guard,
         None => Guard::arm(&tab, node, Gesture::Click).await?,
     };
-    let events = mouse::clicks(aimed.point, button, count);
+    let events = clicks(aimed.point);
     let mut delivery = delivery::deliver_past(call, guard, events, || mark.begin_settling()).await?;
     // A field that loses the focus to the press often shows an error, which pushes the target away.
     if delivery.slipped {
         let finishing = async {
             let point = aim::aim(&tab, Located { node, point: None }, Reach::CLICK).await?.point;
             let guard = Guard::arm(&tab, node, Gesture::Release).await?;
-            delivery::deliver_past(call, guard, mouse::clicks(point, button, count), || mark.begin_settling())
-                .await
+            delivery::deliver_past(call, guard, clicks(point), || mark.begin_settling()).await
         };
         delivery = finishing.await.map_err(Miss::uncertain)?;
     }
@@ -147,19 +143,39 @@ fn may_hold_controls(tab: &Tab, located: Located) -> bool {
     })
 }
 
-/// A row often shows its buttons only under the pointer.
+/// A row often shows its buttons only under the pointer. The miss stands, and the next attempt sees the difference.
+async fn revealing<T>(call: &Call, target: &Locator, outcome: Attempt<T>) -> Attempt<T> {
+    match outcome.as_ref().err().and_then(Miss::obstacle) {
+        Some(Obstacle::Hidden | Obstacle::Absent | Obstacle::Disabled) if target.has_place() => {
+            drop(hover_in_place(call, target).await)
+        }
+        Some(Obstacle::Hidden) => drop(hover_around(call, target).await),
+        _ => {}
+    }
+    outcome
+}
+
+async fn hover_in_place(call: &Call, target: &Locator) -> Attempt<()> {
+    // A section is too wide a guess. Where the page says the words, the pointer is in their row.
+    let (tab, mut located) = element::locate_to_act(call, &target.place(), Want::default()).await?;
+    if let Some(words) = target.within.as_deref().filter(|_| target.column.is_none() && target.row.is_none())
+    {
+        located.node =
+            tab.read(|tree| Anchors::of(tree, words).nodes().first().copied()).unwrap_or(located.node);
+    }
+    Ok(settle::settle(call, &hover_on(call, &tab, located).await?).await?)
+}
+
 async fn hover_around(call: &Call, target: &Locator) -> Attempt<()> {
     // What is hidden has no name or role to be checked, until it shows.
-    let target = Locator { name: None, role: None, ..target.clone() };
+    let is_named_only = [&target.node_id, &target.selector, &target.from_step].iter().all(|it| it.is_none());
+    let target =
+        if is_named_only { target.clone() } else { Locator { name: None, role: None, ..target.clone() } };
     let (tab, Located { node, .. }) =
         element::locate_to_act(call, &target, Want { may_be_hidden: true, ..Want::default() }).await?;
-    let holder: Option<u32> = tab.probe(probe::holder_of(node)).await?;
-    let Some(local) = holder else { return Ok(()) };
-    Ok(settle::settle(
-        call,
-        &hover_on(call, &tab, Located { node: NodeId { local, ..node }, point: None }).await?,
-    )
-    .await?)
+    let Some(local) = tab.probe(probe::holder_of(node)).await? else { return Ok(()) };
+    let holder = Located { node: NodeId { local, ..node }, point: None };
+    Ok(settle::settle(call, &hover_on(call, &tab, holder).await?).await?)
 }
 
 async fn hover_on(call: &Call, tab: &Rc<Tab>, located: Located) -> Attempt<Mark> {
@@ -176,7 +192,8 @@ async fn hover_on(call: &Call, tab: &Rc<Tab>, located: Located) -> Attempt<Mark>
 
 pub async fn hover(call: &Call, target: &Locator) -> Attempt<()> {
     let attempt = async || {
-        let (tab, located) = element::locate_to_act(call, target, Want::default()).await?;
+        let (tab, located) =
+            revealing(call, target, element::locate_to_act(call, target, Want::default()).await).await?;
         hover_on(call, &tab, located).await
     };
     Ok(settle::settle(call, &attempt::retry(call, attempt).await?).await?)
@@ -184,5 +201,5 @@ pub async fn hover(call: &Call, target: &Locator) -> Attempt<()> {
 
 /// A plain click on an element that a step has found.
 pub(crate) async fn click_node(call: &Call, tab: &Tab, node: NodeId, given: &Locator) -> Attempt<()> {
-    click(call, &tab.locator_of(node).unwrap_or_else(|| given.clone()), Button::Left, 1).await.map(drop)
+    click(call, &tab.locator_of(node).unwrap_or_else(|| given.clone()), &Clicking::PLAIN).await.map(drop)
 }

@@ -8,7 +8,7 @@ use policy::risk::is_dismissal;
 use tab::Tab;
 use tab::state::dialog::{Departure, Unsaved};
 use tab::state::model::Depth;
-use wire::choices::Button;
+use wire::choices::Clicking;
 use wire::{Locator, Result};
 
 use crate::act::departing;
@@ -19,7 +19,7 @@ use crate::person::leaving;
 use crate::session::saves::Saves;
 
 /// To be awaited before a click.
-pub async fn make_way(call: &Call, target: &Locator, button: Button) -> Result<()> {
+pub async fn make_way(call: &Call, target: &Locator, how: &Clicking) -> Result<()> {
     let Ok(tab) = call.chosen_tab() else { return Ok(()) };
     let (is_saving, was_typed_in) =
         (tab.saves.borrow().is_busy(call.browser().now()), tab.share.borrow().was_typed_in);
@@ -43,7 +43,7 @@ pub async fn make_way(call: &Call, target: &Locator, button: Button) -> Result<(
     let leaves =
         || is_in(|node| node.role == Role::Tab || leads_to_view(node)) || tab.read(|tree| dismisses(tree));
     if was_typed_in && leaves() {
-        spare_draft(&tab, Departure::Click(target.clone(), button)).await
+        spare_draft(&tab, Departure::Click(target.clone(), how.clone())).await
     } else {
         Ok(())
     }

@@ -24,6 +24,8 @@ const RESULT_CHARS: usize = 200_000;
 const SHOWN_CHARS: usize = 2000;
 const OBJECTS: &str = "tabwright-shell";
 const SEALED_WORLD: &str = "tabwright read tier";
+const NO_GLOBALS: &str =
+    " eval runs apart from the page's scripts, so it sees the DOM and none of their globals. js sees them.";
 const SHOW: &str = include_str!("page_scripts/show.js");
 const SEAL: &str = include_str!("page_scripts/seal.js");
 const CALL: &str = include_str!("page_scripts/call.js");
@@ -91,7 +93,10 @@ pub async fn run_sealed(call: &Call, code: &str) -> Result<String> {
     let command =
         cdp::runtime::evaluate(&Evaluation { context_id, throw_on_side_effect: true, ..evaluation(&block) });
     let shown = shown(call, &tab, async { written(&tab, tab.send(None, command).await?, true).await }).await;
-    let shown = tab.check_origin().and(shown)?;
+    let shown = tab.check_origin().and(shown).map_err(explain_missing_global)?;
+    if shown == "undefined" && ["window.", "globalThis.", "typeof "].iter().any(|it| code.contains(it)) {
+        call.note(NO_GLOBALS.trim());
+    }
     // Other reads show no token in an address or a hidden input either.
     let tokens = tab.peek(probe::hidden_tokens(tab.top_document()?)).await?;
     Ok(scrub::addresses(&Secrets::new(tokens.iter().map(String::as_str)).hide(&shown, Source::Page)))
@@ -192,6 +197,13 @@ fn thrown(answer: &Evaluated) -> Option<String> {
         .split("\n    at ")
         .next()
         .map(str::to_owned)
+}
+
+fn explain_missing_global(mut error: Error) -> Error {
+    if error.message.contains("ReferenceError") || error.message.contains("properties of undefined") {
+        error.message += NO_GLOBALS;
+    }
+    error
 }
 
 fn failure(said: &str) -> Error {

@@ -6,7 +6,7 @@ use chrome::probe::{self, FileOutcome, objects};
 use tab::Tab;
 use tab::network::egress::{self, Gift};
 use tab::state::model::Depth;
-use wire::choices::Button;
+use wire::choices::Clicking;
 use wire::frames::{HostRequest, UploadPiece};
 use wire::times::steps::{CHOOSER_MS, LATE_CHOOSER_MS};
 use wire::{Code, Locator, NodeId, Result};
@@ -69,7 +69,7 @@ async fn hand_over(
         .await;
     }
     tab.update(|state| state.chooser = None);
-    pointer::click(call, target, Button::Left, 1).await?;
+    pointer::click(call, target, &Clicking::PLAIN).await?;
     let mut outcome = FileOutcome::Refused;
     if !tab.wait_until(CHOOSER_MS, |state| state.chooser.is_some()).await? {
         let (before, mark) = (tab.fingerprint(), settle::mark(call, tab, Some(document)));

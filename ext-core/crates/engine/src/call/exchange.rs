@@ -6,9 +6,12 @@ use std::rc::Rc;
 
 use chrome::Browser;
 use futures::lock::OwnedMutexGuard;
+use page::view::budget::Line;
+use page::view::outline::{Reader, SeenMenus};
 use policy::secrets::{Secrets, Source};
 use policy::sites::Visits;
 use policy::{Rules, Tier};
+use rustc_hash::FxHashSet;
 use tab::Tab;
 use tab::attachment::{attach, wakefulness};
 use tab::read::capture;
@@ -16,7 +19,7 @@ use tab::slots::Slots;
 use tab::state::model::Depth;
 use wire::diagnostics::Environment;
 use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
-use wire::{Code, Content, Error, FreeForm, Locator, Result, TabId};
+use wire::{Code, Content, Error, FreeForm, Locator, NodeId, Result, TabId};
 
 use crate::call::clock::{Clock, HostWork};
 use crate::call::memory::{Memory, SearchMethod};
@@ -27,6 +30,10 @@ use crate::state::question::Question;
 use crate::state::session::{Hold, Session, SessionState};
 
 const MAX_SESSIONS: usize = 100;
+
+/// The notices that a session has had, and needs no more.
+#[derive(Default)]
+struct Told(FxHashSet<String>);
 
 /// A call whose session is not yet chosen.
 pub struct Request {
@@ -87,9 +94,9 @@ impl Request {
         let rules = oversight::raised(&self.engine, &self.responder, session.rules.and(&rules));
         oversight::begin_call(&self.engine, &session, &self.responder, &rules);
         session.running_calls.update(|count| count + 1);
-        self.notice.into_iter().for_each(|notice| session.notices.add(notice));
+
         let (images, slots, curfew, writes, host, memory, tab, turn) = Default::default();
-        Ok(Rc::new(Exchange {
+        let exchange = Exchange {
             rules: RefCell::new(rules),
             time: Clock::new(self.engine.browser().clone()),
             engine: self.engine,
@@ -105,7 +112,9 @@ impl Request {
             memory,
             tab,
             turn,
-        }))
+        };
+        self.notice.into_iter().for_each(|notice| exchange.note_once(notice));
+        Ok(Rc::new(exchange))
     }
 
     /// For a call that is refused before it has a session.
@@ -174,6 +183,19 @@ impl Exchange {
     /// Adds a line to the next reply's notices.
     pub fn note(&self, text: impl Into<String>) {
         self.session.notices.add(text.into());
+    }
+
+    /// For a notice that holds for the whole session.
+    pub fn note_once(&self, text: String) {
+        if self.session.slots.get::<Told>().borrow_mut().0.insert(text.clone()) {
+            self.note(text);
+        }
+    }
+
+    /// As this session's reader gets it, who is spared the menus that earlier replies showed.
+    pub fn outline(&self, tab: &Tab, scope: NodeId) -> Vec<Line> {
+        let menus = self.session.slots.get::<SeenMenus>();
+        tab.model_mut().outline(scope, Some(Reader { room: self.max_chars, menus: &mut menus.borrow_mut() }))
     }
 
     /// The tab that this call works in, if it has come to one.
@@ -328,6 +350,7 @@ impl Exchange {
     /// Sends text that is already within its budget, with the call's images.
     pub fn reply(&self, text: String, is_error: bool, pending_artifacts: Vec<String>) {
         self.engine.reserve_refs();
+        self.session.slots.get::<SeenMenus>().borrow_mut().note_reply(&text);
         let exposure = self.session.sites.exposure();
         if self.responder().client.exposure.replace(exposure.max(self.responder().client.exposure.get()))
             < exposure

@@ -51,8 +51,13 @@ impl PageView {
         self.0.files(reading)
     }
 
-    pub fn outline(&self, scope: NodeId) -> Vec<Line> {
-        self.0.model_mut().outline(scope)
+    pub fn outline(&self, exchange: &Exchange, scope: NodeId) -> Vec<Line> {
+        exchange.outline(&self.0, scope)
+    }
+
+    /// With a line for each entry, for a pipe.
+    pub fn plain_outline(&self, scope: NodeId) -> Vec<Line> {
+        self.0.model_mut().outline(scope, None)
     }
 
     /// The field that gets the next keys, although it was left.

@@ -99,7 +99,10 @@ fn report_with(exchange: &Exchange, wants_outline: bool) -> Report {
     let diff = model.page.take_diff();
     report.view = match model.page.tree().root().map(|root| (root.id, clip(&root.name, 120).into_owned())) {
         Some((root, title)) if is_new && wants_outline => {
-            Some(Shown::Page { title, lines: model.outline(root) })
+            drop(model);
+            let lines = exchange.outline(&tab, root);
+            model = tab.model_mut();
+            Some(Shown::Page { title, lines })
         }
         Some(_) if !is_new => {
             let Model { page, refs, is_fresh, .. } = &mut *model;

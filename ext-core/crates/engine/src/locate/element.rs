@@ -19,7 +19,7 @@ use crate::call::gate::Call;
 use crate::call::memory::Findings;
 use crate::locate::choice::{self, Want};
 use crate::locate::matches::{self, Matches};
-use crate::locate::{finding, routes};
+use crate::locate::{finding, places, routes};
 use crate::miss::{self, Attempt, Miss, Obstacle};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,6 +84,8 @@ pub async fn scope(call: &Call, target: Option<&Locator>, depth: Depth) -> Attem
 async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Attempt<Located> {
     target.check()?;
     let (role, words) = (given(&target.role), matches::words_of(target));
+    // First, as it may scroll.
+    let place = places::of(call, tab, target).await?;
     let mut matches = Matches::default();
     // The index counts the hits of the earlier step.
     let index = target.index.filter(|_| given(&target.from_step).is_none());
@@ -111,7 +113,10 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
         )?;
     }
     if let Some(selector) = given(&target.selector) {
-        matches.keep(tab, &words, choice::by_selector(tab, selector, None, want.may_be_hidden).await?)?;
+        match choice::by_selector(tab, selector, None, want.may_be_hidden).await? {
+            none if none.is_empty() => return Err(matches::none_selected(tab, &words, selector)),
+            found => matches.keep(tab, &words, found)?,
+        }
     }
     let point = target.x.zip(target.y).map(|(x, y)| Point { x, y });
     let point = match point.filter(|point| *point != Point::default() || !target.has_words()) {
@@ -132,7 +137,10 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
         None => None,
     };
     let query = given(&target.query);
-    matches.describe(tab, &words, given(&target.name), role, query.is_some())?;
+    match place {
+        Some(place) => matches = Matches::of(places::search(tab, &place, target, matches.nodes(), want)?),
+        None => matches.describe(tab, &words, given(&target.name), role, query.is_some())?,
+    }
     let node = match (query, matches.nodes()) {
         (Some(text), among) => {
             let among: Option<FxHashSet<NodeId>> = among.map(FxHashSet::from_iter);
@@ -164,12 +172,12 @@ async fn by_query(call: &Call, tab: &Tab, query: &Query<'_>, position: Option<us
     }
     let pick = match (found.pick, position) {
         (Pick::Winner(..) | Pick::Tied(_), Some(position)) => match found.hits.get(position) {
-            Some(hit) if position == 0 || hit.lexical > 0.0 => return Ok(hit.node),
+            Some(hit) if position == 0 || hit.lexical > 0.0 => Pick::Winner(hit.node, Grounds::Meaning),
             _ => Pick::Weak(found.hits.iter().map(|hit| hit.node).collect()),
         },
         (pick, _) => pick,
     };
-    if let Pick::Winner(node, Grounds::Meaning) = pick {
+    if let Pick::Winner(node, _) = pick {
         call.note(format!("{} was taken to mean {}.", quote(query.text, 80), tab.words_for(node)));
     }
     if let Pick::Tied(nodes) = &pick {

@@ -1,21 +1,31 @@
 //! The elements of which every field of a target holds.
 
+use std::cmp::Reverse;
+
 use page::Node;
 use page::search::{Query, by_name, has_role, named_among};
 use rustc_hash::FxHashSet;
 use tab::Tab;
 use tab::state::model::Model;
 use wire::locator::given;
-use wire::text::quote;
+use wire::text::{clip, quote};
 use wire::{Locator, NodeId};
 
 use crate::miss::{self, Attempt, Miss, Obstacle};
+
+const NEAREST: usize = 4;
+/// In hundredths.
+const LEAST_LIKENESS: u32 = 70;
 
 /// `None` until a field has been applied.
 #[derive(Default)]
 pub struct Matches(Option<Vec<NodeId>>);
 
 impl Matches {
+    pub fn of(nodes: Vec<NodeId>) -> Self {
+        Self(Some(nodes))
+    }
+
     pub fn nodes(self) -> Option<Vec<NodeId>> {
         self.0
     }
@@ -74,13 +84,40 @@ impl Matches {
 }
 
 fn not_found(tab: &Tab, words: &str, text: &str) -> Miss {
-    let near = {
-        let Model { page, index, .. } = &mut *tab.model_mut();
-        index.search(page.tree(), &Query { text, ..Query::default() }, 3).hits
-    };
     let error =
         Obstacle::Absent.miss(format!("Nothing visible matches {words}. Search, or read the outline."));
-    miss::with_candidates(tab, error, &near.iter().map(|hit| hit.node).collect::<Vec<_>>())
+    miss::with_candidates(tab, error, &nearest(tab, text))
+}
+
+/// For a selector that matches nothing. Its ids, classes and values hint at what was meant.
+pub fn none_selected(tab: &Tab, words: &str, selector: &str) -> Miss {
+    const SYNTAX: &str = "a aria button class data div form href id input label li name nth of select span td testid tr type ul value";
+    let own = selector.rsplit([',', '>']).next().unwrap_or(selector).split(|it: char| !it.is_alphanumeric());
+    let hints = Vec::from_iter(own.filter(|word| word.len() > 1 && !SYNTAX.split(' ').any(|it| it == *word)));
+    let error = Obstacle::Absent.miss(format!("Nothing matches {words}. Use a name, or read the outline."));
+    miss::with_candidates(tab, error, &nearest(tab, &hints.join(" ")))
+}
+
+/// By their words, controls first. Failing that, the controls whose names are spelled most alike.
+pub fn nearest(tab: &Tab, text: &str) -> Vec<NodeId> {
+    let Model { page, index, .. } = &mut *tab.model_mut();
+    let tree = page.tree();
+    let hits = index.search(tree, &Query { text, ..Query::default() }, 4 * NEAREST).hits;
+    let mut near = Vec::from_iter(hits.iter().filter_map(|hit| tree.get(hit.node)));
+    near.sort_by_key(|node| !node.is_interactive());
+    if near.is_empty() {
+        let wanted = clip(text, 80).to_lowercase();
+        let likeness = |node: &Node| {
+            let names = [Some(node.name.as_str()), node.attribute("name"), node.attribute("id")];
+            let likeness =
+                |name| (100.0 * strsim::jaro_winkler(&wanted, &clip(name, 80).to_lowercase())) as u32;
+            names.into_iter().flatten().map(likeness).max().unwrap_or(0)
+        };
+        near.extend(tree.iter().filter(|it| it.is_interactive() && it.tag != "option" && !wanted.is_empty()));
+        near.sort_by_cached_key(|node| Reverse(likeness(node)));
+        near.retain(|node| likeness(node) >= LEAST_LIKENESS);
+    }
+    near.iter().take(NEAREST).map(|node| node.id).collect()
 }
 
 /// Such as `selector ".primary" and button "Keep"`.
@@ -94,6 +131,9 @@ pub fn words_of(target: &Locator) -> String {
         ("selector", &target.selector),
         (role.unwrap_or("name"), &target.name),
         ("role", &lone_role),
+        ("within", &target.within),
+        ("row", &target.row),
+        ("column", &target.column),
     ];
     let texts =
         fields.into_iter().filter_map(|(key, field)| Some(format!("{key:.40} {}", quote(given(field)?, 80))));

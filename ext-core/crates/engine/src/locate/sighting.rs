@@ -66,7 +66,10 @@ pub async fn sighting(call: &Call, target: &Locator) -> Attempt<Sighting> {
 async fn sighting_outside_tree(tab: &Tab, target: &Locator) -> Attempt<Option<Sighting>> {
     let Some(name) = given(&target.name) else { return Ok(None) };
     let others = [&target.node_id, &target.selector, &target.query, &target.path, &target.from_step];
-    if others.into_iter().any(|field| given(field).is_some()) || target.index.is_some() || target.x.is_some()
+    if others.into_iter().any(|field| given(field).is_some())
+        || target.index.is_some()
+        || target.x.is_some()
+        || target.has_place()
     {
         return Ok(None);
     }

@@ -6,6 +6,7 @@ pub mod conditions;
 pub mod cookies;
 pub mod covers;
 pub mod editors;
+pub mod labels;
 pub mod picture;
 pub mod records;
 pub mod source_maps;

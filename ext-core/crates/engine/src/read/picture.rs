@@ -8,7 +8,7 @@ use tab::read::geometry;
 use tab::state::model::Depth;
 use wire::choices::ImageFormat;
 use wire::frames::Image;
-use wire::{Code, Error, Locator, Rect, Result};
+use wire::{Code, Error, Locator, Point, Rect, Result};
 
 use crate::call::attempt;
 use crate::call::gate::Call;
@@ -42,6 +42,8 @@ pub struct Picture {
     pub height: u32,
     /// Its pixels to each of the page's.
     pub density: f64,
+    /// Where its corner is, from the viewport's.
+    pub corner: Point,
 }
 
 /// Its size, from its own corner.
@@ -97,7 +99,8 @@ pub async fn take(
         (None, Some(top)) => tab.probe(probe::viewport(top.document)).await?.width,
         (None, None) => viewport.width,
     };
-    Ok(Picture { image, width, height, density: f64::from(width) / css_width })
+    let corner = area.map(|it| Point { x: it.x - viewport.x, y: it.y - viewport.y }).unwrap_or_default();
+    Ok(Picture { image, width, height, density: f64::from(width) / css_width, corner })
 }
 
 fn clip_to(Rect { x, y, width, height }: Rect, viewport: Rect, zoom: f64, ratio: f64) -> Clip {

@@ -83,10 +83,10 @@ impl Draft {
                 if !title.is_empty() {
                     self.set("title", title);
                 }
-                self.sections.push(Section::new(&["page"], Content::Lines(lines)));
+                self.sections.push(Section::beside("page", lines));
             }
             Some(Shown::Changes(lines)) if !lines.is_empty() => {
-                self.sections.push(Section::new(&["changes"], Content::Lines(lines)));
+                self.sections.push(Section::beside("changes", lines));
             }
             Some(Shown::Changes(_)) => self.set("unchanged", true),
             None => {}

@@ -20,7 +20,7 @@ use crate::shell::interpreter::{self, MAX_COMMANDS};
 use crate::shell::lanes::{self, LaneChoice};
 use crate::shell::pager::{self, Block};
 use crate::shell::secrecy::SecretFields;
-use crate::shell::{commands, completion, lookup, parsing, places, setback, syntax};
+use crate::shell::{commands, completion, lookup, parsing, places, setback, splitting};
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
 
@@ -44,7 +44,7 @@ enum Work<'w> {
 }
 
 fn lines_of(text: &str) -> Result<Vec<&str>> {
-    let lines: Vec<&str> = syntax::lines(text).take(MAX_COMMANDS + 1).collect();
+    let lines: Vec<&str> = splitting::lines(text).take(MAX_COMMANDS + 1).collect();
     match lines.len() {
         0 => Err(Code::InvalidRequest.error("There is no command to run. Try help.")),
         count if count > MAX_COMMANDS || text.len() > MAX_INPUT_BYTES => Err(Code::LimitExceeded.error(

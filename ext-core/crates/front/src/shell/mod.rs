@@ -18,13 +18,14 @@ pub(crate) mod places;
 pub(crate) mod reporting;
 pub(crate) mod secrecy;
 pub(crate) mod setback;
-pub(crate) mod stored;
+pub(crate) mod splitting;
+mod stored;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
 pub(crate) mod usage;
 
-pub use syntax::lines;
+pub use splitting::lines;
 
 /// The whole of `docs/shell.md`.
 pub fn manual() -> String {

@@ -6,10 +6,12 @@ use crate::tools::tool::{Addressed, Definition, Handler, Tool, Toolset};
 use crate::tools::{observe, run, step};
 
 const RUN: &str = "Runs steps in order, in a background tab of the person's browser. Put a whole task in one \
-    call. The reply has `page`, an outline with refs such as n12, after a navigation, and otherwise \
-    `changes`. Each step waits for its own effects, and a failed one stops the chain and says why. Example: \
-    [{\"action\":\"fill\",\"target\":{\"name\":\"Email\"},\"value\":\"a@b.c\"},\
-    {\"action\":\"click\",\"target\":{\"nodeId\":\"n12\"}}]. Actions:";
+    call: target by the names you expect, even on pages not yet seen. A wrong guess is safe: it stops the chain and \
+    shows the page. The reply has `page`, an outline with refs such as n12, after a navigation, and otherwise \
+    `changes`; `requests` shows what was saved. Steps wait for their own effects. Example: \
+    [{\"action\":\"navigate\",\"url\":\"a.com/users\"},{\"action\":\"click\",\"target\":{\"name\":\"Edit\",\"within\":\"Ada\"}},\
+    {\"action\":\"fillForm\",\"fields\":{\"Email\":\"a@b.c\",\"Role\":\"Admin\"}},{\"action\":\"click\",\"target\":{\"name\":\"Save\"}}]. \
+    To read, end with postObserve, or with shell `eval JS`, which reads the DOM and needs no approval. Actions:";
 
 const OBSERVE: &str = "Reads the current tab. outline: headings, text and controls with refs. search: elements \
     matching query by words or meaning, anywhere on the page. extract: Markdown, or a target editor's exact text. inspect: an element's \

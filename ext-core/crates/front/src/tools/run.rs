@@ -6,6 +6,7 @@ use engine::call::report;
 use engine::{AnyOp, Exchange, Manner, Request, Sequel};
 use ops::tabs::claim_tab::ClaimTab;
 use ops::tabs::new_tab::NewTab;
+use page::view::budget::Section;
 use page::view::data::Data;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,6 +14,7 @@ use serde_json::{Map, Value, json};
 use wire::{Code, Error, Result, TabId};
 
 use crate::conforming;
+use crate::reply::brevity::{self, Brevity};
 use crate::reply::draft::Draft;
 use crate::reply::sending::{self, Pausing};
 use crate::schema::{self, Schema};
@@ -38,6 +40,8 @@ pub struct Run {
     /// Reply size (default 4096).
     #[schemars(range(min = 512, max = 20000))]
     pub max_chars: Option<usize>,
+    /// false leaves `page` out.
+    pub outline: Option<bool>,
     /// Not available; ignored.
     pub memory_mode: Option<String>,
     pub memory_intent: Option<String>,
@@ -102,7 +106,7 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
     let chain = chain(std::mem::take(&mut run.steps))?;
     let exchange = sending::open(request, session_id.as_deref(), run.max_chars)?;
     if run.memory_mode.as_deref().map_or(run.memory_intent.is_some(), |mode| mode != "off") {
-        exchange.note("Action memory is not available, so the steps ran as given.");
+        exchange.note_once("Action memory is not available, so the steps ran as given.".into());
     }
     let begun = async {
         let ops = check(&chain)?;
@@ -243,13 +247,26 @@ async fn reply(exchange: &Rc<Exchange>, run: &Run, chain: &[Step], outcomes: Vec
         draft.set("error", error.to_json());
     }
     add_results(&mut draft, run, chain, outcomes);
-    draft.add_report(report);
+    let has_result = observation.is_some() || draft.sections.iter().any(Section::is_asked);
+    brevity::add_report(&mut draft, report, brevity_of(run, failure.is_some(), has_result, chain));
     match observation {
         Some(Ok(output)) => draft.add("observation", output),
         Some(Err(error)) => draft.set("observation", json!({"error": error.to_json()})),
         None => {}
     }
     sending::send(exchange, draft, failure.is_some());
+}
+
+fn brevity_of(run: &Run, has_failed: bool, has_result: bool, chain: &[Step]) -> Brevity {
+    let ends_in_input = chain.last().is_some_and(|last| last.planned.entry.spec.sequel != Sequel::Other);
+    match run.outline {
+        Some(false) => Brevity::OnlyMessages,
+        Some(true) => Brevity::Whole,
+        None if has_failed => Brevity::Whole,
+        None if has_result => Brevity::BesideResult,
+        None if ends_in_input && run.max_chars.is_none() => Brevity::AfterWrite,
+        None => Brevity::Whole,
+    }
 }
 
 /// By default: each failure, and the last result if it says more than that the step was done.

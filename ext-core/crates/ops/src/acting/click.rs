@@ -1,7 +1,7 @@
 //! click.
 
 use engine::act::{pending, pointer, routed};
-use wire::choices::Button;
+use wire::choices::{Button, Clicking};
 
 use crate::prelude::*;
 
@@ -10,6 +10,9 @@ pub struct Click {
     pub target: Locator,
     #[serde(default)]
     pub button: Button,
+    /// Keys to hold, such as Shift.
+    #[serde(default)]
+    pub modifiers: Vec<String>,
 }
 
 impl Op for Click {
@@ -17,10 +20,15 @@ impl Op for Click {
         &Spec::write("click", Effect::MayNavigate, "Click an element.").step("").sends(Sequel::Pointer);
     type Output = ();
 
+    fn check(&self) -> Result<()> {
+        pointer::check_modifiers(&self.modifiers)
+    }
+
     async fn run(&self, call: &Call) -> Result<()> {
+        let how = Clicking { button: self.button, count: 1, modifiers: self.modifiers.clone() };
         pending::commit_before(call, Some(&self.target)).await?;
-        routed::make_way(call, &self.target, self.button).await?;
-        let remark = pointer::click(call, &self.target, self.button, 1).await?;
+        routed::make_way(call, &self.target, &how).await?;
+        let remark = pointer::click(call, &self.target, &how).await?;
         remark.into_iter().for_each(|remark| call.note(remark));
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! doubleClick.
 
 use engine::act::{pending, pointer};
-use wire::choices::Button;
+use wire::choices::{Button, Clicking};
 
 use crate::prelude::*;
 
@@ -10,6 +10,9 @@ pub struct DoubleClick {
     pub target: Locator,
     #[serde(default)]
     pub button: Button,
+    /// Keys to hold, such as Shift.
+    #[serde(default)]
+    pub modifiers: Vec<String>,
 }
 
 impl Op for DoubleClick {
@@ -18,9 +21,14 @@ impl Op for DoubleClick {
         .sends(Sequel::Pointer);
     type Output = ();
 
+    fn check(&self) -> Result<()> {
+        pointer::check_modifiers(&self.modifiers)
+    }
+
     async fn run(&self, call: &Call) -> Result<()> {
+        let how = Clicking { button: self.button, count: 2, modifiers: self.modifiers.clone() };
         pending::commit_before(call, Some(&self.target)).await?;
-        let remark = pointer::click(call, &self.target, self.button, 2).await?;
+        let remark = pointer::click(call, &self.target, &how).await?;
         remark.into_iter().for_each(|remark| call.note(remark));
         Ok(())
     }

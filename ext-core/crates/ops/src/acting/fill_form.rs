@@ -7,6 +7,7 @@ use engine::locate::choice;
 use futures::future::try_join_all;
 use page::Ref;
 use page::notation::{Notation, Wanted};
+use page::search::by_name;
 use wire::FreeFields;
 
 use crate::prelude::*;
@@ -15,7 +16,7 @@ const MAX_FIELDS: usize = 100;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct FillForm {
-    /// CSS selector, ref or field name → value.
+    /// Label, name, ref or CSS → value.
     pub fields: FreeFields,
 }
 
@@ -81,23 +82,44 @@ impl FillForm {
         let text = |key: &str, value: &FreeForm| match value {
             FreeForm::String(text) => Ok(text.clone()),
             FreeForm::Number(_) | FreeForm::Bool(_) => Ok(value.to_string()),
+            FreeForm::Array(choices) if choices.iter().all(|it| it.is_string() || it.is_number()) => {
+                let text = |it: &FreeForm| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+                Ok(Vec::from_iter(choices.iter().map(text)).join("\n"))
+            }
             _ => Err(Code::InvalidRequest.error(format!("The value for {} must be text.", quote(key, 60)))),
         };
         fields.iter().map(|(key, value)| Ok((key.as_str(), text(key, value)?))).collect()
     }
 }
 
+/// A label comes before a `name` attribute, as it is what the caller has seen.
 async fn target_of(call: &Call, key: &str) -> Result<Locator> {
     let tab = call.page(Depth::Quick).await?;
     let is_field_here = |id: &NodeId| tab.read(|tree| tree.get(*id).is_some_and(field::is_field));
-    let has_syntax = key.starts_with(['#', '.']) || key.contains(['[', '>']);
-    let (text, mut target) = (Some(key.to_owned()), Locator::default());
-    match choice::by_selector(&tab, key, None, true).await {
-        _ if Ref::parse(key).is_some() => target.node_id = text,
-        Ok(matches) if has_syntax || matches.iter().any(is_field_here) => target.selector = text,
-        _ => target.name = text,
+    let by_css = |selector: String| Locator { selector: Some(selector), ..Locator::default() };
+    if Ref::parse(key).is_some() {
+        return Ok(Locator::of_ref(key));
     }
-    Ok(target)
+    let selected = choice::by_selector(&tab, key, None, true).await;
+    if selected.as_ref().is_ok_and(|found| found.iter().any(is_field_here)) {
+        return Ok(by_css(key.to_owned()));
+    }
+    if !tab.read(|tree| by_name(tree, key, None)).iter().any(is_field_here) {
+        // A JSON string without control characters is a CSS string too.
+        let name = FreeForm::from(key.replace(char::is_control, " "));
+        for attribute in ["name", "id"] {
+            let selector = format!(":is(input:not([type=hidden]),select,textarea)[{attribute}={name}]");
+            if choice::by_selector(&tab, &selector, None, true).await.is_ok_and(|found| !found.is_empty()) {
+                return Ok(by_css(selector));
+            }
+        }
+    }
+    let has_syntax = key.starts_with(['#', '.']) || key.contains(['[', '>']);
+    let is_label = || !tab.read(|tree| by_name(tree, key, None)).is_empty();
+    Ok(match selected {
+        Ok(found) if has_syntax && !(found.is_empty() && is_label()) => by_css(key.to_owned()),
+        _ => Locator { name: Some(key.to_owned()), ..Locator::default() },
+    })
 }
 
 struct Filled<'s> {

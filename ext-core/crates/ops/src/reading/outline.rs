@@ -22,7 +22,7 @@ impl Op for Outline {
         let tab = call.page(Depth::Thorough).await?;
         let lines = match element::scope(call, self.target.as_ref(), Depth::Quick).await {
             Err(_) if tab.url() == "about:blank" && self.target.is_none() => Vec::new(),
-            scope => tab.model_mut().outline(scope?),
+            scope => call.outline(&tab, scope?),
         };
         let mut gaps = Vec::new();
         if self.target.is_none() {

@@ -1,6 +1,7 @@
 //! screenshot: the whole as an artifact, and inline what a client can take.
 
 use engine::call::host;
+use engine::read::labels;
 use engine::read::picture::{self, Picture, Subject};
 use wire::choices::{Delivery, ImageFormat};
 use wire::{Content, Rect};
@@ -13,6 +14,9 @@ pub struct Screenshot {
     pub target: Option<Locator>,
     #[serde(default)]
     pub full_page: bool,
+    /// Draws refs on the picture.
+    #[serde(default)]
+    pub labels: bool,
     #[serde(default)]
     pub format: ImageFormat,
     #[schemars(range(min = 0, max = 100))]
@@ -35,7 +39,10 @@ impl Op for Screenshot {
             (None, None) if self.full_page => Subject::Page,
             (None, None) => Subject::Viewport,
         };
-        let taken = picture::take(call, &subject, self.format, self.quality.unwrap_or(80)).await?;
+        let mut taken = picture::take(call, &subject, self.format, self.quality.unwrap_or(80)).await?;
+        if self.labels {
+            labels::draw(call, &mut taken).await?;
+        }
         let Picture { width, height, mut density, .. } = taken;
         // At one pixel to each of the page's, a point in the picture is a target as it stands.
         let shrink = if matches!(subject, Subject::Viewport) && density > 1.01 { 1.0 / density } else { 1.0 };

@@ -6,6 +6,7 @@ use wire::{Code, Error, Result};
 use super::names::{base_name, stem};
 use super::{Files, is_listed};
 use crate::model::Node;
+use crate::search::by_name;
 use crate::view::address;
 
 const SUGGESTIONS: usize = 5;
@@ -57,6 +58,22 @@ impl<'t> Files<'t> {
         let inside = self.all_in(scope).skip(1);
         let found: Vec<&Node> = inside.filter(|node| base_name(self.tree, node) == wanted).collect();
         self.only(name, &found, cwd).unwrap_or_else(|| Err(self.not_found(name, cwd)))
+    }
+
+    /// The one element that the page calls so. Of several, one that suits.
+    pub fn called(
+        &mut self,
+        name: &str,
+        cwd: &'t Node,
+        suits: fn(&Node) -> bool,
+    ) -> Option<Result<&'t Node>> {
+        let tree = self.tree;
+        let is_below = |node: &&Node| tree.ancestors(node).any(|outer| outer.id == cwd.id);
+        let found: Vec<&Node> =
+            by_name(tree, name, None).into_iter().filter_map(|id| tree.get(id)).filter(is_below).collect();
+        let suitable: Vec<&Node> = found.iter().copied().filter(|node| suits(node)).collect();
+        let is_meant = !suitable.is_empty() || self.loosely(name, cwd, suits).is_none();
+        self.only(name, if suitable.is_empty() { &found } else { &suitable }, cwd).filter(|_| is_meant)
     }
 
     /// The one suitable element whose name holds `words`.

@@ -45,7 +45,7 @@ fn test_of(loosely: Loosely) -> fn(&Node) -> bool {
 }
 
 /// A path that was printed stands for the ref that it had then, so that it is checked like any ref.
-/// A name that leads nowhere may be part of the name of one element below the working directory.
+/// A name that leads nowhere may be the label, or part of the name, of one element below the working directory.
 pub fn end(files: &mut Files, route: &Route) -> Result<RouteEnd> {
     let names: Vec<String> = route.base.iter().chain(&route.steps).map(|name| name.to_lowercase()).collect();
     let known = match &route.anchor {
@@ -67,7 +67,10 @@ pub fn end(files: &mut Files, route: &Route) -> Result<RouteEnd> {
         Ok(node) if !node.is_interactive() => {
             files.loosely(written, cwd, suits).and_then(Result::ok).unwrap_or(node)
         }
-        Err(error) => files.loosely(written, cwd, suits).unwrap_or(Err(error))?,
+        Err(error) => files
+            .called(written, cwd, suits)
+            .or_else(|| files.loosely(written, cwd, suits))
+            .unwrap_or(Err(error))?,
         found => found?,
     };
     let names = files.names_to(node);

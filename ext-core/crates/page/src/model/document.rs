@@ -15,7 +15,7 @@ const KEPT: &[&str] = &[
     "accept", "aria-busy", "aria-colindex", "aria-colspan", "aria-controls", "aria-haspopup", "aria-live",
     "aria-multiselectable", "aria-owns", "aria-rowindex", "aria-rowspan", "autocomplete", "class", "colspan",
     "data-testid", "href", "id", "lang", "name", "placeholder", "rowspan", "reversed", "src", "start", ":modal",
-    ":number", "type", "url",
+    ":message", ":number", ":tools", "rel", "type", "url",
 ];
 /// The attributes on which the roles, states or presence of descendants depend.
 const INHERITED: &[&str] =

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use wire::text::one_line;
 
 use super::roles::has_role;
-use super::words::{fold, unmarked};
+use super::words::{fold, holds_words, unmarked};
 use crate::model::{Node, NodeId, Role, Tree};
 use crate::view::entries::classify;
 use crate::view::wording::without_marks;
@@ -50,17 +50,46 @@ impl Wanted {
 /// All the equally good matches, in document order. A control beats its label and its container, and plain
 /// text is matched only if nothing has the name.
 pub fn by_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
-    let found = by_whole_name(tree, name, role);
-    // An outline marks what is struck out or raised, and a name does not.
-    let plain = Some(without_marks(name)).filter(|plain| found.is_empty() && plain != name);
-    plain.map_or(found, |plain| by_whole_name(tree, &plain, role))
+    by_name_among(tree, &Vec::from_iter(tree.iter()), name, role)
 }
 
-fn by_whole_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
+/// Among all the nodes of a row or the like, in which `Delete` also means `Delete Ada`, if the row says `Ada`.
+pub fn by_name_in(tree: &Tree, place: &[&Node], name: &str, role: Option<&str>) -> Vec<NodeId> {
+    let found = by_name_among(tree, place, name, role);
+    if !found.is_empty() {
+        return found;
+    }
+    let is_own = |text: &Node, control: &Node| tree.ancestors(text).take(4).any(|it| it.id == control.id);
+    let wanted = fold(name.trim().trim_end_matches('…').trim());
+    let adds_only_row = |control: &Node| {
+        let label = fold(&tree.label(control));
+        let said = || {
+            place.iter().filter(|it| it.role == Role::Text && !is_own(it, control)).map(|it| fold(&it.name))
+        };
+        let is_said = |word: &str| word == "for" || said().any(|text| holds_words(&text, word));
+        let others = label.replacen(&wanted, " ", 1);
+        holds_words(&label, &wanted)
+            && others.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).all(is_said)
+    };
+    let controls =
+        place.iter().filter(|it| it.is_interactive() && role.is_none_or(|role| has_role(it, role)));
+    controls.filter(|it| adds_only_row(it)).map(|it| it.id).collect()
+}
+
+fn by_name_among(tree: &Tree, nodes: &[&Node], name: &str, role: Option<&str>) -> Vec<NodeId> {
+    let found = by_whole_name(tree, nodes, name, role);
+    // An outline marks what is struck out or raised, and a name does not.
+    let plain = Some(without_marks(name)).filter(|plain| found.is_empty() && plain != name);
+    plain.map_or(found, |plain| by_whole_name(tree, nodes, &plain, role))
+}
+
+fn by_whole_name<'t>(tree: &'t Tree, nodes: &[&'t Node], name: &str, role: Option<&str>) -> Vec<NodeId> {
     let wanted = Wanted::new(name);
     let passes = |node: &Node| role.is_none_or(|role| has_role(node, role));
-    let elements =
-        tree.iter().filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
+    let elements = nodes
+        .iter()
+        .copied()
+        .filter(|node| !matches!(node.role, Role::Text | Role::Document) && passes(node));
     let named = elements.filter_map(|node| {
         let by_label = wanted.likeness(&tree.label(node)).map(|likeness| {
             let is_control = node.role.is_control() || node.value.is_some();
@@ -80,13 +109,28 @@ fn by_whole_name(tree: &Tree, name: &str, role: Option<&str>) -> Vec<NodeId> {
     });
     let mut matches = best(named);
     if matches.is_empty() {
-        matches = best(by_text(tree, &wanted, &|node| passes(node) || role == Some("text")));
+        matches = best(by_text(tree, nodes, &wanted, &|node| passes(node) || role == Some("text")));
+        let places: FxHashSet<NodeId> =
+            nodes.iter().filter(|_| !matches.is_empty()).map(|node| node.id).collect();
+        matches.retain(|node| places.contains(&node.id));
+    }
+    if matches.is_empty() {
+        let controls = nodes.iter().copied().filter(|node| node.is_interactive() && passes(node));
+        matches = best(controls.filter_map(|node| Some((by_hint(node, &wanted)?, node))));
     }
     // Of a wrapper and its content under one name, the content is meant.
     let wrappers: FxHashSet<NodeId> =
         matches.iter().flat_map(|node| tree.ancestors(node)).map(|outer| outer.id).collect();
     let mut seen = FxHashSet::default();
     matches.iter().map(|node| node.id).filter(|id| !wrappers.contains(id) && seen.insert(*id)).collect()
+}
+
+/// For a control that shows no words: its tooltip, or else its icon.
+fn by_hint(node: &Node, wanted: &Wanted) -> Option<(usize, Likeness)> {
+    let hints = [Some(node.description.as_str()), node.attribute("icon")].into_iter().enumerate();
+    hints
+        .filter(|_| !node.name.contains(char::is_alphanumeric))
+        .find_map(|(rank, hint)| Some((rank, wanted.likeness(hint?)?)))
 }
 
 /// Those of `nodes` whose label, placeholder or whole text comes nearest to the name.
@@ -103,6 +147,7 @@ pub fn named_among(tree: &Tree, nodes: &[NodeId], name: &str) -> Vec<NodeId> {
         let said = [
             Some(tree.label(node)),
             node.attribute("placeholder").map(str::to_owned),
+            node.attribute("icon").map(str::to_owned),
             Some(tree.text(node, wanted.exact.chars().count() + 8)),
             // As the outline shows a row.
             classify(tree, node).map(|(_, label)| label),
@@ -121,11 +166,12 @@ fn best<'t, Rank: Ord + Copy>(ranked: impl Iterator<Item = (Rank, &'t Node)>) ->
 /// The innermost elements whose whole text is the name, or failing that one piece of their text.
 fn by_text<'t>(
     tree: &'t Tree,
+    nodes: &[&'t Node],
     wanted: &Wanted,
     passes: &dyn Fn(&Node) -> bool,
 ) -> impl Iterator<Item = (Likeness, &'t Node)> {
     let longest = wanted.exact.chars().count() + 8;
-    tree.iter().filter(|node| node.role == Role::Text).filter_map(move |text| {
+    nodes.iter().copied().filter(|node| node.role == Role::Text).filter_map(move |text| {
         let piece = one_line(&fold(Some(&text.name).filter(|piece| piece.len() <= 4 * longest)?));
         if piece.is_empty() || !wanted.folded.starts_with(unmarked(&piece)) {
             return None;

@@ -26,6 +26,9 @@ pub struct Unit {
     pub group: Range<usize>,
     pub term_count: usize,
     pub is_aside: bool,
+    /// A `label` element.
+    pub is_label: bool,
+    pub is_field: bool,
 }
 
 pub struct Posting {
@@ -89,6 +92,10 @@ impl Builder {
         let outer = entry.parent.and_then(|parent| self.units.list.get(parent));
         self.units.list.push(Unit {
             is_aside: entry.node.role.is_aside(outer.is_some_and(|outer| outer.is_aside)),
+            is_label: entry.node.tag == "label",
+            is_field: entry.shape == Shape::Control
+                && entry.node.role.is_control()
+                && entry.node.role != Role::Link,
             node: entry.node.id,
             shape: entry.shape,
             role: if is_passage { Role::Text } else { apparent_role(entry.node) },

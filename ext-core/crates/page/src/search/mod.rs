@@ -12,7 +12,7 @@ mod row_actions;
 mod senses;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(crate) mod words;
 
 use std::rc::Rc;
 
@@ -26,7 +26,7 @@ use crate::view::line::kind;
 
 pub use self::query::Query;
 
-pub use by_name::{by_name, named_among};
+pub use by_name::{by_name, by_name_in, named_among};
 pub use meaning::{Corpus, Meaning, gist};
 pub use pick::{Grounds, Pick};
 pub use roles::{has_role, is_role_filter};

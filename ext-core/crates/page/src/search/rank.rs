@@ -7,6 +7,7 @@ use super::lexical::{BEST_INEXACT, Match, Matcher, Said};
 use super::query::Query;
 use super::roles::has_role;
 use super::senses::Phrase;
+use super::words::{fold, holds_words, unmarked};
 use crate::model::{NodeId, Role, Tree};
 use crate::view::entry::Shape;
 use crate::view::section;
@@ -78,6 +79,7 @@ pub fn rank<'u>(units: &'u Units, tree: &Tree, query: &Query) -> Vec<Scored<'u>>
         ranked.sort_by(|left, right| right.score.total_cmp(&left.score).then(left.index.cmp(&right.index)))
     };
     sort(&mut ranked);
+    put_fields_before_labels(&mut ranked);
     let asked = Phrase::new(query.text);
     for scored in ranked.iter_mut().take(CHECKED).filter(|it| !it.is_exact) {
         if scored.unit.term_count <= OPPOSABLE_TERMS && asked.opposes(&Phrase::new(&scored.unit.label)) {
@@ -89,6 +91,23 @@ pub fn rank<'u>(units: &'u Units, tree: &Tree, query: &Query) -> Vec<Scored<'u>>
     let mut seen = FxHashSet::default();
     ranked.retain(|scored| seen.insert(scored.unit.node));
     ranked
+}
+
+/// A field whose name adds a word or a mark to its label matches less well, and is still what is meant.
+fn put_fields_before_labels(ranked: &mut [Scored]) {
+    for at in 0..ranked.len().min(CHECKED) {
+        let (before, after) = ranked.split_at_mut(at + 1);
+        let Some(label) = before.last_mut().filter(|it| it.unit.is_label) else { continue };
+        let is_its_field = |other: &&mut Scored| {
+            other.index.abs_diff(label.index) <= 2
+                && other.unit.is_field
+                && holds_words(&fold(&other.unit.label), unmarked(&fold(&label.unit.label)))
+        };
+        if let Some(field) = after.iter_mut().take(CHECKED).find(is_its_field) {
+            (field.score, field.lexical, field.coverage) = (label.score, label.lexical, label.coverage);
+            label.demote();
+        }
+    }
 }
 
 /// An exact name keeps its lexical score, which nothing else can reach.
@@ -106,7 +125,8 @@ fn fuse<'u>(index: usize, unit: &'u Unit, found: Option<Match>, nearness: Option
         _ => worth,
     };
     let standing = match unit.shape {
-        Shape::Control => 1.0,
+        // A label takes a click, but stands for its field.
+        Shape::Control if !unit.is_label => 1.0,
         Shape::Heading => 0.9,
         _ => 0.85,
     };

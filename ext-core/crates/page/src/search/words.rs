@@ -109,3 +109,17 @@ pub fn squash(folded: &str) -> String {
 pub fn unmarked(name: &str) -> &str {
     name.trim_matches(['*', ':', ' '])
 }
+
+/// As whole words, so that `Customer 1` is not in `Customer 17`. Both are folded, and the words may be clipped.
+pub fn holds_words(text: &str, words: &str) -> bool {
+    let is_letter = |letter: Option<char>| {
+        letter.is_some_and(|it| matches!(class(it), Class::Lower | Class::Upper | Class::Digit))
+    };
+    let (words, is_clipped) = words.strip_suffix("...").map_or((words, false), |start| (start, true));
+    !words.is_empty()
+        && text.match_indices(words).any(|(at, _)| {
+            let (before, after) = (text[..at].chars().next_back(), text[at + words.len()..].chars().next());
+            let runs_on = !is_clipped && is_letter(after) && is_letter(words.chars().next_back());
+            !(runs_on || (is_letter(before) && is_letter(words.chars().next())))
+        })
+}

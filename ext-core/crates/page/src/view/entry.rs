@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Node, States};
+use crate::model::{Node, Role, States};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -34,6 +34,17 @@ pub struct Entry<'t> {
 }
 
 impl Entry<'_> {
+    /// It takes a click or a drag, and only its class says what for, as a column's edge does.
+    pub fn is_nameless_handle(&self) -> bool {
+        let node = self.node;
+        self.shape == Shape::Control
+            && node.role == Role::Generic
+            && !node.states.contains(States::EDITABLE)
+            && self.label.is_empty()
+            && node.description.is_empty()
+            && node.attribute("icon").is_none()
+    }
+
     /// Controls are often transparent until they are pointed at, so it is not said of them.
     pub fn is_unseen(&self) -> bool {
         self.node.states.contains(States::UNSEEN) && !matches!(self.shape, Shape::Control | Shape::Figure)

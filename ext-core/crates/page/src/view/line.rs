@@ -14,6 +14,8 @@ pub const PASSAGE_CHARS: usize = 200;
 const NAME_CHARS: usize = 120;
 const DESCRIPTION_CHARS: usize = 120;
 const HINT_CHARS: usize = 60;
+/// Deeper lines are indented no further.
+const MAX_INDENT: usize = 8;
 
 /// Each state that is shown, with its word and the word for having lost it.
 pub const STATE_WORDS: [(States, &str, &str); 13] = [
@@ -107,12 +109,14 @@ pub fn details(node: &Node, label: &str) -> String {
 
 fn traits(node: &Node, label: &str) -> String {
     let mut line = node.part().map(|part| format!(" ({part})")).unwrap_or_default();
-    let icon = node.attribute("icon").filter(|_| !label.chars().any(char::is_alphanumeric));
+    let icon = node
+        .attribute("icon")
+        .filter(|_| !label.contains(char::is_alphanumeric) && node.description.is_empty());
     line.extend(icon.map(|icon| field("icon", icon, HINT_CHARS)));
     let explains = node.states.contains(States::INVALID) || !label.chars().any(char::is_alphanumeric);
     if explains && !node.description.is_empty() {
         line += &field("description", &node.description, DESCRIPTION_CHARS);
-    } else if label.is_empty() && node.is_interactive() {
+    } else if label.is_empty() && node.is_interactive() && icon.is_none() {
         let mut hints =
             ["href", "name", "id", "class"].iter().filter_map(|key| Some((key, node.attribute(key)?)));
         line.extend(hints.find(|(_, hint)| !hint.is_empty()).map(|(key, hint)| field(key, hint, HINT_CHARS)));
@@ -135,4 +139,8 @@ fn needs_saying(input_type: &str) -> bool {
     ["password", "file", "date", "time", "datetime-local", "month", "week", "color"]
         .iter()
         .any(|known| known.eq_ignore_ascii_case(input_type))
+}
+
+pub fn indentation(indent: usize) -> String {
+    " ".repeat(indent.min(MAX_INDENT))
 }

@@ -12,7 +12,7 @@ pub mod line;
 mod links;
 mod markdown;
 mod numbering;
-mod outline;
+pub mod outline;
 mod prune;
 #[cfg(test)]
 pub mod sample;
@@ -29,6 +29,5 @@ pub use describe::{context, describe};
 pub use inspect::{Inspection, Summary, inspect, summary};
 pub use links::{Link, address, links};
 pub use markdown::{inline_markdown, inline_text, markdown, prose};
-pub use outline::outline;
 pub use table::Table;
 pub use walk::section;

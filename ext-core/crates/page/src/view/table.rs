@@ -46,6 +46,33 @@ impl<'t> Table<'t> {
         self.header.iter().chain(&self.body).map(Vec::len).max().unwrap_or(0)
     }
 
+    /// One for each column. Those of several header rows are joined.
+    pub fn titles(&self, write: impl Fn(&Tree, &Node) -> String) -> Vec<String> {
+        let title = |column: usize| {
+            let cells = self.header.iter().filter_map(|row| *row.get(column)?);
+            let mut parts: Vec<String> = cells.map(|cell| write(self.tree, cell)).collect();
+            parts.retain(|part| !part.is_empty());
+            parts.dedup();
+            parts.join(" / ")
+        };
+        (0..self.column_count()).map(title).collect()
+    }
+
+    /// The lowest header cell of a column.
+    pub fn head(&self, column: usize) -> Option<&'t Node> {
+        self.header.iter().rev().find_map(|row| *row.get(column)?)
+    }
+
+    /// By column, with those that reach down into the row.
+    pub fn cells_of(&self, row: &Node) -> Option<&[Option<&'t Node>]> {
+        let is_own = |cell: &&Node| self.tree.ancestors(cell).take(4).any(|outer| outer.id == row.id);
+        self.header
+            .iter()
+            .chain(&self.body)
+            .find(|cells| cells.iter().flatten().any(is_own))
+            .map(Vec::as_slice)
+    }
+
     /// `inline` words a cell.
     pub fn piped(&self, inline: fn(&Tree, &Node) -> String) -> String {
         let write = |cell: &Node| inline(self.tree, cell).replace('|', "\\|").replace('\n', "<br>");
@@ -69,13 +96,7 @@ impl<'t> Table<'t> {
         }
         let columns = 0..self.column_count();
         let cell = |row: &[Option<&'t Node>], column: usize| row.get(column).copied().flatten();
-        let title = |column| {
-            let mut parts: Vec<String> =
-                self.header.iter().filter_map(|row| cell(row, column)).map(&write).collect();
-            parts.retain(|part| !part.is_empty());
-            parts.dedup();
-            parts.join(" / ")
-        };
+
         let text = |row: &[Option<&'t Node>], column: usize| {
             let left = column.checked_sub(1).and_then(|left| cell(row, left)).map(|left| left.id);
             cell(row, column)
@@ -86,7 +107,7 @@ impl<'t> Table<'t> {
         let padded = columns.end.min(MAX_SPANNED_COLUMNS);
         let body =
             self.body.iter().map(|row| (0..row.len().max(padded)).map(|column| text(row, column)).collect());
-        std::iter::once(columns.clone().map(title).collect()).chain(body).collect()
+        std::iter::once(self.titles(|_, cell| write(cell))).chain(body).collect()
     }
 }
 

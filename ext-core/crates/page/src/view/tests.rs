@@ -2,6 +2,7 @@ use insta::assert_snapshot;
 use serde_json::{Map, Value};
 
 use super::budget::{Content, Line, Links, Section, fit};
+use super::outline::{Reader, SeenMenus, outline};
 use super::sample::{by_id, page};
 use super::*;
 use crate::model::{Diff, Node, NodeId, Refs, Role, Tree};
@@ -11,7 +12,7 @@ fn joined(lines: &[Line]) -> String {
 }
 
 fn whole_outline(tree: &Tree, scope: &Node) -> String {
-    joined(&outline(tree, scope, &|_| true, &mut Refs::default()))
+    joined(&outline(tree, scope, &|_| true, &mut Refs::default(), None))
 }
 
 fn first_page(lines: Vec<Line>, max_chars: usize) -> String {
@@ -81,10 +82,16 @@ fn a_long_table_folds_and_leaves_room_for_what_follows() {
         tree.get(id)
             .is_some_and(|node| node.role == Role::Row && tree.text(node, 20).starts_with("Order 2500"))
     };
-    let mut refs = Refs::default();
-    assert_snapshot!(first_page(outline(&tree, tree.root().unwrap(), &in_view, &mut refs), 512));
-    let expanded = first_page(outline(&tree, by_id(&tree, "orders"), &in_view, &mut refs), 4096);
-    assert!(expanded.contains("Order 50 ") && !expanded.contains("Export"), "{expanded}");
+    let (mut refs, menus) = (Refs::default(), &mut SeenMenus::default());
+    assert_snapshot!(first_page(
+        outline(&tree, tree.root().unwrap(), &in_view, &mut refs, Some(Reader { room: 400, menus })),
+        512
+    ));
+    let expanded = first_page(
+        outline(&tree, by_id(&tree, "orders"), &in_view, &mut refs, Some(Reader { room: 4096, menus })),
+        4096,
+    );
+    assert!(expanded.contains("Order 50") && !expanded.contains("Export"), "{expanded}");
 }
 
 #[test]
@@ -190,7 +197,7 @@ fn changes_between(before: &str, after: &str) -> String {
         ..Diff::default()
     };
     let mut refs = Refs::default();
-    outline(&old, old.root().unwrap(), &|_| true, &mut refs);
+    outline(&old, old.root().unwrap(), &|_| true, &mut refs, None);
     joined(&changes(&diff, &new, &mut refs))
 }
 
@@ -253,13 +260,13 @@ fn a_heading_that_links_to_itself_is_only_a_heading() {
     let root = tree.root().unwrap();
     assert_eq!(markdown(&tree, &[root]), "## Intro\n\n## [Post](https://site.test/other#b)");
     assert_eq!(links(&tree, &[root]).len(), 1);
-    assert_eq!(outline(&tree, root, &|_| true, &mut Refs::default()).len(), 3);
+    assert_eq!(outline(&tree, root, &|_| true, &mut Refs::default(), None).len(), 3);
 }
 
 #[test]
 fn a_result_does_not_repeat_its_long_title() {
     let title = "Generic Types, Traits, and Lifetimes: the checker";
     let tree = page(&format!("<list><listitem><link>{title}</link> compares scopes</listitem></list>"));
-    let lines = outline(&tree, tree.root().unwrap(), &|_| true, &mut Refs::default());
+    let lines = outline(&tree, tree.root().unwrap(), &|_| true, &mut Refs::default(), None);
     assert_eq!(joined(&lines), format!("n1 listitem \"… compares scopes\"\n n2 link \"{title}\""));
 }

@@ -2,6 +2,7 @@
 
 pub mod consequences;
 pub mod controls;
+pub mod paging;
 pub mod requests;
 pub mod searching;
 pub mod values;

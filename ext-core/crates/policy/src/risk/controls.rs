@@ -213,6 +213,22 @@ pub fn of_dialog(message: &str) -> Option<Risk> {
     text.risk(|it| it.sure).or_else(names_sum).or(text.has(CAUTION).then_some(Risk::Unknown))
 }
 
+/// Of calling a tool that a page offers. Its name is as a button's label, and its description opens with what it does.
+pub fn of_page_tool(name: &str, description: &str) -> Option<Risk> {
+    let name = Text::of_identifier(name);
+    let only_reads = name.opening(1).has("get|list|search|find|read|show|count|lookup");
+    let by_name = name.risk(|it| it.sure).or_else(|| name.risk(|it| it.doubtful)).filter(|_| !only_reads);
+    let opening = Text::new(description)
+        .words()
+        .take(3)
+        .map(|it| it.strip_suffix('s').unwrap_or(it))
+        .collect::<Vec<_>>()
+        .join(" ");
+    by_name
+        .or_else(|| Text::new(&opening).risk(|it| it.sure))
+        .or_else(|| of_dialog(description).filter(|_| !only_reads))
+}
+
 /// Of choosing it in a list. Most options are values, such as "Pay by card", and do nothing.
 pub fn of_option(label: &str) -> Option<Finding> {
     let label = Some(Text::new(label)).filter(|it| it.length() <= MAX_PROSE_WORDS)?;

@@ -1,7 +1,7 @@
 //! A dialog is state: it is reported, and waits for a step to answer it.
 
 use chrome::cdp::page::DialogOpening;
-use wire::choices::{Button, WaitUntil};
+use wire::choices::{Clicking, WaitUntil};
 use wire::text::{clip, quote};
 use wire::{Code, Error, Locator};
 
@@ -41,7 +41,7 @@ pub enum Leaving {
 pub enum Departure {
     Navigation(Destination, WaitUntil),
     Close,
-    Click(Locator, Button),
+    Click(Locator, Clicking),
     Key(String, Option<Locator>),
 }
 

@@ -3,7 +3,7 @@
 use page::files::Directories;
 use page::search::Index;
 use page::view::budget::Line;
-use page::view::outline;
+use page::view::outline::{Reader, outline};
 use page::{Gap, Page, Refs};
 use rustc_hash::{FxHashMap, FxHashSet};
 use wire::NodeId;
@@ -99,12 +99,12 @@ impl Model {
         self.is_fresh = false;
     }
 
-    pub fn outline(&mut self, scope: NodeId) -> Vec<Line> {
+    pub fn outline(&mut self, scope: NodeId, reader: Option<Reader>) -> Vec<Line> {
         let Self { page, refs, .. } = self;
         let in_viewport = |id| page.in_viewport(id);
         page.tree()
             .get(scope)
-            .map(|scope| outline(page.tree(), scope, &in_viewport, refs))
+            .map(|scope| outline(page.tree(), scope, &in_viewport, refs, reader))
             .unwrap_or_default()
     }
 

@@ -2,7 +2,7 @@
 
 use chrome::probe::FieldKind;
 use page::Role;
-use wire::choices::Button;
+use wire::choices::Clicking;
 use wire::{Code, Locator, NodeId};
 
 use crate::act::editing::field;
@@ -56,7 +56,7 @@ pub async fn set(call: &Call, toggle: NodeId, given: &Locator, is_on: bool) -> A
         let commits = tab.commits();
         field::trace(&tab, field.node).await?;
         // It fails unless the state has changed.
-        pointer::click(call, &target, Button::Left, 1).await?;
+        pointer::click(call, &target, &Clicking::PLAIN).await?;
         let is_superseded = tab.commits() != commits || tab.is_navigating() || tab.obstruction().is_some();
         let now = if is_superseded { None } else { field::read(&tab, field.node).await? };
         state = match now {

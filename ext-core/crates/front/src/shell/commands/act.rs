@@ -18,11 +18,21 @@ use crate::shell::places::Aim;
 const ALL_THE_WAY: f64 = 100_000.0;
 
 pub const COMMANDS: &[Command] = &[
-    Command::of(Click::SPEC, "click", handler!(click)).takes(&[
-        Parameter::required("name", Kind::Path, "The element."),
-        Parameter::option("button", &["--button"], Kind::Text, "left, middle or right."),
-        Parameter::switch("double", &["--double"], "Click twice."),
-    ]),
+    Command::of(Click::SPEC, "click", handler!(click))
+        .takes(&[
+            Parameter::required("name", Kind::Path, "The element, by its path or its label."),
+            Parameter::option("button", &["--button"], Kind::Text, "left, middle or right."),
+            Parameter::option(
+                "within",
+                &["--within"],
+                Kind::Text,
+                "Words of the row, card or section that holds it.",
+            ),
+            Parameter::option("modifiers", &["--modifiers"], Kind::Text, "Any of ctrl,shift,alt,meta."),
+            Parameter::switch("double", &["--double"], "Click twice."),
+        ])
+        .teaches(&["--within"])
+        .example("click Delete --within \"Customer 17\""),
     Command::of(Press::SPEC, "key", handler!(key))
         .takes(&[
             Parameter::required("key", Kind::Text, "Such as Enter, ArrowDown, F5, a or Control+A."),
@@ -50,6 +60,7 @@ pub const COMMANDS: &[Command] = &[
     Command::of(Screenshot::SPEC, "screenshot", handler!(screenshot)).takes(&[
         Parameter::optional("name", Kind::Path, "The element."),
         Parameter::switch("full", &["--full"], "The whole page."),
+        Parameter::switch("labels", &["--labels"], "Draw each control's ref on the picture."),
     ]),
 ];
 
@@ -57,11 +68,20 @@ async fn click(shell: &mut Shell, arguments: Arguments) -> Result<()> {
     let button: Option<Button> =
         serde_json::from_value(json!(arguments.text("button").map(|button| button.to_lowercase())))
             .map_err(|_| Code::InvalidRequest.error("--button takes left, middle or right."))?;
-    let Aim { tab, target, path, .. } = places::aim(shell, &arguments.given("name")).await?;
+    let (name, modifiers) = (arguments.given("name"), Vec::from_iter(arguments.text("modifiers")));
+    let Aim { tab, target, path, .. } = match arguments.text("within") {
+        None => places::aim(shell, &name).await?,
+        within => Aim {
+            tab: shell.tab()?,
+            target: Locator { name: Some(name.clone()), within, ..Locator::default() },
+            is_secret: false,
+            path: name,
+        },
+    };
     let (button, done) = (button.unwrap_or_default(), format!("Clicked {path}"));
     match arguments.has("double") {
-        true => driver::act(shell, tab, &DoubleClick { target, button }, done).await,
-        false => driver::act(shell, tab, &Click { target, button }, done).await,
+        true => driver::act(shell, tab, &DoubleClick { target, button, modifiers }, done).await,
+        false => driver::act(shell, tab, &Click { target, button, modifiers }, done).await,
     }
 }
 
@@ -109,7 +129,12 @@ async fn scroll(shell: &mut Shell, arguments: Arguments) -> Result<()> {
 
 async fn screenshot(shell: &mut Shell, arguments: Arguments) -> Result<()> {
     let (tab, target) = target_or_page(shell, arguments.text("name")).await?;
-    let taking = Screenshot { target, full_page: arguments.has("full"), ..Screenshot::default() };
+    let taking = Screenshot {
+        target,
+        full_page: arguments.has("full"),
+        labels: arguments.has("labels"),
+        ..Screenshot::default()
+    };
     let Pictured { width, height, screenshot, .. } = driver::run_in(shell, tab, &taking).await?;
     let artifact = screenshot.as_ref().and_then(|artifact| artifact["uri"].as_str()).unwrap_or_default();
     shell.print(format!("✓ Screenshot, {width} by {height} {artifact}").trim_end());

@@ -77,7 +77,12 @@ async fn text(shell: &mut Shell, arguments: Arguments) -> Result<()> {
 async fn outline(shell: &mut Shell, arguments: Arguments) -> Result<()> {
     let path = places::page_path(shell, arguments.text("name").as_deref()).await?;
     let scope = places::look_at(shell, &path, |_, at| Ok(at.node.id)).await?;
-    let lines = shell.view(path.tab)?.outline(scope);
+    let view = shell.view(path.tab)?;
+    let lines = if shell.is_read_by_command {
+        view.plain_outline(scope)
+    } else {
+        view.outline(&shell.exchange, scope)
+    };
     reporting::print_foremost_first(shell, &lines);
     Ok(())
 }

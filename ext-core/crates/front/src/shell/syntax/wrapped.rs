@@ -40,7 +40,16 @@ fn tokens(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     spans(text).into_iter().filter_map(|span| Some((span.clone(), text.get(span)?)))
 }
 
-fn is_code(line: &str) -> bool {
+/// Where the semicolons are that no quote holds.
+pub fn semicolons(text: &str) -> impl Iterator<Item = usize> {
+    tokens(text).flat_map(|(span, token)| {
+        let quoted = token.find(['"', '\'']).zip(token.rfind(['"', '\'']));
+        let is_free = move |at: &usize| quoted.is_none_or(|(open, close)| *at < open || *at > close);
+        token.match_indices(';').map(|(at, _)| at).filter(is_free).map(move |at| span.start + at)
+    })
+}
+
+pub fn is_code(line: &str) -> bool {
     matches!(line.split_whitespace().next(), Some("js" | "eval"))
 }
 

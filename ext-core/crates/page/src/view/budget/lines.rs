@@ -1,5 +1,7 @@
 //! Chooses the lines of a page by priority, and says under each what was left out.
 
+use rustc_hash::FxHashSet;
+
 use super::measure::{escaped_len, split};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -105,4 +107,17 @@ fn show(lines: &[Line], slots: &mut [Slot], index: usize, room: &mut usize) -> b
         }
     }
     true
+}
+
+/// Of the lines of the first priority, with those above them and their notes.
+pub(super) fn urgent_cost(lines: &[Line]) -> usize {
+    let urgent = lines.iter().enumerate().filter(|(_, line)| line.priority == 0);
+    let needed: FxHashSet<usize> = urgent
+        .flat_map(|(index, _)| std::iter::successors(Some(index), |inner| parent(lines, *inner)))
+        .collect();
+    needed
+        .into_iter()
+        .filter_map(|index| lines.get(index))
+        .map(|line| line.cost() + line.fold_note(lines.len()).chars().count())
+        .sum()
 }

@@ -16,17 +16,39 @@ pub use measure::escaped_len;
 
 pub use self::measure::json_len;
 
+/// In less, a part of a line or an item would say nothing.
+const LEAST_ROOM: usize = 60;
+
 /// Content, and the place in the envelope where it goes.
 #[derive(Debug, Clone)]
 pub struct Section {
     path: Vec<String>,
     pub content: Content,
+    /// Otherwise it is the page, which gets what room is left.
+    is_asked: bool,
 }
 
 impl Section {
     /// A number in `path` indexes an array that the envelope holds.
     pub fn new(path: &[&str], content: Content) -> Self {
-        Self { path: path.iter().map(|key| (*key).to_owned()).collect(), content }
+        Self { path: path.iter().map(|key| (*key).to_owned()).collect(), content, is_asked: true }
+    }
+
+    /// For an outline or a list of changes that comes unasked.
+    pub fn beside(key: &str, lines: Vec<Line>) -> Self {
+        Self { is_asked: false, ..Self::new(&[key], Content::Lines(lines)) }
+    }
+
+    pub fn is_asked(&self) -> bool {
+        self.is_asked
+    }
+
+    /// What its messages take, which go before any result.
+    fn urgent_need(&self) -> usize {
+        match &self.content {
+            Content::Lines(lines) if !self.is_asked => lines::urgent_cost(lines),
+            _ => 0,
+        }
     }
 }
 
@@ -90,39 +112,60 @@ pub fn fit(envelope: Map<String, Value>, sections: Vec<Section>, max_chars: usiz
         notice.insert("cursor".to_owned(), links.cursor.into());
     }
     notice.insert("artifact".to_owned(), links.artifact.into());
-    let available = max_chars.saturating_sub(json_len(&Value::Object(notice.clone())));
+    let size = |notice: &Map<String, Value>| json_len(&Value::Object(notice.clone()));
+    let has_first_word = shrink::FIRST.iter().any(|key| whole.envelope.contains_key(*key));
+    // The ways to the page yield to an error or a question.
+    for key in ["remaining", "artifact"].into_iter().filter(|_| has_first_word && need > 0) {
+        if json_len(&reply) + size(&notice) > max_chars {
+            notice.shift_remove(key);
+        }
+    }
+    let available = max_chars.saturating_sub(size(&notice));
     let paths: Vec<&[String]> = whole.sections.iter().map(|section| section.path.as_slice()).collect();
-    shrink::shrink(&mut reply, available - need.min(available / 3), &paths);
+    let asked: usize =
+        whole.sections.iter().zip(&needs).filter(|(it, _)| it.is_asked).map(|(_, need)| need).sum();
+    let kept = if has_first_word { 0 } else { asked.max(need.min(LEAST_ROOM)).min(available / 3) };
+    shrink::shrink(&mut reply, available - kept, &paths);
     let room = available.saturating_sub(json_len(&reply));
 
     let rest = fill(&mut reply, &whole.sections, &needs, room);
     if rest.is_empty() {
         notice.shift_remove("remaining");
         notice.shift_remove("cursor");
-    } else {
-        notice.insert("remaining".to_owned(), remainder(&rest).into());
+    } else if let Some(remaining) = notice.get_mut("remaining") {
+        *remaining = remainder(&rest).into();
     }
+    let is_named = notice.contains_key("artifact");
     if let Value::Object(fields) = &mut reply {
         fields.extend(notice);
     }
-    Fitted { text: reply.to_string(), rest: (!rest.is_empty()).then_some(Rest(rest)), whole: Some(whole) }
+    Fitted {
+        text: reply.to_string(),
+        rest: (!rest.is_empty()).then_some(Rest(rest)),
+        whole: is_named.then_some(whole),
+    }
 }
 
-/// Shares `room` among the sections, the smallest first, and returns what is left of them.
+/// Gives `room` to the page's messages, then to what was asked for, the smallest first, and then to the page.
+/// Returns what is left of the sections.
 fn fill(reply: &mut Value, sections: &[Section], needs: &[usize], mut room: usize) -> Vec<Section> {
     let mut order: Vec<(usize, &Section)> = sections.iter().enumerate().collect();
-    order.sort_by_key(|(index, _)| needs.get(*index));
+    order.sort_by_key(|(index, section)| (!section.is_asked, needs.get(*index)));
+    let for_messages = sections.iter().map(Section::urgent_need).sum::<usize>().min(room / 2);
     let mut rest = Vec::new();
     let mut progressed = false;
-    for (waiting, (index, section)) in (1..=sections.len()).rev().zip(order) {
+    for (at, (index, section)) in order.iter().copied().enumerate() {
+        let waiting = order.iter().skip(at).filter(|(_, other)| other.is_asked == section.is_asked).count();
         // A page that held nothing would make paging endless.
-        let must_progress = waiting == 1 && !progressed;
-        let (shown, left) = section.content.take(room / waiting, must_progress);
+        let share = room.saturating_sub(if section.is_asked { for_messages } else { 0 }) / waiting;
+        let (shown, left) = section.content.take(share, waiting == 1 && !progressed && share >= LEAST_ROOM);
         let cost = json_len(&shown) - json_len(&section.content.empty());
         progressed |= cost > 0;
         room = room.saturating_sub(cost);
         place(reply, &section.path, shown);
-        rest.extend(left.map(|content| (index, Section { path: section.path.clone(), content })));
+        rest.extend(
+            left.map(|content| (index, Section { path: section.path.clone(), content, is_asked: true })),
+        );
     }
     rest.sort_by_key(|(index, _)| *index);
     rest.into_iter().map(|(_, section)| section).collect()

@@ -21,6 +21,9 @@ const VITAL: [&str; 12] = [
     "artifact",
 ];
 
+/// Errors and questions, which are cut only when nothing else is left to cut.
+pub(super) const FIRST: [&str; 4] = ["error", "reasons", "instruction", "dialog"];
+
 /// Each round's longest string and longest array.
 const ROUNDS: [(usize, usize); 9] =
     [(4000, 200), (2000, 50), (1000, 25), (500, 20), (300, 12), (200, 8), (120, 4), (80, 2), (40, 1)];
@@ -28,6 +31,21 @@ const ROUNDS: [(usize, usize); 9] =
 /// Shortens strings and arrays, then drops fields. What lies on the `kept` paths stays.
 pub(super) fn shrink(value: &mut Value, max_chars: usize, kept: &[&[String]]) {
     let fits = |value: &Value| json_len(value) <= max_chars;
+    for (string_chars, array_items) in ROUNDS {
+        if fits(value) {
+            return;
+        }
+        let others =
+            value.as_object_mut().into_iter().flatten().filter(|(key, _)| !FIRST.contains(&key.as_str()));
+        for (key, field) in others {
+            cut(
+                field,
+                key,
+                &below(kept, key),
+                &Limits { string_chars, array_items, vital_chars: 200, only_vital: false },
+            );
+        }
+    }
     for (string_chars, array_items) in ROUNDS {
         if fits(value) {
             return;
@@ -54,14 +72,16 @@ struct Limits {
     only_vital: bool,
 }
 
+fn below<'p>(kept: &[&'p [String]], key: &str) -> Vec<&'p [String]> {
+    kept.iter()
+        .filter_map(|path| path.split_first())
+        .filter(|(first, _)| *first == key)
+        .map(|(_, rest)| rest)
+        .collect()
+}
+
 fn cut(value: &mut Value, key: &str, kept: &[&[String]], limits: &Limits) {
-    let below = |key: &str| -> Vec<&[String]> {
-        kept.iter()
-            .filter_map(|path| path.split_first())
-            .filter(|(first, _)| *first == key)
-            .map(|(_, rest)| rest)
-            .collect()
-    };
+    let below = |key: &str| below(kept, key);
     match value {
         Value::String(text) => {
             let floor = if VITAL.contains(&key) { limits.vital_chars } else { 0 };

@@ -17,7 +17,10 @@ fn object(value: Value) -> Map<String, Value> {
 fn pages(envelope: &Value, mut sections: Vec<Section>, max_chars: usize) -> Vec<Value> {
     let mut pages = Vec::new();
     loop {
-        let fitted = fit(object(envelope.clone()), sections, max_chars, &LINKS);
+        // Only the first page has the error.
+        let mut fields = object(envelope.clone());
+        fields.retain(|key, _| pages.is_empty() || key != "error");
+        let fitted = fit(fields, sections, max_chars, &LINKS);
         assert!(fitted.text.encode_utf16().count() <= max_chars, "{}", fitted.text);
         let page: Value = serde_json::from_str(&fitted.text).unwrap();
         assert_eq!(page["cursor"] == LINKS.cursor, fitted.rest.is_some());
@@ -70,7 +73,7 @@ proptest! {
             .collect();
         let items: Vec<Value> = (0..item_count).map(|index| json!({"index": index})).collect();
         let sections = vec![
-            Section::new(&["page"], Content::Lines(lines.clone())),
+            Section::beside("page", lines.clone()),
             Section::new(&["result", "text"], Content::Text(text.clone())),
             Section::new(&["result", "results"], Content::Items(items.clone())),
         ];
@@ -144,4 +147,23 @@ fn a_section_can_go_into_an_array() {
     let pages = pages(&envelope, vec![section], 600);
     let read: String = pages.iter().map(|page| page["results"][1]["text"].as_str().unwrap()).collect();
     assert_eq!(read, "word ".repeat(400));
+}
+
+#[test]
+fn room_goes_to_a_question_then_to_messages_then_to_a_result_and_last_to_the_page() {
+    let line = |text: &str, priority| Line { priority, ..Line::plain(text) };
+    let page = || {
+        Section::beside(
+            "page",
+            [vec![line("n1 link \"Sidebar\"", 5); 200], vec![line("alert \"Too late\"", 0)]].concat(),
+        )
+    };
+    let reason = "a click on button Pay may pay. ".repeat(14);
+    let asking = pages(&json!({"ok": false, "reasons": [reason]}), vec![page()], 600);
+    assert_eq!(asking[0]["reasons"][0], reason);
+
+    let result = Section::new(&["result"], Content::Text("word ".repeat(140)));
+    let first = &pages(&json!({"ok": true}), vec![page(), result], 1000)[0];
+    assert_eq!(first["result"], "word ".repeat(140));
+    assert!(first["page"].as_array().unwrap().contains(&json!("alert \"Too late\"")), "{first}");
 }

@@ -11,10 +11,11 @@ use self::pairing::{Side, out_of_order, pair};
 use super::budget::Line;
 use super::describe::context;
 use super::entry::{Entry, Shape, is_marked_busy};
-use super::line::{PASSAGE_CHARS, STATE_WORDS, body, edited, with_ref};
-use super::outline::{Rank, indentation, ranks};
+use super::line::{PASSAGE_CHARS, STATE_WORDS, body, edited, indentation, with_ref};
+use super::outline::ranks::{Rank, ranks};
 use super::value;
-use crate::model::{Diff, Refs, Role, Tree};
+use crate::model::{Diff, Node, NodeId, Refs, Role, Tree};
+use crate::tools::PageTool;
 
 /// Removed things beyond these are only counted, since nothing can be done with them.
 const REMOVED_LINES: usize = 12;
@@ -29,6 +30,18 @@ pub fn changes(diff: &Diff, tree: &Tree, refs: &mut Refs) -> Vec<Line> {
     let report = Report { versions, old, new };
     let removed = report.removed(refs);
     let mut lines = report.present(refs);
+    let new_tools = |(before, id): &(Node, NodeId)| {
+        let (known, mut now) =
+            (PageTool::all_of(before), tree.get(*id).map(PageTool::all_of).unwrap_or_default());
+        now.retain(|tool| !known.contains(tool));
+        now
+    };
+    let offer = |tool: PageTool| Line {
+        text: format!("+ {}", tool.line()),
+        priority: Rank::Way as u8,
+        ..Line::default()
+    };
+    lines.extend(diff.changed.iter().flat_map(new_tools).map(offer));
     lines.extend(removed);
     lines
 }
@@ -51,7 +64,7 @@ impl Report<'_> {
 
     fn present(&self, refs: &mut Refs) -> Vec<Line> {
         let entries = &self.new.entries;
-        let ranks = ranks(entries, &|_| true);
+        let ranks = ranks(self.new.tree, entries, &|_| true, &|_| false);
         let moves = self.moves();
         // Whatever is in an alert or a dialog stays with it.
         let mut is_urgent: Vec<bool> = Vec::new();
@@ -69,7 +82,7 @@ impl Report<'_> {
             let outer = entry.container.and_then(|outer| added.get(&outer)).copied();
             let text = match self.new.partner(index).and_then(|partner| self.old.entries.get(partner)) {
                 Some(before) => self.updated(before, entry, moved, refs),
-                None if self.is_lasting_wrapper(entry) => None,
+                None if self.is_lasting_wrapper(entry) || entry.is_nameless_handle() => None,
                 None => {
                     let indent = outer.map_or(0, |(_, indent)| indent + 1);
                     added.insert(index, (lines.len(), indent));
@@ -154,7 +167,7 @@ impl Report<'_> {
                 || refs.last_given(new.id).is_some_and(|given| given != refs.of(self.versions.tree, new)));
         if !(relabelled
             || old.value != new.value
-            || body(before) != body(entry)
+            || without_class(before) != without_class(entry)
             || needs_new_ref
             || moved.is_some())
         {
@@ -187,7 +200,7 @@ impl Report<'_> {
             // An unnamed wrapper does not say what went with it.
             let covered = entry.container.and_then(|outer| gone.get(outer)) == Some(&true);
             gone.push(is_gone && (covered || !entry.label.is_empty() || entry.node.role.is_dialog()));
-            outermost.extend((is_gone && !covered).then_some(entry));
+            outermost.extend((is_gone && !covered && !entry.is_nameless_handle()).then_some(entry));
         }
         let line = |text, rank: Rank| Line { text, priority: rank as u8, ..Line::default() };
         outermost.sort_by_key(|entry| !entry.node.role.is_dialog());
@@ -207,6 +220,13 @@ impl Report<'_> {
         }
         lines
     }
+}
+
+/// A class comes and goes with the pointer and the focus.
+fn without_class(entry: &Entry) -> String {
+    let mut node = Node { children: Vec::new(), ..entry.node.clone() };
+    node.attributes.retain(|(key, _)| key != "class");
+    body(&Entry { node: &node, ..entry.clone() })
 }
 
 /// Two versions of a text, each from shortly before they differ if that would otherwise be clipped away.

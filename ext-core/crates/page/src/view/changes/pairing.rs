@@ -10,6 +10,8 @@ use crate::model::{NodeId, Tree};
 use crate::view::entry::{Entry, Shape};
 use crate::view::line::body;
 
+const WINDOW_LEVELS: usize = 12;
+
 pub struct Side<'t> {
     pub tree: &'t Tree,
     pub entries: Vec<Entry<'t>>,
@@ -48,7 +50,21 @@ impl<'t> Side<'t> {
 pub fn pair(old: &mut Side, new: &mut Side, versions: &Versions) {
     let anchor = |side: &Side, entry: &Entry| side.anchor(entry, versions);
     let is_passage = |entry: &Entry| entry.shape == Shape::Passage;
-    pair_by(old, new, |_, entry| (!is_passage(entry)).then_some(entry.node.id));
+    // A list that draws only the rows in view gives their elements to other rows as it scrolls.
+    let is_drawn_anew = |side: &Side, entry: &Entry| {
+        let mut around = side.tree.ancestors(entry.node).take(WINDOW_LEVELS);
+        around.any(|outer| {
+            outer.part().is_some()
+                && versions
+                    .was(outer.id)
+                    .zip(versions.tree.get(outer.id))
+                    .is_some_and(|(was, is)| was.part() != is.part())
+        })
+    };
+    pair_by(old, new, |side, entry| is_drawn_anew(side, entry).then(|| (body(entry), side.company(entry))));
+    pair_by(old, new, |side, entry| {
+        (!is_passage(entry) && !is_drawn_anew(side, entry)).then_some(entry.node.id)
+    });
     pair_by(old, new, |side, entry| {
         Some((anchor(side, entry), body(entry), entry.label.clone(), side.company(entry)))
     });
@@ -56,9 +72,11 @@ pub fn pair(old: &mut Side, new: &mut Side, versions: &Versions) {
     pair_by(old, new, |side, entry| {
         let without_numbers = entry.label.replace(|letter: char| letter.is_numeric(), "");
         let role = (!is_passage(entry)).then_some(entry.node.role);
-        Some((anchor(side, entry), role, entry.depth, without_numbers))
+        (!is_drawn_anew(side, entry)).then(|| (anchor(side, entry), role, entry.depth, without_numbers))
     });
-    pair_by(old, new, |_, entry| is_passage(entry).then_some(entry.node.id));
+    pair_by(old, new, |side, entry| {
+        (is_passage(entry) && !is_drawn_anew(side, entry)).then_some(entry.node.id)
+    });
 }
 
 fn pair_by<Key: Eq + Hash>(old: &mut Side, new: &mut Side, key: impl Fn(&Side, &Entry) -> Option<Key>) {
