@@ -96,7 +96,7 @@ test-e2e: setup-test page-model tests/node_modules tests/libraries/node_modules 
 soak: setup-test build tests/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/host/soak.mjs
 
-bench: setup-test build tests/node_modules tests/bench/node_modules
+bench: setup-test build tests/node_modules tests/libraries/node_modules tests/bench/node_modules
 	PYTHONPATH=tests/bench python3 -m peerbench
 	TABWRIGHT_BIN=target/release/tabwright node tests/bench/index.mjs
 

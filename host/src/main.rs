@@ -11,6 +11,8 @@ mod cli;
 mod client;
 mod diagnostics;
 mod doctor;
+mod documents;
+mod files;
 mod home;
 mod install;
 mod managed;

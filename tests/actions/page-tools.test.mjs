@@ -4,7 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { usePage } from "./page.mjs";
 
-const page = usePage({ flags: ["--approvals=token"], browser: { flags: ["--enable-features=WebMCPTesting,WebMCP"] } });
+const page = usePage({
+  flags: ["--approvals=token"],
+  browser: { flags: ["--enable-features=WebMCPTesting,WebMCP"] },
+});
 const TOOLS = `<h1>Tasks</h1><ul></ul><script>
   const offer = (name, description, execute) => document.modelContext.registerTool({ name, description, execute,
     inputSchema: { type: "object", properties: { text: { type: "string" }, done: { type: "boolean" } }, required: ["text"] } });
@@ -20,7 +23,11 @@ const TOOLS = `<h1>Tasks</h1><ul></ul><script>
 const use = (value, input) => ({ action: "pageTool", value, input });
 
 test("a page's tools are listed, and one is called with its input as it stands", async () => {
-  assert.ok((await page.open(TOOLS)).page.includes('pageTool "addTask" "Adds a task" input="text: string, done?: boolean"'));
+  assert.ok(
+    (await page.open(TOOLS)).page.includes(
+      'pageTool "addTask" "Adds a task" input="text: string, done?: boolean"',
+    ),
+  );
   const reply = await page.must(use("addTask", { text: '"); log(1); ("' }));
   assert.equal(reply.results[0].result.answer, "Added");
   assert.match(String(reply.changes), /log\(1\)/);

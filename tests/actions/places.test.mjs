@@ -11,23 +11,37 @@ const button = (name, more = "") => `<button ${more} onclick="log('${name}')">Op
 const LISTS = {
   table: (each) => `<table>${each((name) => `<tr class=r><td>${name}<td>Graz<td>${button(name)}`)}</table>`,
   list: (each) => `<ul>${each((name) => `<li class=r><b>${name}</b> Graz ${button(name)}`)}</ul>`,
-  cards: (each) => each((name) => `<div class=r><div><h3>${name}</h3></div><p>Graz</p><div>${button(name)}</div></div>`),
+  cards: (each) =>
+    each((name) => `<div class=r><div><h3>${name}</h3></div><p>Graz</p><div>${button(name)}</div></div>`),
   sections: (each) => each((name) => `<fieldset class=r><legend>${name}</legend>${button(name)}</fieldset>`),
 };
-const HIDING = ["", "display:none", "visibility:hidden", "opacity:0;pointer-events:none", "position:relative;left:-9999em"];
+const HIDING = [
+  "",
+  "display:none",
+  "visibility:hidden",
+  "opacity:0;pointer-events:none",
+  "position:relative;left:-9999em",
+];
 
 for (const [kind, list] of Object.entries(LISTS)) {
   test(`within finds the exact one of similar ${kind}, and hovers to reveal its button`, async () => {
     for (const hiding of HIDING) {
-      await page.open(`<style>.r:not(:hover) button{${hiding}}</style>${list((row) => NAMES.map(row).join(""))}`);
-      await page.must([click({ name: "Open", within: "Customer 17" }), click({ name: "open", within: "customer 170" })]);
+      await page.open(
+        `<style>.r:not(:hover) button{${hiding}}</style>${list((row) => NAMES.map(row).join(""))}`,
+      );
+      await page.must([
+        click({ name: "Open", within: "Customer 17" }),
+        click({ name: "open", within: "customer 170" }),
+      ]);
       await page.logs("Customer 17", "Customer 170");
     }
   });
 }
 
 test("within never guesses, and never borrows another row's control", async () => {
-  await page.open(`<table><tr><td>Ada<td>Graz<td>${button("Ada")}<tr><td>Bo<td>Graz<td>${button("Bo")}<tr><td>Cy<td>Oslo<td><a href=#v>View</a></table>`);
+  await page.open(
+    `<table><tr><td>Ada<td>Graz<td>${button("Ada")}<tr><td>Bo<td>Graz<td>${button("Bo")}<tr><td>Cy<td>Oslo<td><a href=#v>View</a></table>`,
+  );
   await page.fails(click({ name: "Open", within: "Graz" }), "AMBIGUOUS_TARGET");
   const lacking = await page.fails(click({ name: "Open", within: "Cy" }), "TARGET_NOT_FOUND");
   assert.match(String(lacking.error.candidates), /link "View"/);
@@ -39,13 +53,30 @@ test("within never guesses, and never borrows another row's control", async () =
 });
 
 test("row and column mean a cell, or its one control", async () => {
-  const row = (name) => `<tr><th>${name}<td><input id=q${name}><td width=300><input type=checkbox id=c${name}><td><select id=s${name}><option>S<option>L</select><td>${name}-note`;
+  const row = (name) =>
+    `<tr><th>${name}<td><input id=q${name}><td width=300><input type=checkbox id=c${name}><td><select id=s${name}><option>S<option>L</select><td>${name}-note`;
   await page.open(`<table><tr><th>Item<th>Qty<th>Gift<th>Size<th>Note${row("Tea")}${row("Jam")}</table>`);
   const jam = (column) => ({ row: "Jam", column });
   await page.must([fill(jam("qty"), "3"), click(jam("Gift")), select(jam("Size"), "L")]);
-  await page.has("[qTea.value, cTea.checked, sTea.value, qJam.value, cJam.checked, sJam.value]", ["", false, "S", "3", true, "L"]);
-  assert.equal((await page.rig.agent.observe("extract", { target: jam("Note") })).result.text.trim(), "Jam-note");
-  assert.deepEqual((await page.fails(fill(jam("Price"), "1"), "TARGET_NOT_FOUND")).error.columns, ["Item", "Qty", "Gift", "Size", "Note"]);
+  await page.has("[qTea.value, cTea.checked, sTea.value, qJam.value, cJam.checked, sJam.value]", [
+    "",
+    false,
+    "S",
+    "3",
+    true,
+    "L",
+  ]);
+  assert.equal(
+    (await page.rig.agent.observe("extract", { target: jam("Note") })).result.text.trim(),
+    "Jam-note",
+  );
+  assert.deepEqual((await page.fails(fill(jam("Price"), "1"), "TARGET_NOT_FOUND")).error.columns, [
+    "Item",
+    "Qty",
+    "Gift",
+    "Size",
+    "Note",
+  ]);
   await page.fails(fill(jam("Note"), "x"), "TARGET_UNSUITABLE", /no editor/);
 });
 
@@ -59,13 +90,22 @@ const grid = (count, skuOf) => `<div id=grid style="height:400px;width:700px"></
 
 test("fill finds a row among 10,000, opens its cell, and reads it back", async () => {
   await page.open(grid(10000, `(n) => "SKU-" + String(n).padStart(5, "0")`));
-  await page.must([fill({ row: "SKU-07431", column: "Qty" }, "42"), fill({ row: "SKU-00900", column: "Far" }, "b"), fill({ row: "SKU-09999", column: "Qty" }, "7")]);
+  await page.must([
+    fill({ row: "SKU-07431", column: "Qty" }, "42"),
+    fill({ row: "SKU-00900", column: "Far" }, "b"),
+    fill({ row: "SKU-09999", column: "Qty" }, "7"),
+  ]);
   await page.fails(fill({ row: "SKU-00012", column: "Qty" }, "500"), "VALUE_MISMATCH", /shows "1"/);
   await page.logs(["SKU-07431", "qty", 42], ["SKU-00900", "far", "b"], ["SKU-09999", "qty", 7]);
 });
 
 test("in an unsorted grid, an exact row that is not drawn beats a longer one that is", async () => {
-  await page.open(grid(300, `(n) => n === 1 ? "Blue tea large" : n === 250 ? "Blue tea" : n % 120 === 5 ? "Red tea " + n : "Item " + (n * 37) % 300`));
+  await page.open(
+    grid(
+      300,
+      `(n) => n === 1 ? "Blue tea large" : n === 250 ? "Blue tea" : n % 120 === 5 ? "Red tea " + n : "Item " + (n * 37) % 300`,
+    ),
+  );
   await page.must(fill({ row: "Blue tea", column: "Qty" }, "2"));
   await page.fails(fill({ row: "Red tea", column: "Qty" }, "2"), "AMBIGUOUS_TARGET");
   await page.fails(fill({ row: "Green tea", column: "Qty" }, "2"), "TARGET_NOT_FOUND");
@@ -76,8 +116,21 @@ test("fillForm takes name attributes, marked labels and several choices", async 
   await page.open(`<form id=f><input name="issue[subject]"><label>Due date *: <input name=due></label><input name=title aria-label=Heading>
     <label>title <input name=other></label><select name="tags[]" multiple><option>a, b<option>c<option>d</select>
     <label><input type=radio name=size value=s>Small</label><label><input type=radio name=size value=l>Large</label><input type=checkbox name=ok></form>`);
-  await page.must({ action: "fillForm", fields: { "issue[subject]": "Paint", "Due date": "soon", title: "T", "tags[]": ["a, b", "d"], size: "Large", ok: true } });
-  await page.has("decodeURIComponent(new URLSearchParams(new FormData(f)))", "issue[subject]=Paint&due=soon&title=&other=T&tags[]=a,+b&tags[]=d&size=l&ok=on");
+  await page.must({
+    action: "fillForm",
+    fields: {
+      "issue[subject]": "Paint",
+      "Due date": "soon",
+      title: "T",
+      "tags[]": ["a, b", "d"],
+      size: "Large",
+      ok: true,
+    },
+  });
+  await page.has(
+    "decodeURIComponent(new URLSearchParams(new FormData(f)))",
+    "issue[subject]=Paint&due=soon&title=&other=T&tags[]=a,+b&tags[]=d&size=l&ok=on",
+  );
 });
 
 test("a click holds its modifiers", async () => {
@@ -88,9 +141,17 @@ test("a click holds its modifiers", async () => {
 });
 
 test("a miss offers the nearest controls, and a query says what it took", async () => {
-  await page.open(`<button id=save-draft onclick="log(1)">Save draft</button><input aria-label=Username><a href=#x>Help</a>`);
-  assert.match((await page.fails(click("#save"), "TARGET_NOT_FOUND")).error.candidates[0], /button "Save draft"/);
-  assert.match((await page.fails(fill("Usrname", "a"), "TARGET_NOT_FOUND")).error.candidates[0], /textbox "Username"/);
+  await page.open(
+    `<button id=save-draft onclick="log(1)">Save draft</button><input aria-label=Username><a href=#x>Help</a>`,
+  );
+  assert.match(
+    (await page.fails(click("#save"), "TARGET_NOT_FOUND")).error.candidates[0],
+    /button "Save draft"/,
+  );
+  assert.match(
+    (await page.fails(fill("Usrname", "a"), "TARGET_NOT_FOUND")).error.candidates[0],
+    /textbox "Username"/,
+  );
   assert.match(String((await page.must(step("click", { query: "draft" }))).notices), /button "Save draft"/);
   await page.logs(1);
 });

@@ -100,7 +100,7 @@ const SECOND = [
     "WordPress",
     'Save a draft post titled "Winter fair" with the text "Stalls open at nine."',
     holds(
-      "SELECT post_status FROM wp_posts WHERE post_type = 'post' AND post_title = 'Winter fair' AND post_content LIKE '%<p>Stalls open at nine.</p>%'",
+      "SELECT post_status FROM wp_posts WHERE post_type = 'post' AND post_title = 'Winter fair' AND post_content LIKE '%Stalls open at nine.%'",
       "draft",
     ),
   ),

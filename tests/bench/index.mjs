@@ -2,6 +2,7 @@
 
 import { allowSites } from "../consent/person.mjs";
 import { startRig } from "../support/index.mjs";
+import { collecting } from "./collecting.mjs";
 import { floor } from "./floor.mjs";
 import { growth } from "./growth.mjs";
 import { holding } from "./holding.mjs";
@@ -9,7 +10,7 @@ import { memory } from "./memory.mjs";
 import { sessions } from "./sessions.mjs";
 import { sizes } from "./sizes.mjs";
 
-const ROWS = { floor, holding, growth, sessions, memory, sizes };
+const ROWS = { floor, holding, growth, collecting, sessions, memory, sizes };
 const chosen = process.argv.slice(2);
 
 for (const name of chosen.length > 0 ? chosen : Object.keys(ROWS)) {

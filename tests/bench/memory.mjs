@@ -5,7 +5,7 @@ import { generatedPage, rounded } from "./measure.mjs";
 
 const PAGES = ["std/option/enum.Option.html", "book/ch04-01-what-is-ownership.html", "std/index.html"];
 
-async function read(browser) {
+export async function workerMemory(browser) {
   return browser.devtools.within(await browser.workerTarget(), async (send) => {
     const { result } = await send("Runtime.evaluate", { expression: "WebAssembly.Instance.prototype" });
     const { objects } = await send("Runtime.queryObjects", { prototypeObjectId: result.objectId });
@@ -27,7 +27,7 @@ export async function memory({ agent, browser, site }) {
   const afterClosing = async (label) => {
     await agent.finalize();
     await sleep(1000);
-    table[label] = await read(browser);
+    table[label] = await workerMemory(browser);
   };
   await agent.open(urls[3]);
   await agent.observe("search", { query: "open items" });
@@ -35,7 +35,7 @@ export async function memory({ agent, browser, site }) {
   for (let count = 1; count <= 200; count++) {
     await agent.open(urls[count % urls.length]);
     await agent.observe("search", { query: "open items" });
-    if ([20, 100, 200].includes(count)) table[`after ${count} navigations`] = await read(browser);
+    if ([20, 100, 200].includes(count)) table[`after ${count} navigations`] = await workerMemory(browser);
   }
   await afterClosing("after the tab has closed");
   return table;

@@ -47,9 +47,15 @@ test("a cut reply names the verb that continues it", async () => {
 
 test("help opens with an example, and call says that its tab ends with it", async () => {
   assert.match((await rig.sandbox.run(["--help"])).stdout, /^Example:\n {2}tabwright open /);
-  assert.match((await rig.sandbox.run(["fill", "--help"])).stdout, /^Replace a field[\s\S]*fill TARGET VALUE/);
+  assert.match(
+    (await rig.sandbox.run(["fill", "--help"])).stdout,
+    /^Replace a field[\s\S]*fill TARGET VALUE/,
+  );
   const here = await inFolder("call");
-  const steps = JSON.stringify({ steps: [{ action: "navigate", url: rig.site.page(PAGE) }], memoryMode: "off" });
+  const steps = JSON.stringify({
+    steps: [{ action: "navigate", url: rig.site.page(PAGE) }],
+    memoryMode: "off",
+  });
   assert.match(await here(0, "call", "run", steps), /end with this command/);
   assert.doesNotMatch(await here(0, "call", "run", steps, "--session=kept"), /end with this command/);
 });

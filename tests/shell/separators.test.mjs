@@ -8,7 +8,9 @@ const FORM = `<script>var appState = 1</script><input aria-label=Note><a href=# 
 
 test("a semicolon separates commands, and stays in text, quotes and code", async () => {
   await open(FORM);
-  await run(`fill Note red; green; click "Next page";fill Note "a; pwd" ; click "Next page"; click Open --within Bo`);
+  await run(
+    `fill Note red; green; click "Next page";fill Note "a; pwd" ; click "Next page"; click Open --within Bo`,
+  );
   assert.deepEqual(rig.site.reports("note"), ["red; green", "a; pwd", "Bo"]);
   assert.match(await run("eval const ls = 2; ls + 1 ; pwd"), /^3$[\s\S]*~\/tabs/m);
   assert.match(await fail(`click Nothing; click "Next page"`), /skipped/);
@@ -24,5 +26,8 @@ test("eval says why it cannot see a page's global", async () => {
   const reader = await rig.connect(["--approvals=token"]);
   await reader.open(rig.site.page(FORM));
   for (const code of ["appState", "window.appState"])
-    assert.match((await reader.run({ action: "shell", value: `eval ${code}` })).text, /none of their globals/);
+    assert.match(
+      (await reader.run({ action: "shell", value: `eval ${code}` })).text,
+      /none of their globals/,
+    );
 });

@@ -75,6 +75,12 @@ export interface Probe {
   enterFilter: (local: number) => Awaitable<boolean>;
   scrollList: (local: number, pages: number) => Awaitable<boolean>;
   drawsOnlyPart: (local: number, last: number) => Awaitable<boolean>;
+  findLists: (scope: number | null) => Awaitable<Array<FoundList>>;
+  readRows: (wish: RowWish) => Awaitable<RowBatch>;
+  listBounds: (recipe: string) => Awaitable<ListBounds | null>;
+  leadsNowhere: (local: number) => Awaitable<boolean>;
+  mainTexts: () => Awaitable<Array<number>>;
+  fetchOwnPdf: () => Awaitable<string | null>;
   stageFile: (index: number, offset: number, piece: UploadPiece) => Awaitable<void>;
   unstageFiles: () => Awaitable<void>;
   fileInputOf: (local: number) => Awaitable<number | null>;
@@ -246,7 +252,24 @@ export type Description = { selector: string, box: Rect, styles?: Record<string,
  */
 export type Detail = { label: string, text: string, };
 
+export type DocumentQuery = { name: string,
+/**
+ * Pages or sheets, such as `2-3,7`.
+ */
+pages: string | null,
+/**
+ * Words to search for, in place of the text, and how many passages to give.
+ */
+search: [string, number] | null, };
+
+export type DocumentSource = { "base64": string } | { "file": { path: string, granted: string | null, } };
+
 export type Dropped = "none" | "move" | "copy";
+
+/**
+ * What becomes of a file that is already there.
+ */
+export type Existing = "keep" | "replace" | "extend";
 
 export type Fetched = { status: number, text: string, };
 
@@ -293,7 +316,11 @@ isOfList: boolean, };
 
 export type FieldKind = "text" | "rich" | "code" | "drawn" | "terminal" | "picked" | "select" | "toggle" | "none";
 
+export type FileName = { path: string, existing: Existing, };
+
 export type FileOutcome = "given" | "detached" | "disabled" | "single" | "dropped" | "swallowed" | "refused";
+
+export type FileRequest = { "check": FileName } | { "save": { file: FileName, content: Content, } } | { "keepRows": { session: string, id: string, from: number, rows: Array<Array<string>>, } } | { "writeRows": { session: string, id: string, rows: [number, number], columns: Array<[number, string]>, file: FileName | null, } } | { "read": { source: DocumentSource, query: DocumentQuery, } };
 
 /**
  * How text is pasted.
@@ -303,6 +330,20 @@ export type Flavour = "plain" | "lines" | { "markup": string };
 export type FocusMiss = "refused" | "detached";
 
 export type Focused = Field | FocusMiss;
+
+export type FoundList = {
+/**
+ * The element around its rows.
+ */
+holder: number, score: number,
+/**
+ * Such as `table of 25 rows: SKU, Name`.
+ */
+about: string,
+/**
+ * By which the probe knows it again, on another page too.
+ */
+recipe: string, };
 
 export type FrameBox = { x: number, y: number, scale: number, };
 
@@ -371,7 +412,7 @@ export type Hold = "paused" | "takenOver";
 
 export type HookCommand = { "kind": "rest" } | { "kind": "mayLeave" } | { "kind": "allowLeave" } | { "kind": "resumeLeaving" } | { "kind": "realPopups" } | { "kind": "startDownload" } | { "kind": "dropDownload" } | { "kind": "lendClipboard" } & Copied | { "kind": "message", handle: number, data: unknown, origin: string, } | { "kind": "closed", handle: number, } | { "kind": "debounces" } | { "kind": "follow", ms: number, } | { "kind": "earlierRequests", exist: boolean, } | { "kind": "goOn" };
 
-export type HookReport = { "kind": "open", url: string, handle: number | null, } | { "kind": "message", handle: number, data: unknown, targetOrigin: string, } | { "kind": "close", handle: number, } | { "kind": "unsaved", isPersons: boolean, } | { "kind": "program", url: string, } | { "kind": "prompt", prompt: Prompt, isRefused: boolean, } | { "kind": "copying" } | { "kind": "copied" } & Copied | { "kind": "download" } | { "kind": "print" } | { "kind": "needsOpener" } | { "kind": "debounces", dueMs: Array<number>, } | { "kind": "timerRuns", isCaused: boolean, } | { "kind": "timerRan" } | { "kind": "reads", url: string, } | { "kind": "holdsNavigation" };
+export type HookReport = { "kind": "open", url: string, handle: number | null, } | { "kind": "message", handle: number, data: unknown, targetOrigin: string, } | { "kind": "close", handle: number, } | { "kind": "unsaved", isPersons: boolean, } | { "kind": "program", url: string, } | { "kind": "prompt", prompt: Prompt, isRefused: boolean, } | { "kind": "copying" } | { "kind": "copied" } & Copied | { "kind": "download" } | { "kind": "print" } | { "kind": "needsOpener" } | { "kind": "debounces", dueMs: Array<number>, } | { "kind": "timerRuns", isCaused: boolean, } | { "kind": "timerRan" } | { "kind": "reads", url: string, } | { "kind": "holdsNavigation" } | { "kind": "pdf", url: string, base64: string, };
 
 /**
  * What only a native process can do.
@@ -388,7 +429,7 @@ yes: string | null,
 /**
  * Other answers than yes and no, each with its id and its label.
  */
-choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | "listProfiles";
+choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | { "files": FileRequest } | "listProfiles";
 
 /**
  * How long a tab stays attached, and a named session alive, without a call.
@@ -432,6 +473,25 @@ toggle: string | null, };
 
 export type Lasting = { settings: Settings, granted: Grants, };
 
+/**
+ * Where a list stands, for finding its pager.
+ */
+export type ListBounds = { first: number, last: number,
+/**
+ * The holders of the page's other lists.
+ */
+rivals: Array<number>,
+/**
+ * A control that its markup, if not its words, shows to lead on.
+ */
+markedNext: number | null, };
+
+export type ListColumn = { key: string, name: string,
+/**
+ * The page names it, so it stays although it is empty.
+ */
+titled: boolean, };
+
 export type ListParts = {
 /**
  * The list that the page draws in place of this one.
@@ -441,6 +501,18 @@ standIn: number | null,
  * The hidden `<select>` that the page keeps in step.
  */
 backing: number | null, takesMany: boolean, };
+
+export type ListRow = {
+/**
+ * By the batch's columns.
+ */
+cells: Array<string>,
+/**
+ * It has an address or an id that no other row of its page has.
+ */
+unique: boolean, };
+
+export type ListState = "going" | "end" | "unchanged" | "stalled" | "absent";
 
 export type ListedTab = { id: number,
 /**
@@ -545,6 +617,34 @@ pendingArtifacts: Array<string>, };
  * What a grant covers.
  */
 export type Risk = "pay" | "delete" | "send" | "access" | "unknown" | "change" | "upload" | "clipboard" | "close-persons-tab" | "discard-persons-text" | "network-bodies" | "script";
+
+export type RowBatch = { state: ListState, columns: Array<ListColumn>, rows: Array<ListRow>,
+/**
+ * Of the first rows, if they begin a page.
+ */
+pagePrint: string | null,
+/**
+ * How many rows the page says that the whole list has.
+ */
+total: number | null,
+/**
+ * Something at its end says that more is being loaded.
+ */
+isLoading: boolean, };
+
+export type RowWish = {
+/**
+ * The probe remembers how far each has come in its document.
+ */
+job: string, recipe: string,
+/**
+ * A control was pressed, so the list may have grown or been replaced.
+ */
+isTurned: boolean,
+/**
+ * Scrolls away from the end and back, so that the page tries again to load more.
+ */
+nudges: boolean, maxRows: number, };
 
 /**
  * Text of a rich editor that has the same formats throughout.

@@ -8,6 +8,7 @@ import { answerForEditors } from "./editor-lines";
 import { watchLeaving } from "./leaving";
 import { listen, outlastRewrites } from "./listening";
 import { type Agent, ANSWER_EVENT, BINDING, COMMAND_EVENT, type Command } from "./messages";
+import { watchPdfs } from "./pdfs";
 import { watchPrograms } from "./programs";
 import { watchPrompts } from "./prompts";
 import { watchSaves } from "./saves";
@@ -46,6 +47,7 @@ function install(send: (text: string) => void): void {
   const leaving = watchLeaving(agent);
   const downloads = watchDownloads(agent);
   const lendClipboard = watchClipboard(agent);
+  watchPdfs(agent);
   watchPrograms(agent);
   watchPrompts(agent);
   outlastRewrites();

@@ -97,7 +97,7 @@ impl Artifacts {
     pub fn store_file(&self, session: &str, id: &str, mime_type: &str, draft: &Path) -> Result<Stored> {
         let mut hasher = Sha256::new();
         let size = fs::File::open(draft).and_then(|mut file| io::copy(&mut file, &mut hasher));
-        let is_text = mime_type == "application/json";
+        let is_text = mime_type == "application/json" || mime_type.starts_with("text/");
         let content = (size.map_err(|cause| self.failed(cause))?, hex::encode(hasher.finalize()), is_text);
         self.keep(session, id, mime_type, content, |path| fs::rename(draft, path))
     }
@@ -220,6 +220,7 @@ fn content_path(record_path: &Path, record: &Record) -> PathBuf {
         "image/webp" => "webp",
         "application/json" => "json",
         "application/gzip" => "gz",
+        "text/csv" => "csv",
         _ if record.is_text => "txt",
         _ => "bin",
     })

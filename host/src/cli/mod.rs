@@ -77,6 +77,11 @@ enum Command {
     Completions(about::CompletionOptions),
     #[command(hide = true)]
     Keeper,
+    #[command(hide = true)]
+    ReadDocument {
+        #[arg(default_value = "{\"name\":\"\"}")]
+        query: String,
+    },
 }
 
 fn grammar() -> clap::Command {
@@ -102,6 +107,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         #[cfg(feature = "semantic")]
         Command::Models(options) => models::run(&home, options).await?,
         Command::Keeper => managed::keeper::run(&home).await?,
+        Command::ReadDocument { query } => crate::documents::serve(&query)?,
         Command::Init(options) => return init::run(home, options).await,
         Command::Install(options) => return install::install(home, options),
         Command::Configure(options) => return install::configure(home, options),

@@ -22,7 +22,7 @@ use super::promises::Promises;
 use super::settings::Settings;
 use crate::bridge::{Connection, FromRelay, Greeting, framing};
 use crate::uploads::Folders;
-use crate::{diagnostics, semantic, util};
+use crate::{diagnostics, files, semantic, util};
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
 const REPLY_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -201,6 +201,12 @@ impl Shared {
                     let given = withdrawn.run_until_cancelled(given).await;
                     util::lock(&questions).remove(&id);
                     answer(Ok(given.and_then(|it| it.ok()).unwrap_or_default()))
+                });
+            }
+            HostRequest::Files(request) => {
+                let folders = self.folders(call);
+                tokio::spawn(async move {
+                    answer(files::serve(request, folders, settings.artifacts.clone()).await)
                 });
             }
             HostRequest::Withdraw { id } => {

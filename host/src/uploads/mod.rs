@@ -62,11 +62,8 @@ impl Folders {
     }
 
     /// `granted` is the real path of a file that the person allowed, or that the session downloaded.
-    pub fn read(&self, path: &str, offset: u64, granted: Option<&str>) -> Result<UploadPiece> {
-        let unreadable = |cause: io::Error| {
-            Code::FileUnreadable
-                .error(format!("Cannot read {path:?}: {cause}. Check the path and its permissions."))
-        };
+    pub fn admit(&self, path: &str, granted: Option<&str>) -> Result<(PathBuf, fs::Metadata)> {
+        let unreadable = |cause| unreadable(path, &cause);
         let file = self.judge(path)?;
         if file.standing != Standing::Allowed && granted != Some(&file.real_path) {
             return Err(file.refusal(path));
@@ -79,14 +76,19 @@ impl Folders {
                 Code::FilePolicyBlocked.error(format!("{path:?} is not a regular file. Name a file."))
             );
         }
-        let size = facts.len();
-        if size > MAX_FILE_BYTES {
+        if facts.len() > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(Code::LimitExceeded
-                .error(format!("{path:?} is larger than {limit} MiB. Ask the person to upload it.")));
+                .error(format!("{path:?} is larger than {limit} MiB. Leave it to the person.")));
         }
-        let bytes =
-            read_range(&real, offset, size.saturating_sub(offset).min(PIECE_BYTES)).map_err(unreadable)?;
+        Ok((real, facts))
+    }
+
+    pub fn read(&self, path: &str, offset: u64, granted: Option<&str>) -> Result<UploadPiece> {
+        let (real, facts) = self.admit(path, granted)?;
+        let size = facts.len();
+        let bytes = read_range(&real, offset, size.saturating_sub(offset).min(PIECE_BYTES))
+            .map_err(|cause| unreadable(path, &cause))?;
         let end = offset.saturating_add(PIECE_BYTES);
         let modified = facts.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Ok(UploadPiece {
@@ -98,6 +100,10 @@ impl Folders {
             next_offset: (end < size).then_some(end),
         })
     }
+}
+
+pub fn unreadable(path: &str, cause: &io::Error) -> wire::Error {
+    Code::FileUnreadable.error(format!("Cannot read {path:?}: {cause}. Check the path and its permissions."))
 }
 
 fn read_range(path: &Path, offset: u64, length: u64) -> io::Result<Vec<u8>> {

@@ -85,6 +85,11 @@ pub enum HookReport {
         url: String,
     },
     HoldsNavigation,
+    /// The page has made an address for a PDF, which may not outlast it.
+    Pdf {
+        url: String,
+        base64: String,
+    },
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]

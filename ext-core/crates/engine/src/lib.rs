@@ -4,6 +4,7 @@
 
 pub mod act;
 pub mod call;
+pub mod collect;
 mod events;
 pub mod locate;
 pub mod miss;

@@ -8,7 +8,7 @@ use tab::parking;
 use wire::times::steps::LEAVING_FIELD_MS;
 use wire::{Code, Result};
 
-use crate::act::settle;
+use crate::act::{settle, viewer};
 use crate::call::approval;
 use crate::call::exchange::Exchange;
 use crate::call::gate::{self, Call, Ticket};
@@ -85,6 +85,7 @@ async fn run_admitted(call: &Call, op: &dyn AnyOp) -> Result<Box<dyn AnyOutput>>
     let writes = call.writes.get();
     loop {
         match run_approved(call, op).await {
+            Err(error) if call.writes.get() == writes && viewer::rejoin(call, &error).await => {}
             Err(error) if call.writes.get() == writes && sites::clear_obstacle(call, &error).await? => {}
             outcome => return outcome,
         }

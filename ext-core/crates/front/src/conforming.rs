@@ -9,6 +9,17 @@ use crate::schema::{self, Schema};
 /// `path` names the value in errors, and is empty at the root.
 pub fn conform(schema: &Schema, value: Value, path: &str) -> Result<Value> {
     let kind = schema.get("type").and_then(Value::as_str).unwrap_or_default();
+    let value = match value {
+        // New names by old ones.
+        Value::Object(names) if path.ends_with("columns") => {
+            names.iter().map(|(old, new)| format!("{old} as {}", new.as_str().unwrap_or(old))).collect()
+        }
+        // A control by its name.
+        Value::String(name) if path.ends_with("next") && !name.is_empty() && !name.starts_with('{') => {
+            json!({ "name": name })
+        }
+        other => other,
+    };
     let value = match (kind, coerce(kind, value)) {
         ("object", Value::Object(fields)) => conform_object(schema, fields, path)?,
         // A kept tab may be given by its id alone.

@@ -10,6 +10,7 @@ pub mod network;
 pub mod notices;
 pub mod opening;
 pub mod parking;
+pub mod pdfs;
 pub mod prompts;
 pub mod read;
 pub mod saves;

@@ -11,6 +11,7 @@ use wire::redact;
 use wire::text::quote;
 
 use crate::network::downloads;
+use crate::pdfs;
 use crate::tab::Tab;
 
 const ASK_THE_PERSON: &str = "If the task needs it, show the tab and ask the person";
@@ -89,6 +90,7 @@ pub(crate) fn judge_response(tab: &Rc<Tab>, session: Option<&str>, paused: &Paus
     let is_attachment = paused
         .response_header("content-disposition")
         .is_some_and(|it| it.trim().to_lowercase().starts_with("attachment"));
+    let frames_session = session;
     let (own, session, id) = (tab.clone(), session.map(str::to_owned), paused.request_id.clone());
     let release = move |goes_on| {
         own.fire(
@@ -104,6 +106,7 @@ pub(crate) fn judge_response(tab: &Rc<Tab>, session: Option<&str>, paused: &Paus
         None if tab.is_unattended() && is_attachment && !is_redirect => {
             downloads::queue_download(tab, false, release)
         }
-        _ => release(true),
+        _ if is_attachment => release(true),
+        _ => pdfs::keep_response(tab, frames_session, paused, move || release(true)),
     }
 }

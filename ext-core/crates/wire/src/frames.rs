@@ -213,6 +213,7 @@ pub enum HostRequest {
         id: String,
     },
     Analyse(super::diagnostics::Analysis),
+    Files(super::files::FileRequest),
     /// Answered with an array of `{profileId, profileLabel, browserName, managed}`.
     ListProfiles,
 }

@@ -33,6 +33,9 @@ pub struct Download {
     pub state: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<u64>,
+    /// By which `extract` reads it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uri: Option<String>,
     /// Once it is complete.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,

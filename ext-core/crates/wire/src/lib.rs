@@ -5,6 +5,7 @@ pub mod chunks;
 mod content;
 pub mod diagnostics;
 pub mod error;
+pub mod files;
 pub mod frames;
 mod geometry;
 pub mod happenings;

@@ -53,13 +53,18 @@ pub fn url(url: &str) -> Cow<'_, str> {
 pub fn pairs(text: &str) -> String {
     let separators = ['?', '&', '#'];
     let clean = |piece: &str| match piece.split_once('=') {
-        Some((name, value)) if is_secret_name(name) => {
+        Some((name, value)) if is_secret_name(name) || is_access_key(name, value) => {
             let separator = value.trim_start_matches(|letter| !separators.contains(&letter));
             format!("{name}={REDACTED}{separator}")
         }
         _ => piece.to_owned(),
     };
     text.split_inclusive(separators).map(clean).collect()
+}
+
+/// A short `key` names a record.
+fn is_access_key(name: &str, value: &str) -> bool {
+    name == "key" && value.chars().take_while(char::is_ascii_alphanumeric).count() >= 32
 }
 
 fn without_password(address: &str) -> Option<String> {

@@ -79,9 +79,13 @@ export async function glanceAtRows(local: number, top: number | null, words: str
     ? null
     : {
         isExact: pieces.some(({ text }) => text === wanted),
-        holders: pieces
-          .filter(holds)
-          .map((it) => piecesOf(rowOf(it)).map(({ text }) => text).join(" ").slice(0, 120) || it.text),
+        holders: pieces.filter(holds).map(
+          (it) =>
+            piecesOf(rowOf(it))
+              .map(({ text }) => text)
+              .join(" ")
+              .slice(0, 120) || it.text,
+        ),
         direction: directionOf(pieces, wanted),
         top: scroller.scrollTop,
         end,

@@ -90,7 +90,10 @@ export function readFacts(entry: Entry): string {
       pair(":tools", listedTools(), MAX_TOOLS_CHARS);
     return `e\t${entry.id}\t${Flag.Block}\t#document${pairs}`;
   }
-  const hidden = parent.flags & (Flag.Unrendered | Flag.Collapsed) || isBehindSummary(entry, parent);
+  // Such a document holds only Chromium's viewer.
+  const isViewer = parent.depth === 1 && document.contentType === "application/pdf";
+  const hidden =
+    parent.flags & (Flag.Unrendered | Flag.Collapsed) || isViewer || isBehindSummary(entry, parent);
   return entry.tag ? readElement(entry, parent, Boolean(hidden)) : readText(entry, parent, Boolean(hidden));
 }
 

@@ -186,6 +186,11 @@ pub fn rule_on(request: &str, ruling: Ruling) -> Command {
     command("Fetch.failRequest", json!({"requestId": request, "errorReason": reason}))
 }
 
+/// Of a response that is paused. It can go on afterwards.
+pub fn paused_body(request: &str) -> Command<Payload> {
+    command("Fetch.getResponseBody", json!({ "requestId": request })).giving("")
+}
+
 pub fn bypass_service_worker() -> Command {
     command("Network.setBypassServiceWorker", json!({"bypass": true}))
 }

@@ -15,6 +15,7 @@ objects! {
         url: String,
         url_fragment: String,
         domain_and_registry: String,
+        mime_type: String,
         unreachable_url: Option<String>,
     }
     FrameTree { frame: Frame, child_frames: Vec<FrameTree> }
@@ -33,7 +34,7 @@ objects! {
     DialogOpening { r#type: String, url: String, message: String, default_prompt: String }
     Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     History { current_index: i64, entries: Vec<HistoryEntry> }
-    HistoryEntry { id: i64, url: String }
+    HistoryEntry { id: i64, url: String, transition_type: String }
     Viewport { page_x: f64, page_y: f64, client_width: f64, client_height: f64, zoom: f64 }
     LayoutMetrics {
         css_visual_viewport: Viewport,
@@ -45,6 +46,10 @@ objects! {
 }
 
 impl Frame {
+    pub fn is_pdf(&self) -> bool {
+        self.mime_type == "application/pdf"
+    }
+
     /// An error page stands at the address that failed.
     pub fn address(&self) -> String {
         match &self.unreachable_url {
@@ -92,6 +97,10 @@ pub fn history() -> Command<History> {
 
 pub fn go_to_entry(id: i64) -> Command {
     command("Page.navigateToHistoryEntry", json!({ "entryId": id }))
+}
+
+pub fn print() -> Command<String> {
+    command("Page.printToPDF", json!({"printBackground": true, "preferCSSPageSize": true})).giving("/data")
 }
 
 pub fn stop_loading() -> Command {

@@ -7,7 +7,7 @@ use crate::answer::objects;
 
 objects! {
     Attached { session_id: String, target_info: TargetInfo }
-    TargetInfo { r#type: String }
+    TargetInfo { r#type: String, url: String }
 }
 
 /// Each waits until it is resumed.

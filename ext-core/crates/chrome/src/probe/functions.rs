@@ -7,6 +7,7 @@ use wire::frames::UploadPiece;
 use wire::{Hints, NodeId, Point};
 
 use super::acting::*;
+use super::collecting::*;
 use super::fields::*;
 use super::function::{Function, camel_case};
 use crate::hooks::HookCommand;
@@ -126,6 +127,17 @@ functions! {
     enter_filter(node) -> bool;
     scroll_list(node, pages: f64) -> bool;
     draws_only_part(node, last: u32) -> bool;
+
+    /// The best first.
+    find_lists(document, scope: Option<u32>) -> Vec<FoundList>;
+    read_rows(document, wish: &RowWish) -> RowBatch;
+    list_bounds(document, recipe: &str) -> Option<ListBounds>;
+    /// Pagers often say so by a class alone.
+    leads_nowhere(node) -> bool;
+    /// The texts of the article, if there is one.
+    main_texts(document) -> Vec<u32>;
+    /// In base64. `None` if its address no longer gives a PDF.
+    fetch_own_pdf(document) -> Option<String>;
 
     stage_file(document, index: usize, offset: u64, piece: &UploadPiece) -> ();
     unstage_files(document) -> ();

@@ -15,7 +15,7 @@ use wire::times::steps::{CRASH_MS, ERROR_PAGE_MS, STUCK_PAGE_MS};
 use wire::{Code, Result, TabId, redact};
 
 use crate::act::settle::{self, Mark};
-use crate::act::{confirmation, departing, environment, tabs};
+use crate::act::{confirmation, departing, environment, tabs, viewer};
 use crate::call::gate::Call;
 use crate::person::sites::{self, Use};
 use crate::person::stepping_in;
@@ -191,6 +191,7 @@ async fn arrive(call: &Call, wait_until: WaitUntil, mark: &Mark, moves: u32) -> 
         .await
     {
         Ok(false) => return give_up(tab),
+        Err(error) if viewer::rejoin(call, &error).await => {}
         Err(error) if error.code != Code::DialogOpen || tab.state.borrow().loading.moves == moves => {
             return Err(error);
         }

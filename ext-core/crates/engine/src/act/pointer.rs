@@ -83,7 +83,9 @@ async fn try_click(call: &Call, target: &Locator, how: &Clicking, still: bool) -
     let (button, count, held) = (how.button, how.count, keys::held(&how.modifiers, tab.is_mac())?);
     let clicks = |point| mouse::holding(held, mouse::clicks(point, button, count));
     let guess = head_start::guess(&tab, target);
-    let locating = element::locate_to_act(call, target, Want::suiting(Node::is_interactive));
+    // The whole name has had its moment to appear.
+    let want = Want { takes_part: !still, ..Want::suiting(Node::is_interactive) };
+    let locating = element::locate_to_act(call, target, want);
     let (found, head_start) = futures::join!(locating, HeadStart::take(&tab, guess));
     let plain = found
         .as_ref()

@@ -16,6 +16,7 @@ use wire::happenings::Download;
 use wire::times::steps::{COMMIT_MS, DOWNLOAD_LOOK_MS, DOWNLOAD_MS, FIRST_PAINT_MS, PARSING_MS, REQUESTS_MS};
 use wire::{Code, Error, Result};
 
+use crate::act::viewer;
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::person::sites;
@@ -89,6 +90,7 @@ pub fn mark_without_saves(call: &Call, tab: &Rc<Tab>, document: Option<u32>) -> 
     tab.watch.borrow_mut().cause = call.memory.borrow().cause.clone();
     tab.model_mut().is_fresh = false;
     call.memory.borrow_mut().steady = Some((tab.id, tab.commits()));
+    call.memory.borrow_mut().last_input = Some((call.browser().now(), tab.commits()));
     if let Some(failure) = tab.update(|state| state.loading.failure.take()) {
         call.note(failure.message);
     }
@@ -109,7 +111,16 @@ pub async fn settle(call: &Call, mark: &Mark) -> Result<()> {
     if mark.document.is_none() && !mark.is_superseded() {
         saves.follow_since(mark.at);
     }
-    let waited = wait_for_effects(call, mark, &saves).await;
+    let waited = loop {
+        let waited = async {
+            wait_for_effects(call, mark, &saves).await?;
+            viewer::await_start(&mark.tab).await
+        };
+        match waited.await {
+            Err(error) if viewer::rejoin(call, &error).await => {}
+            waited => break waited,
+        }
+    };
     saves.end_step();
     match waited {
         Err(error) if error.code == Code::DialogOpen => {}

@@ -14,11 +14,14 @@ use policy::{Rules, Tier};
 use rustc_hash::FxHashSet;
 use tab::Tab;
 use tab::attachment::{attach, wakefulness};
+use tab::pdfs::{self, ShownPdf};
 use tab::read::capture;
 use tab::slots::Slots;
 use tab::state::model::Depth;
 use wire::diagnostics::Environment;
 use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
+use wire::redact;
+use wire::text::quote;
 use wire::{Code, Content, Error, FreeForm, Locator, NodeId, Result, TabId};
 
 use crate::call::clock::{Clock, HostWork};
@@ -55,6 +58,8 @@ pub struct Exchange {
     pub engine: Rc<Engine>,
     pub session: Rc<Session>,
     pub max_chars: usize,
+    /// By the browser's clock.
+    pub(crate) began_at: f64,
     /// Go out with the reply.
     pub images: RefCell<Vec<Image>>,
     pub slots: Slots,
@@ -98,6 +103,7 @@ impl Request {
         let (images, slots, curfew, writes, host, memory, tab, turn) = Default::default();
         let exchange = Exchange {
             rules: RefCell::new(rules),
+            began_at: self.engine.browser().now(),
             time: Clock::new(self.engine.browser().clone()),
             engine: self.engine,
             responder: RefCell::new(self.responder),
@@ -195,7 +201,22 @@ impl Exchange {
     /// As this session's reader gets it, who is spared the menus that earlier replies showed.
     pub fn outline(&self, tab: &Tab, scope: NodeId) -> Vec<Line> {
         let menus = self.session.slots.get::<SeenMenus>();
-        tab.model_mut().outline(scope, Some(Reader { room: self.max_chars, menus: &mut menus.borrow_mut() }))
+        let is_whole = tab.read(|tree| tree.root().is_some_and(|root| root.id == scope));
+        let line = |pdf: ShownPdf| {
+            let place = if pdf.is_top {
+                "This tab shows a PDF".to_owned()
+            } else {
+                format!("The page holds the PDF {}", quote(&redact::url(&pdf.url), 120))
+            };
+            Line::plain(format!("{place}. Read it with extract (pages: \"2-3\" for a part), or search."))
+        };
+        let pdfs = Vec::from_iter(pdfs::shown(tab).into_iter().filter(|_| is_whole).map(line));
+        [
+            pdfs,
+            tab.model_mut()
+                .outline(scope, Some(Reader { room: self.max_chars, menus: &mut menus.borrow_mut() })),
+        ]
+        .concat()
     }
 
     /// The tab that this call works in, if it has come to one.

@@ -26,6 +26,8 @@ pub(crate) struct Memory {
     pub preapproved: Vec<(String, String)>,
     pub pending: Option<Pending>,
     pub has_edited: bool,
+    /// The time and the tab's count of documents, before the last input.
+    pub last_input: Option<(f64, u32)>,
     /// What the page's next requests are put down to.
     pub cause: Cause,
     pub step: Vetted,

@@ -27,6 +27,9 @@ pub struct Report {
     /// Of a new document, when it is an error.
     pub http_status: Option<u64>,
     pub view: Option<Shown>,
+    /// The last input caused a request that is no GET.
+    pub ends_in_write: bool,
+    pub ends_in_navigation: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -74,6 +77,16 @@ fn report_with(exchange: &Exchange, wants_outline: bool) -> Report {
         return report;
     }
     report.happenings.page_errors = page_errors;
+    if let Some((at, commits)) = exchange.memory.borrow().last_input {
+        let journal = tab.journal.borrow();
+        report.ends_in_write = journal
+            .requests
+            .iter()
+            .rev()
+            .take_while(|it| it.began_at() >= at)
+            .any(|it| it.redirects.first().unwrap_or(&it.last).method != "GET");
+        report.ends_in_navigation = tab.commits() != commits;
+    }
     report.happenings.notices.extend(tab.state.borrow_mut().loading.failure.take().map(|it| it.message));
     report.dialog = tab.dialog().map(|dialog| ShownDialog {
         r#type: dialog.kind,

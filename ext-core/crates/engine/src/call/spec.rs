@@ -42,6 +42,8 @@ pub struct Spec {
     pub is_mode: bool,
     /// Makes it a capability, of the pack before the dot in its name.
     pub is_capability: bool,
+    /// Its result sums up much work, so a reply that ends with it is short, and leaves the page out.
+    pub is_terse: bool,
     pub shell: Option<ShellForm>,
 }
 
@@ -58,6 +60,7 @@ impl Spec {
             step: None,
             is_mode: false,
             is_capability: false,
+            is_terse: false,
             shell: None,
         }
     }
@@ -72,6 +75,10 @@ impl Spec {
 
     pub const fn step(self, help: &'static str) -> Self {
         Self { step: Some(help), ..self }
+    }
+
+    pub const fn terse(self) -> Self {
+        Self { is_terse: true, ..self }
     }
 
     pub const fn mode(self) -> Self {

@@ -18,10 +18,12 @@ pub struct Want {
     /// A read can take the first of several matches. A write never guesses.
     pub takes_first: bool,
     pub may_be_hidden: bool,
+    /// If nothing has the name, the one link of whose name it is a whole part will do.
+    pub takes_part: bool,
 }
 
 impl Want {
-    pub const READ: Self = Self { suits: None, takes_first: true, may_be_hidden: false };
+    pub const READ: Self = Self { suits: None, takes_first: true, may_be_hidden: false, takes_part: false };
 
     pub fn suiting(suits: fn(&Node) -> bool) -> Self {
         Self { suits: Some(suits), ..Self::default() }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use page::Ref;
 use page::refs::Lookup;
-use page::search::{Grounds, Pick, Query};
+use page::search::{Grounds, Pick, Query, by_segment};
 use rustc_hash::FxHashSet;
 use tab::Tab;
 use tab::read::geometry;
@@ -139,7 +139,10 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
     let query = given(&target.query);
     match place {
         Some(place) => matches = Matches::of(places::search(tab, &place, target, matches.nodes(), want)?),
-        None => matches.describe(tab, &words, given(&target.name), role, query.is_some())?,
+        None => match matches.describe(tab, &words, given(&target.name), role, query.is_some()) {
+            Err(miss) if want.takes_part => matches = Matches::of(by_part(call, tab, target).ok_or(miss)?),
+            outcome => outcome?,
+        },
     }
     let node = match (query, matches.nodes()) {
         (Some(text), among) => {
@@ -160,6 +163,16 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
         }
     };
     Ok(point.map_or(Located { node, point: None }, |(node, point)| Located { node, point: Some(point) }))
+}
+
+fn by_part(call: &Call, tab: &Tab, target: &Locator) -> Option<Vec<NodeId>> {
+    let is_link = given(&target.role).is_none_or(|role| role == "link");
+    let is_alone = Locator { name: None, role: None, ..target.clone() }.is_blank();
+    let name = given(&target.name).filter(|_| is_link && is_alone && !tab.is_unfinished())?;
+    let found = tab.read(|tree| by_segment(tree, name));
+    let [only] = found[..] else { return None };
+    call.note(format!("{} was taken to mean {}.", quote(name, 80), tab.words_for(only)));
+    Some(found)
 }
 
 async fn by_query(call: &Call, tab: &Tab, query: &Query<'_>, position: Option<usize>) -> Attempt<NodeId> {

@@ -45,6 +45,11 @@ pub async fn covering_secrets<T>(
     taken
 }
 
+/// On paper the page is laid out anew, where no cover would stay in its place.
+pub fn needs_covers(tab: &Tab) -> bool {
+    !openness::withheld_frames(tab).is_empty() || tab.read(|tree| tree.iter().any(shows_secret))
+}
+
 /// The browser draws a password as dots.
 fn shows_secret(node: &Node) -> bool {
     let is_text = node.tag.is_empty() && node.role != Role::Document;

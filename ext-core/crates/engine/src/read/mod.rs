@@ -5,6 +5,7 @@ pub mod bodies;
 pub mod conditions;
 pub mod cookies;
 pub mod covers;
+pub mod documents;
 pub mod editors;
 pub mod labels;
 pub mod picture;

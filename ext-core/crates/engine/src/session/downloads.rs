@@ -82,6 +82,7 @@ fn describe(begun: &Begun, item: Option<&DownloadItem>) -> Download {
         url: clip(&redact::url(&begun.url), 200).into(),
         name: clip(&begun.name, 200).into(),
         state: item.map_or(Download::UNDER_WAY, |item| &item.state).to_owned(),
+        uri: item.map(|item| format!("browser://downloads/{}", item.id)),
         bytes: item.map(|item| item.bytes_received),
         path: item.filter(|item| item.state == "complete").map(|item| item.filename.clone()),
         error: item.and_then(|item| item.error.clone()),

@@ -84,6 +84,7 @@ pub fn on_hook_report(engine: &Rc<Engine>, tab: &Rc<Tab>, frame: String, report:
                 );
             });
         }
+        HookReport::Pdf { url, base64 } => tab::pdfs::keep_blob(tab, url, base64),
         HookReport::Print => tab.notices.add("The page asked to print. No print dialog was opened.".into()),
         HookReport::NeedsOpener => {
             let opener = tab.holding.stand_in.as_ref().and(tab.holding.opener).and_then(|id| engine.tab(id));

@@ -11,7 +11,9 @@ use crate::reply::draft::Draft;
 /// Enough to tell which page a result came from.
 const BESIDE_RESULT: usize = 500;
 /// The page has said how the write went, which is what the caller waited for.
-const AFTER_MESSAGE: usize = 900;
+const AFTER_MESSAGE: usize = 300;
+/// The write was made on a page that the caller had not seen, and had no need to.
+const AFTER_WRITE: usize = 1200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Brevity {
@@ -20,10 +22,17 @@ pub enum Brevity {
     AfterWrite,
     /// `outline: false`.
     OnlyMessages,
+    /// The result says all.
+    Nothing,
 }
 
 pub fn add_report(draft: &mut Draft, mut report: Report, brevity: Brevity) {
+    let (wrote, navigated) = (report.ends_in_write, report.ends_in_navigation);
     match (&mut report.view, brevity) {
+        (view, Brevity::Nothing) => {
+            *view = None;
+            report.happenings.requests.clear();
+        }
         (Some(Shown::Page { title, lines }), Brevity::OnlyMessages) => {
             let messages = Vec::from_iter(lines.iter().filter(|it| is_message(it)).map(|it| it.text.trim()));
             if !messages.is_empty() {
@@ -35,8 +44,13 @@ pub fn add_report(draft: &mut Draft, mut report: Report, brevity: Brevity) {
             report.view = None;
         }
         (Some(Shown::Page { lines, .. }), Brevity::BesideResult) => shorten(lines, BESIDE_RESULT),
-        (Some(Shown::Page { lines, .. }), Brevity::AfterWrite) if lines.iter().any(is_message) => {
+        (Some(Shown::Page { lines, .. }), Brevity::AfterWrite)
+            if (wrote || navigated) && lines.iter().any(is_message) =>
+        {
             shorten(lines, AFTER_MESSAGE);
+        }
+        (Some(Shown::Page { lines, .. }), Brevity::AfterWrite) if wrote && !navigated => {
+            shorten(lines, AFTER_WRITE)
         }
         _ => {}
     }

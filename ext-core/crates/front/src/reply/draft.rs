@@ -69,7 +69,7 @@ impl Draft {
     }
 
     pub fn add_report(&mut self, report: Report) {
-        let Report { happenings, dialog, busy, url, http_status, view } = report;
+        let Report { happenings, dialog, busy, url, http_status, view, .. } = report;
         dialog.into_iter().for_each(|dialog| self.set("dialog", json!(dialog)));
         let lists = Data::of(&happenings, &[]).fields.into_iter();
         self.fields.extend(lists.filter(|(_, list)| list.as_array().is_some_and(|list| !list.is_empty())));

@@ -81,6 +81,8 @@ pub struct Shell {
     /// They go before the line's output, and into no pipe.
     pub notices: Vec<String>,
     pub is_read_by_command: bool,
+    /// The line's `>`, for a command that writes its file by itself.
+    pub saving: Option<ops::shown::saving::Saving>,
     pub bytes_printed: usize,
 }
 
@@ -139,6 +141,7 @@ impl Shell {
             output: Vec::new(),
             notices: Vec::new(),
             is_read_by_command: false,
+            saving: None,
             bytes_printed: 0,
         };
         shell.load_state();

@@ -12,7 +12,7 @@ use crate::shell::declaration::{Kind, Syntax};
 use crate::shell::pager::{self, Block};
 use crate::shell::parsing::{self, Argument};
 use crate::shell::syntax::{self, Bindings, Stage, Word, wrapped};
-use crate::shell::{driver, lanes, lookup, manual, reporting, setback};
+use crate::shell::{driver, lanes, lookup, manual, redirection, reporting, setback};
 
 const MAX_DEPTH: usize = 5;
 /// For one call, loops included.
@@ -130,6 +130,29 @@ fn run_nested<'s>(shell: &'s mut Shell, line: &'s str) -> Task<'s, Result<()>> {
 }
 
 async fn run_line(shell: &mut Shell, line: &str) -> Result<()> {
+    let (line, Some(saving)) = redirection::split(shell, line)? else {
+        return run_pipelines(shell, line).await;
+    };
+    // As in a shell, it belongs to the last of the pipelines.
+    let (earlier, last) = wrapped::before_last_pipeline(line);
+    if !earlier.is_empty() {
+        let ends_call = std::mem::take(&mut shell.ends_call);
+        let outcome = Box::pin(run_pipelines(shell, earlier)).await;
+        shell.ends_call = ends_call;
+        outcome?;
+    }
+    if ["collect", "screenshot"].iter().any(|it| last.split_whitespace().next() == Some(it)) {
+        shell.saving = Some(saving);
+        let outcome = Box::pin(run_pipelines(shell, last)).await;
+        shell.saving = None;
+        return outcome;
+    }
+    redirection::check(shell, &saving).await?;
+    let output = output_of(shell, last).await?;
+    redirection::write(shell, saving, &output).await
+}
+
+async fn run_pipelines(shell: &mut Shell, line: &str) -> Result<()> {
     let commands = shell.commands;
     // A slip anywhere in the line is found before any of it runs.
     let resolve = |stages: Vec<Stage>| {

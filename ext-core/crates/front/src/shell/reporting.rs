@@ -56,7 +56,7 @@ pub fn print_changes(shell: &mut Shell, tab: TabId, says_unchanged: bool) {
     } else {
         report::report_without_outline(&shell.exchange)
     };
-    let Report { mut happenings, dialog, busy, url, http_status, view } = report;
+    let Report { mut happenings, dialog, busy, url, http_status, view, .. } = report;
     let mut requests = std::mem::take(&mut happenings.requests);
     // Programs parse what `js` prints, so only a failure is added to that.
     if !says_unchanged {

@@ -14,7 +14,7 @@ const RUN: &str = "Runs steps in order, in a background tab of the person's brow
     To read, end with postObserve, or with shell `eval JS`, which reads the DOM and needs no approval. Actions:";
 
 const OBSERVE: &str = "Reads the current tab. outline: headings, text and controls with refs. search: elements \
-    matching query by words or meaning, anywhere on the page. extract: Markdown, or a target editor's exact text. inspect: an element's \
+    matching query by words or meaning, anywhere on the page. extract: Markdown of a page, a PDF or a download's uri, or a target editor's exact text. inspect: an element's \
     surroundings. visual: controls with their boxes. events: console and network. diagnostic: performance. \
     A truncated reply has a cursor to its next part.";
 const SESSION: &str = "Optional: browser_run opens a tab by itself. open lists tabs. claim-tab takes one of \
@@ -41,6 +41,7 @@ pub fn declare() -> Vec<Tool> {
             run::tool_schema(),
             &[
                 "/properties/steps/items/properties/to",
+                "/properties/steps/items/properties/next",
                 "/properties/steps/items/properties/settle/properties/target",
                 "/properties/postObserve",
             ][..],

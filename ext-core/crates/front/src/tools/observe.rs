@@ -32,7 +32,7 @@ const ARTIFACT: &str = "artifact";
 struct Common {
     mode: String,
     pack: Option<String>,
-    /// artifact: its browser:// URI.
+
     #[expect(dead_code, reason = "the host reads it")]
     uri: Option<String>,
 }

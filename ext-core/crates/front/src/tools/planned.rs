@@ -11,7 +11,7 @@ use crate::catalog::Entry;
 use crate::shell::calls;
 use crate::{conforming, schema};
 
-const LOCATORS: [&str; 2] = ["target", "to"];
+const LOCATORS: [&str; 3] = ["target", "to", "next"];
 
 pub struct Planned {
     pub entry: &'static Entry,

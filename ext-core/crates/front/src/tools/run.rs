@@ -23,6 +23,8 @@ use crate::tools::step::{self, Step};
 use crate::tools::tool::Addressed;
 use crate::tools::{observe, session};
 
+const TERSE_CHARS: usize = 1500;
+
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
@@ -104,7 +106,11 @@ pub async fn call(request: Request, arguments: Value) -> Result<()> {
         .await;
     }
     let chain = chain(std::mem::take(&mut run.steps))?;
-    let exchange = sending::open(request, session_id.as_deref(), run.max_chars)?;
+    let exchange = sending::open(
+        request,
+        session_id.as_deref(),
+        run.max_chars.or((is_terse(&chain) && run.post_observe.is_none()).then_some(TERSE_CHARS)),
+    )?;
     if run.memory_mode.as_deref().map_or(run.memory_intent.is_some(), |mode| mode != "off") {
         exchange.note_once("Action memory is not available, so the steps ran as given.".into());
     }
@@ -257,14 +263,21 @@ async fn reply(exchange: &Rc<Exchange>, run: &Run, chain: &[Step], outcomes: Vec
     sending::send(exchange, draft, failure.is_some());
 }
 
+fn is_terse(chain: &[Step]) -> bool {
+    chain.last().is_some_and(|last| last.planned.entry.spec.is_terse)
+}
+
 fn brevity_of(run: &Run, has_failed: bool, has_result: bool, chain: &[Step]) -> Brevity {
     let ends_in_input = chain.last().is_some_and(|last| last.planned.entry.spec.sequel != Sequel::Other);
     match run.outline {
         Some(false) => Brevity::OnlyMessages,
         Some(true) => Brevity::Whole,
         None if has_failed => Brevity::Whole,
+        None if is_terse(chain) => Brevity::Nothing,
         None if has_result => Brevity::BesideResult,
-        None if ends_in_input && run.max_chars.is_none() => Brevity::AfterWrite,
+        None if ends_in_input && run.max_chars.is_none_or(|it| it <= sending::DEFAULT_MAX_CHARS) => {
+            Brevity::AfterWrite
+        }
         None => Brevity::Whole,
     }
 }

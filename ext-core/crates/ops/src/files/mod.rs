@@ -6,6 +6,7 @@ pub mod look;
 pub mod markup;
 pub mod pause;
 pub mod rank;
+pub mod save_text;
 pub mod shelf_keys;
 pub mod shelf_read;
 pub mod shelf_write;
@@ -21,6 +22,7 @@ pub(crate) fn list(list: &mut impl List) {
     list.add::<rank::Rank>();
     list.add::<wait::Wait>();
     list.add::<pause::Pause>();
+    list.add::<save_text::SaveText>();
     list.add::<shelf_keys::ShelfKeys>();
     list.add::<shelf_read::ShelfRead>();
     list.add::<shelf_write::ShelfWrite>();

@@ -1,6 +1,7 @@
 //! Reading and checking a page.
 
 pub mod assert;
+pub mod collect;
 pub mod count;
 pub mod extract;
 pub mod find;
@@ -24,6 +25,7 @@ pub(crate) fn list(list: &mut impl List) {
     list.add::<raw_snapshot::RawSnapshot>();
     list.add::<find::Find>();
     list.add::<assert::Assert>();
+    list.add::<collect::Collect>();
     list.add::<settle::Settle>();
     list.add::<count::Count>();
 }

@@ -1,7 +1,10 @@
 //! search: elements by words or meaning.
 
 use engine::locate::finding;
+use engine::read::documents;
 use wire::choices::{Detail, SearchStrategy};
+use wire::files::{DocumentHit, DocumentQuery, DocumentText};
+use wire::locator::given;
 
 use crate::prelude::*;
 use crate::shown::about::About;
@@ -24,6 +27,7 @@ pub struct Search {
     /// By default words and meaning. lexical: words only. deep: slow, for a hard query.
     #[serde(default)]
     pub search_strategy: SearchStrategy,
+    pub uri: Option<String>,
     #[serde(flatten)]
     #[schemars(skip)]
     pub narrowing: Narrowing,
@@ -34,7 +38,7 @@ impl Op for Search {
     type Output = Searched;
 
     fn timeout_ms(&self) -> f64 {
-        finding::timeout_ms(Some(self.search_strategy))
+        finding::timeout_ms(Some(self.search_strategy)).max(documents::READING_MS)
     }
 
     async fn run(&self, call: &Call) -> Result<Searched> {
@@ -47,22 +51,52 @@ impl Op for Search {
             .ok_or_else(|| Code::InvalidRequest.error("search needs query. For an overview, use outline."))?;
         let (limit, detail, strategy) =
             (self.limit.unwrap_or(DEFAULT_LIMIT), self.detail, self.search_strategy);
+        let query =
+            DocumentQuery { search: Some((clip(text, 500).into(), limit)), ..DocumentQuery::default() };
+        let mut found = Searched { query: clip(text, 120).into(), ..Searched::default() };
+        if let Some(uri) = given(&self.uri) {
+            return Ok(found.of_document(documents::read_download(call, uri, query).await?));
+        }
+        let tab = call.page(Depth::Quick).await?;
+        for pdf in documents::pdfs_in(&tab, None).iter().filter(|it| it.is_top || target.is_none()) {
+            match documents::read_pdf(call, &tab, pdf, query.clone()).await {
+                document if pdf.is_top => return Ok(found.of_document(document?)),
+                Ok(document) => found.in_pdf.extend(document.hits),
+                Err(error) => call.note(error.message),
+            }
+        }
         let asked =
             Asked { text, target: target.as_ref(), limit, detail, strategy, narrowing: &self.narrowing };
         let (hits, _) = hits::search(call, asked).await?;
-        Ok(Searched { page: About::of(&*call.chosen_tab()?), query: clip(text, 120).into(), hits })
+        Ok(Searched { page: Some(About::of(&tab)), hits: Some(hits), ..found })
     }
 }
 
-#[derive(Serialize)]
+#[skip_serializing_none]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Searched {
     #[serde(flatten)]
-    page: About,
+    page: Option<About>,
     query: String,
+    document: Option<String>,
+    #[serde(rename = "partial", skip_serializing_if = "Vec::is_empty")]
+    gaps: Vec<String>,
+    #[serde(rename = "results")]
+    passages: Option<Vec<DocumentHit>>,
     #[serde(flatten)]
-    hits: Hits,
+    hits: Option<Hits>,
+    /// Of the PDFs that the page holds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    in_pdf: Vec<DocumentHit>,
+}
+
+impl Searched {
+    fn of_document(self, DocumentText { about, hits, gaps, .. }: DocumentText) -> Self {
+        Self { document: Some(about), passages: Some(hits), gaps, ..self }
+    }
 }
 
 impl Output for Searched {
-    const PAGED: &'static [&'static str] = &["results"];
+    const PAGED: &'static [&'static str] = &["results", "inPdf"];
 }

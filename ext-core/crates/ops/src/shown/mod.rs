@@ -10,3 +10,4 @@ pub mod narrowing;
 pub mod payloads;
 pub mod request_details;
 pub mod requests;
+pub mod saving;

@@ -76,6 +76,17 @@ pub fn by_name_in(tree: &Tree, place: &[&Node], name: &str, role: Option<&str>) 
     controls.filter(|it| adds_only_row(it)).map(|it| it.id).collect()
 }
 
+/// The links of which a name of several words is a whole part, as a title is of `Bug #39: Title`.
+pub fn by_segment(tree: &Tree, name: &str) -> Vec<NodeId> {
+    let wanted = one_line(&fold(name));
+    let has_it = |link: &&Node| {
+        let label = one_line(&fold(&link.name)).replace(" - ", "|").replace(": ", "|");
+        label.split(['|', '–', '—', '·', '»', '›']).any(|part| part.trim() == wanted)
+    };
+    let links = tree.iter().filter(|node| node.role == Role::Link && wanted.contains(' '));
+    links.filter(has_it).map(|node| node.id).collect()
+}
+
 fn by_name_among(tree: &Tree, nodes: &[&Node], name: &str, role: Option<&str>) -> Vec<NodeId> {
     let found = by_whole_name(tree, nodes, name, role);
     // An outline marks what is struck out or raised, and a name does not.

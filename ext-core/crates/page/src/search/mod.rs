@@ -26,11 +26,11 @@ use crate::view::line::kind;
 
 pub use self::query::Query;
 
-pub use by_name::{by_name, by_name_in, named_among};
+pub use by_name::{by_name, by_name_in, by_segment, named_among};
 pub use meaning::{Corpus, Meaning, gist};
 pub use pick::{Grounds, Pick};
 pub use roles::{has_role, is_role_filter};
-pub use words::fold;
+pub use words::{fold, holds_words};
 
 const NAME_CHARS: usize = 300;
 const SNIPPET_CHARS: usize = 160;

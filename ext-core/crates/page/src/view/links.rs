@@ -28,6 +28,14 @@ pub fn address(node: &Node) -> Option<&str> {
     (!href.is_empty() && !href.starts_with("javascript:") && !href.starts_with("data:")).then_some(href)
 }
 
+/// A link by which an app sorts or filters. Its long query says nothing to a reader.
+pub fn is_machinery(node: &Node, page_url: &str) -> bool {
+    const LONG_QUERY: usize = 100;
+    let origin = |url| str::split(url, '/').take(3);
+    let is_long = |url: &str| url.split_once('?').is_some_and(|(_, query)| query.len() > LONG_QUERY);
+    address(node).is_some_and(|url| is_long(url) && origin(url).eq(origin(page_url)))
+}
+
 /// A link in a heading to that same heading.
 pub fn is_permalink(tree: &Tree, node: &Node) -> bool {
     let Some((page, fragment)) = address(node).and_then(|url| url.split_once('#')) else { return false };

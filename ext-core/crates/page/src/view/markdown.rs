@@ -1,9 +1,10 @@
 //! A page's content as Markdown, without refs.
 
+use rustc_hash::FxHashSet;
 use wire::text::one_line;
 
 use super::code::{code_in, fenced};
-use super::links::{address, destination, is_permalink};
+use super::links::{address, destination, is_machinery, is_permalink};
 use super::numbering::Numbering;
 use super::table::Table;
 use super::walk::{Step, Walk, breaks_line, heading_level};
@@ -31,6 +32,30 @@ pub fn markdown(tree: &Tree, roots: &[&Node]) -> String {
 /// As `markdown`, with each link as its bare text.
 pub fn prose(tree: &Tree, roots: &[&Node]) -> String {
     document(Writer { marks_links: false, ..Writer::new(tree, Style::Blocks) }, roots)
+}
+
+/// As `prose`, of these texts alone.
+pub fn article(tree: &Tree, texts: &[NodeId]) -> String {
+    let mut kept = FxHashSet::default();
+    for text in texts.iter().filter_map(|id| tree.get(*id)) {
+        for node in std::iter::once(text).chain(tree.ancestors(text)) {
+            if !kept.insert(node.id) {
+                break;
+            }
+        }
+    }
+    let only_child = |node: &&Node| {
+        let mut children = tree.children(node).filter(|it| kept.contains(&it.id));
+        children
+            .next()
+            .filter(|it| children.next().is_none() && it.role != Role::Text && node.tag != "pre")
+            .and_then(|it| tree.get(it.id))
+    };
+    let Some(root) = std::iter::successors(tree.root(), only_child).last() else { return String::new() };
+    let mut writer =
+        Writer { marks_links: false, kept_nodes: Some(kept), ..Writer::new(tree, Style::Blocks) };
+    writer.write(&[root], None);
+    writer.text
 }
 
 fn document<'t>(mut writer: Writer<'t>, roots: &[&'t Node]) -> String {
@@ -94,6 +119,8 @@ struct Writer<'t> {
     spans: Vec<(NodeId, usize)>,
     page_url: &'t str,
     marks_links: bool,
+    /// With none, all is written.
+    kept_nodes: Option<FxHashSet<NodeId>>,
 }
 
 impl<'t> Writer<'t> {
@@ -115,6 +142,7 @@ impl<'t> Writer<'t> {
             spans: Vec::new(),
             page_url: url.split('#').next().unwrap_or(url),
             marks_links: true,
+            kept_nodes: None,
         }
     }
 
@@ -122,12 +150,25 @@ impl<'t> Writer<'t> {
         let mut walk = Walk::new(self.tree, roots);
         while let Some(step) = walk.next() {
             match step {
-                Step::Enter(node) if Some(node.id) == except || self.write_whole(node) => walk.pass_over(),
+                Step::Enter(node)
+                    if Some(node.id) == except || self.leaves_out(node) || self.write_whole(node) =>
+                {
+                    walk.pass_over()
+                }
                 Step::Enter(node) => self.enter(node),
                 Step::Exit(node) => self.exit(node),
             }
         }
         self.end_marks();
+    }
+
+    fn leaves_out(&mut self, node: &Node) -> bool {
+        let is_spacing = node.tag == "br" || (node.role == Role::Text && node.name.trim().is_empty());
+        let is_out = self.kept_nodes.as_ref().is_some_and(|kept| !is_spacing && !kept.contains(&node.id));
+        if is_out {
+            self.separate(node);
+        }
+        is_out
     }
 
     fn end_marks(&mut self) {
@@ -313,7 +354,7 @@ impl<'t> Writer<'t> {
             Role::Heading if self.in_blocks() => {
                 Some("#".repeat(heading_level(node).clamp(1, 6).into()) + " ")
             }
-            Role::Link if is_permalink(self.tree, node) => None,
+            Role::Link if is_permalink(self.tree, node) || is_machinery(node, self.page_url) => None,
             Role::Link if self.marks_links && address(node).is_some() && within != Some(Role::Link) => {
                 Some("[".to_owned())
             }

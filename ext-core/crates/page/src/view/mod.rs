@@ -28,6 +28,6 @@ pub use changes::changes;
 pub use describe::{context, describe};
 pub use inspect::{Inspection, Summary, inspect, summary};
 pub use links::{Link, address, links};
-pub use markdown::{inline_markdown, inline_text, markdown, prose};
-pub use table::Table;
+pub use markdown::{article, inline_markdown, inline_text, markdown, prose};
+pub use table::{Table, as_cell};
 pub use walk::section;

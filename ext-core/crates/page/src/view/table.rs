@@ -195,11 +195,19 @@ fn lay_out<'t>(rows: &[Row<'t>]) -> Vec<Vec<Option<&'t Node>>> {
     grid
 }
 
+/// Spreadsheets run a cell that starts like a formula, and show one that starts with `'` as text.
+pub fn as_cell(text: &str) -> String {
+    let is_of_amount = |it: char| it.is_ascii_digit() || it.is_whitespace() || ".,'’%$€£¥₹".contains(it);
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite)
+        || text.strip_prefix('-').is_some_and(|rest| rest.chars().all(is_of_amount))
+        || text.trim_end_matches('%').replace(',', "").parse::<f64>().is_ok_and(f64::is_finite);
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number;
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
 fn csv_field(text: &str) -> String {
-    let is_number = text.trim_end_matches('%').replace(',', "").parse::<f64>().is_ok_and(f64::is_finite);
-    // Spreadsheets run a cell that starts with one of these, and show one that starts with `'` as text.
-    let is_formula = text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number;
-    let text = if is_formula { format!("'{text}") } else { text.to_owned() };
+    let text = as_cell(text);
     if text.contains([',', ';', '"', '\n', '\r', '\t']) {
         format!("\"{}\"", text.replace('"', "\"\""))
     } else {

@@ -12,6 +12,7 @@ use wire::{Code, Error, Result};
 use crate::attachment::{emulation, injection};
 use crate::journal::recording;
 use crate::network::{egress, interception, screening};
+use crate::pdfs;
 use crate::state::frames::Navigation;
 use crate::state::live::{Link, State};
 use crate::state::loading::Readiness;
@@ -164,6 +165,10 @@ fn set_up(tab: &Tab, session: Option<&str>) -> Vec<Task<'static, Result<()>>> {
 pub(crate) fn adopt_child(tab: &Rc<Tab>, child: &Attached) {
     let session = child.session_id.clone();
     let resume = || tab.fire(Some(&session), cdp::runtime::resume());
+    // The PDF viewer is Chromium's own, and nothing of tabwright's belongs in it.
+    if child.target_info.url.starts_with("chrome-extension:") {
+        return resume();
+    }
     if child.target_info.r#type != "iframe" {
         tab.fire(Some(&session), cdp::network::enable());
         tab.fire(Some(&session), cdp::runtime::enable());
@@ -198,7 +203,7 @@ pub fn guard_again(tab: &Rc<Tab>, origins: OriginRules) {
             egress::close_exits(tab);
         }
         tab.fence().apply_soon();
-    } else if !tab.is_emulated() {
+    } else if !tab.is_emulated() && !pdfs::is_viewer_starting(tab) {
         return;
     }
     let (tab, browser) = (tab.clone(), tab.browser());
@@ -261,5 +266,10 @@ async fn exists(tab: &Tab) -> bool {
 
 /// Chromium has ended the attachment.
 pub fn mark_thrown_off(tab: &Tab) {
+    let evicted = tab.state.borrow().evicts_extension_frames;
     tab.lose_attachment(Link::ThrownOff);
+    if pdfs::is_viewer_starting(tab) {
+        pdfs::take_viewer_due(tab);
+        tab.state.borrow_mut().evicts_extension_frames = evicted;
+    }
 }

@@ -10,10 +10,10 @@ use wire::text::quote;
 use crate::attachment::{attach, injection, wakefulness};
 use crate::journal::recording;
 use crate::network::{egress, interception, openness, screening};
-use crate::prompts;
 use crate::read::announcing;
 use crate::state::live::Link;
 use crate::tab::Tab;
+use crate::{pdfs, prompts};
 
 /// Returns the event as it came. The tab's own records get it without what was typed into secret fields.
 pub fn on_notification(
@@ -43,6 +43,7 @@ fn on_event(tab: &Rc<Tab>, session: Option<&str>, event: &Event) {
         }
         Event::RequestPaused(paused) => return interception::judge_request(tab, session, paused),
         Event::ExceptionThrown { exception_details, .. } => return note_page_error(tab, exception_details),
+        Event::Committed(commit) if commit.frame.is_pdf() => pdfs::note_opened(tab),
         Event::FileChooserOpened(_) => prompts::on_file_picker(tab),
         _ => {}
     }

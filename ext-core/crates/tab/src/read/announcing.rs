@@ -48,6 +48,11 @@ fn is_in(tree: &Tree, document: u32, message: &Announcement) -> bool {
     message.stays == Some(true) && tree.get(NodeId { document, local: message.local }).is_some_and(shows)
 }
 
+fn is_progress(message: &Announcement) -> bool {
+    let text = message.text.trim_end();
+    (text.ends_with("...") || text.ends_with('…')) && text.split(' ').count() <= 2
+}
+
 /// Notices for the messages that a capture has caught up with, or whose document is gone.
 pub fn take(tab: &Tab, lingering: Lingering) -> Vec<String> {
     let mut told: Vec<(String, usize)> = Vec::new();
@@ -58,6 +63,8 @@ pub fn take(tab: &Tab, lingering: Lingering) -> Vec<String> {
         let fate = match lingering {
             _ if is_alive && message.stays.is_none() => return true,
             _ if is_alive && !is_drawn => return false,
+            // Such as "Loading…", which is over.
+            _ if !stands && is_progress(message) => return false,
             _ if !stands => "came and went",
             Lingering::IsRepeated => "came again",
             _ => return lingering == Lingering::Waits,

@@ -19,6 +19,7 @@ pub enum Navigation {
 pub struct Frame {
     pub parent: Option<String>,
     pub url: String,
+    pub is_pdf: bool,
     pub world: Option<World>,
     /// The probe has been offered to this document, which may have refused it.
     pub was_injected: bool,
@@ -78,6 +79,7 @@ impl Frames {
     pub fn describe(&mut self, described: &cdp::page::Frame) {
         let frame = self.entry(&described.id);
         frame.url = described.address();
+        frame.is_pdf = described.is_pdf();
         frame.parent = described.parent_id.clone().or(frame.parent.take());
     }
 

@@ -133,9 +133,14 @@ async fn screenshot(shell: &mut Shell, arguments: Arguments) -> Result<()> {
         target,
         full_page: arguments.has("full"),
         labels: arguments.has("labels"),
+        saving: shell.saving.take().unwrap_or_default(),
         ..Screenshot::default()
     };
-    let Pictured { width, height, screenshot, .. } = driver::run_in(shell, tab, &taking).await?;
+    let Pictured { width, height, screenshot, path, .. } = driver::run_in(shell, tab, &taking).await?;
+    if let Some(path) = path {
+        shell.print(format!("✓ Wrote {path}"));
+        return Ok(());
+    }
     let artifact = screenshot.as_ref().and_then(|artifact| artifact["uri"].as_str()).unwrap_or_default();
     shell.print(format!("✓ Screenshot, {width} by {height} {artifact}").trim_end());
     reporting::print_changes(shell, tab, false);

@@ -4,6 +4,7 @@ mod act;
 mod browse;
 mod changes;
 mod code;
+mod data;
 mod derived;
 mod diagnose;
 mod edit;
@@ -27,6 +28,7 @@ const FAMILIES: &[(&str, &[Command], bool)] = &[
     ("List", list::COMMANDS, true),
     ("Search", search::COMMANDS, true),
     ("Read", read::COMMANDS, true),
+    ("Data", data::COMMANDS, true),
     ("Navigate", navigate::COMMANDS, false),
     ("Act", act::COMMANDS, true),
     ("Edit", edit::COMMANDS, false),

@@ -59,6 +59,13 @@ async fn text(shell: &mut Shell, arguments: Arguments) -> Result<()> {
     })
     .await?;
     let mut text = driver::run_in(shell, path.tab, &EditorText { node: scope }).await?.text.unwrap_or(shown);
+    // As in a tab that shows a PDF.
+    if text.is_empty() && path.is_root() {
+        text = driver::run_in(shell, path.tab, &ops::reading::extract::Extract::default())
+            .await?
+            .text
+            .unwrap_or_default();
+    }
     if let Some(range) = range {
         let (part, which) = lines::excerpt(&text, &range)?;
         shell.remark(format!("(lines {which})"));

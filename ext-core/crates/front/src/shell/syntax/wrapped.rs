@@ -49,6 +49,26 @@ pub fn semicolons(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
+/// What stands before the last `>`, `>|` or `>>` that no quote holds, that sign, and what follows it.
+pub fn redirection(line: &str) -> Option<(&str, &str, &str)> {
+    let (span, token) =
+        tokens(line).filter(|(span, token)| span.start > 0 && token.starts_with('>')).last()?;
+    let sign = [">>", ">|", ">"].into_iter().find(|sign| token.starts_with(sign))?;
+    Some((line.get(..span.start)?.trim_end(), sign, line.get(span.start + sign.len()..)?.trim()))
+}
+
+/// The line up to its last `&&`, and the rest. JavaScript takes the rest of a line.
+pub fn before_last_pipeline(line: &str) -> (&str, &str) {
+    let mut parts = ("", line);
+    for (span, _) in tokens(line).filter(|(_, token)| *token == "&&") {
+        if is_code(parts.1) {
+            break;
+        }
+        parts = (line.get(..span.start).unwrap_or_default(), line.get(span.end..).unwrap_or_default().trim());
+    }
+    parts
+}
+
 pub fn is_code(line: &str) -> bool {
     matches!(line.split_whitespace().next(), Some("js" | "eval"))
 }
