@@ -52,6 +52,14 @@ test("within never guesses, and never borrows another row's control", async () =
   await page.logs("Bo");
 });
 
+test("a ref to a button that is off the screen until its row is hovered, and a link by part of its name", async () => {
+  await page.open(`<style>tr:not(:hover) div{position:relative;left:-9999em}</style><table><tr><td>Ada<div><span>${button("Ada")}</span></div></table>
+    <a href=#1 onclick="log(1)">Bug #1: Spring plan</a> <a href=#2 onclick="log(2)">Bug #2: Summer plan two</a>`);
+  await page.must([click(page.ref("button", "Open")), click("Spring plan")]);
+  await page.fails(click("Summer plan"), "TARGET_NOT_FOUND");
+  await page.logs("Ada", 1);
+});
+
 test("row and column mean a cell, or its one control", async () => {
   const row = (name) =>
     `<tr><th>${name}<td><input id=q${name}><td width=300><input type=checkbox id=c${name}><td><select id=s${name}><option>S<option>L</select><td>${name}-note`;
@@ -113,7 +121,7 @@ test("in an unsorted grid, an exact row that is not drawn beats a longer one tha
 });
 
 test("fillForm takes name attributes, marked labels and several choices", async () => {
-  await page.open(`<form id=f><input name="issue[subject]"><label>Due date *: <input name=due></label><input name=title aria-label=Heading>
+  await page.open(`<a href="#d">Due date</a><form id=f><input name="issue[subject]"><label>Due date *: <input name=due></label><input name=title aria-label=Heading>
     <label>title <input name=other></label><select name="tags[]" multiple><option>a, b<option>c<option>d</select>
     <label><input type=radio name=size value=s>Small</label><label><input type=radio name=size value=l>Large</label><input type=checkbox name=ok></form>`);
   await page.must({

@@ -9,10 +9,15 @@ import { go, SCRIPTS, SIGN_IN } from "./scripts.mjs";
 import { SETS } from "./tasks.mjs";
 
 const LISTS = [
-  ["WordPress", "/wp-admin/edit.php", "Title", "SELECT post_title FROM wp_posts WHERE post_type = 'post' AND post_status = 'publish'"],
+  [
+    "WordPress",
+    "/wp-admin/edit.php",
+    "Title",
+    "SELECT post_title FROM wp_posts WHERE post_type = 'post' AND post_status = 'publish'",
+  ],
   ["WordPress", "/wp-admin/users.php", "Email", "SELECT user_email FROM wp_users"],
   ["Redmine", "/projects/works/issues?set_filter=1&status_id=*", "Subject", "SELECT subject FROM issues"],
-  ["Roundcube", "/?_task=mail", "Subject"],
+  ["Roundcube", "/?_task=mail", "subject"],
   ["phpMyAdmin", "/index.php?route=/sql&db=shop&table=orders", "id", "SELECT id FROM orders"],
 ];
 
@@ -27,12 +32,19 @@ describe("four apps", () => {
   for (const [at, [name, path, column, query]] of LISTS.entries()) {
     test(`${name}: collect gets each ${column} once`, async () => {
       const app = apps[name];
-      const { results, text } = await rig.agent.must([go(app, path), { action: "collect", saveAs: `${at}.json` }]);
+      const { results, text } = await rig.agent.must([
+        go(app, path),
+        { action: "collect", saveAs: `${at}.json` },
+      ]);
       const rows = JSON.parse(await readFile(results[0].result.path));
       const expected = query ? await app.query(query) : (await app.messages()).map((it) => it.split("|")[1]);
       assert.equal(results[0].result.complete, true, text);
       assert.equal(rows.length, expected.length, text);
-      for (const value of expected) assert.ok(rows.some((row) => row[column]?.includes(value)), `${value} in ${text}`);
+      for (const value of expected)
+        assert.ok(
+          rows.some((row) => row[column]?.includes(value)),
+          `${value} in ${text}`,
+        );
     });
   }
 
@@ -41,7 +53,10 @@ describe("four apps", () => {
       const [steps, most, more] = SCRIPTS[at](apps[app]);
       const reply = await rig.agent.must(steps, more);
       context.diagnostic(`${reply.text.length} characters`);
-      await until(() => isDone(apps[app], reply.observation?.text ?? ""), `the app's data to agree with ${reply.text}`);
+      await until(
+        () => isDone(apps[app], reply.observation?.text ?? ""),
+        `the app's data to agree with ${reply.text}`,
+      );
       assert.ok(reply.text.length <= most, reply.text);
     });
   }

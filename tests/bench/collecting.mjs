@@ -9,12 +9,17 @@ import { workerMemory } from "./memory.mjs";
 /** As one would write it for this grid: a screen at a time, once it is drawn. */
 async function byHand() {
   const rows = new Map();
-  const port = [...document.querySelectorAll("#grid *")].find((it) => it.scrollHeight > 9 * innerHeight && it.querySelector("[role=gridcell]"));
+  const port = [...document.querySelectorAll("#grid *")].find(
+    (it) => it.scrollHeight > 9 * innerHeight && it.querySelector("[role=gridcell]"),
+  );
   for (let top = 0; top < port.scrollHeight; top += port.clientHeight) {
     port.scrollTop = top;
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
     for (const row of port.querySelectorAll("[role=row]:has([role=gridcell])"))
-      rows.set(row.ariaRowIndex, Array.from(row.querySelectorAll("[role=gridcell]"), (it) => it.textContent));
+      rows.set(
+        row.ariaRowIndex,
+        Array.from(row.querySelectorAll("[role=gridcell]"), (it) => it.textContent),
+      );
   }
   return rows.size;
 }
@@ -22,9 +27,11 @@ async function byHand() {
 export async function collecting({ agent, browser, site }) {
   const library = await readFile(`${FOLDERS.lib}/ag-grid-community/dist/ag-grid-community.min.js`, "utf8");
   const open = (count) =>
-    agent.open(site.page(`<div id=grid style="height:600px"></div><script>${library}</script><script>agGrid.createGrid(grid, {
+    agent.open(
+      site.page(`<div id=grid style="height:600px"></div><script>${library}</script><script>agGrid.createGrid(grid, {
       columnDefs: ["sku", "name", "qty"].map((field) => ({ field })),
-      rowData: Array.from({ length: ${count} }, (_, n) => ({ sku: "S-" + n, name: "Item " + n, qty: n % 13 })) })</script>`));
+      rowData: Array.from({ length: ${count} }, (_, n) => ({ sku: "S-" + n, name: "Item " + n, qty: n % 13 })) })</script>`),
+    );
   const collect = async (count) => {
     let result = {};
     do result = (await agent.must({ action: "collect", resume: result.resume })).results[0].result;

@@ -79,7 +79,7 @@ for (const [way, html] of Object.entries(WAYS)) {
     );
     assert.match((await observe("outline")).text, /PDF/);
     assert.equal(
-      (await observe("extract", { pages: "2-3" })).result.text.replace(/\s+/g, " ").replaceAll("# ", ""),
+      (await observe("extract", { pages: "2-3" })).result.text.replace(/\s+/g, " ").replace(/#+ /g, ""),
       "[page 2] Payable within thirty days. [page 3] Thank you.",
     );
     const { result } = await observe("search", { query: "thirty days" });

@@ -149,8 +149,11 @@ impl Tab {
     }
 
     pub fn check_origin(&self) -> Result<()> {
-        self.origins().check(&self.url())?;
-        self.sites.admit_reading(&self.url(), false)
+        let url = self.url();
+        // What a page made in its memory is its own site's.
+        let url = url.strip_prefix("blob:").filter(|it| it.starts_with("http")).unwrap_or(&url);
+        self.origins().check(url)?;
+        self.sites.admit_reading(url, false)
     }
 
     /// Whether what a frame or an earlier page at this address holds may go to the agent.

@@ -137,7 +137,8 @@ export function isWithinReach(element: Element): boolean {
 
 /** The row or card in which a hidden element may show under the pointer. */
 export function holderOf(local: number): number | null {
-  const holder = [...lineage(elementOf(local))].slice(1, 6).find(isShown);
+  const isOnScreen = (it: Element): boolean => isShown(it) && it.getBoundingClientRect().right > 0;
+  const holder = [...lineage(elementOf(local))].slice(1, 6).find(isOnScreen);
   const isSmall = holder && !holder.matches("html,body,details") && holder.clientHeight <= MAX_HOLDER_PX;
   return isSmall ? idOf(holder) : null;
 }

@@ -8,7 +8,7 @@ const PRICE =
   /^[~\s]*(from )?([$€£¥₹]|[A-Z]{3} ?)\s?\d[\d.,\s]*~*$|^\d[\d.,\s]*\s?([$€£¥₹]|kr|zł|[A-Z]{3})$/i;
 /** Classes that say how something looks, and not what it is. */
 const LOOKS =
-  /^(css|sc|jsx|mui|ant|el|v|ng|svelte|text|font|bg|[mp][trblxyse]?|w|h|d|col|row|flex|grid|gap|items|justify|align|border|rounded|leading|line|truncate|block|inline|hidden|small|large|bold|muted|btn|js|u|is)([-_A-Z0]|$)|[:[\]/]|0/;
+  /^(css|sc|jsx|mui|ant|el|v|ng|svelte|text|font|bg|[mp][trblxyse]?|w|h|d|col|row|flex|grid|gap|items|justify|align|border|rounded|leading|line|truncate|block|inline|hidden|small|large|bold|muted|btn|js|u|is|opacity|relative|absolute|cursor|sr|visually)([-_A-Z0]|$)|[:[\]/]|0/;
 const VAGUE =
   /^(wrap(per)?|inner|container|content|item|body|box|link|text|value|card|left|right|top|bottom)$/;
 
@@ -44,6 +44,11 @@ function nameOf(way: Element[], text: string): string {
   return PRICE.test(text) ? "price" : "text";
 }
 
+/** Shops set a price's sign and cents apart. */
+function isAmount({ textContent, childElementCount }: Element): boolean {
+  return childElementCount > 1 && /^([$€£¥₹]\d[\d.,]*|\d[\d.,]*[$€£¥₹])$/.test(textContent?.trim() ?? "");
+}
+
 /** Each piece of text or picture in a card, in order. Several may have one key. */
 export function partsOf(card: Element): Part[] {
   const parts: Part[] = [];
@@ -60,7 +65,12 @@ export function partsOf(card: Element): Part[] {
         source && URL.canParse(source, element.baseURI) ? new URL(source, element.baseURI).href : "";
       if (text && !parts.some((it) => it.key === "image"))
         parts.push({ key: "image", name: "image", text, link });
-    } else if (ownText(element) || isField(element) || element.matches("dt,dd,h1,h2,h3,h4,h5,h6")) {
+    } else if (
+      ownText(element) ||
+      isField(element) ||
+      element.matches("dt,dd,h1,h2,h3,h4,h5,h6") ||
+      isAmount(element)
+    ) {
       const text = textOf(element);
       if (text && (element.localName === "dt" || /^[^:\d]{1,30}:$/.test(text)))
         label = text.replace(/\s*:$/, "");

@@ -14,7 +14,7 @@ const MAX_DEPTH = 100;
 const ASIDE =
   "nav,aside,footer,[role=navigation],[role=complementary],[role=contentinfo],[role=banner],[role=menu],[role=menubar],[role=tablist]";
 const ASIDE_NAME =
-  /(^|[-_\s])(nav|navbar|menu|footer|sidebar|breadcrumbs?|pagination|filters?|facets?|cookies?|related|recommend\w*|faq|accordion|carousel|swiper|slick|slider)([-_\s]|$)/i;
+  /(^|[-_\s])(nav|navbar|navigation|(mega|sub)?menu|dropdown|site-header|footer|sidebar|breadcrumbs?|pagination|filters?|facets?|cookies?|related|recommend\w*|faq|accordion|carousel|swiper|slick|slider)([-_\s]|$)/i;
 const NO_CARD =
   "br,hr,img,input,label,option,td,th,thead,tbody,h1,h2,h3,h4,h5,h6,b,i,em,strong,code,pre,dt,dd";
 
@@ -23,6 +23,8 @@ interface Candidate {
   recipe: Recipe;
   score: number;
   about: string;
+  /** Of cards: how many parts each has. */
+  parts?: number;
 }
 
 /** What each child is to its siblings: its tag, and the class that it shares with most of them. */
@@ -37,13 +39,18 @@ function stepsOf(children: Element[]): string[] {
       "",
     );
     // The items of a list are alike, whichever of them is highlighted.
-    return best && !child.matches("li,tr,article,body") ? best : child.localName;
+    return best && !child.matches("li,tr,article,body")
+      ? best
+      : child.matches("li,tr,article,body")
+        ? child.localName
+        : `${child.localName} `;
   });
 }
 
 function fits(element: Element, step: string): boolean {
   const [tag, name] = step.split(" ");
-  return element.localName === tag && (!name || classesOf(element).includes(name));
+  if (element.localName !== tag || name === undefined) return element.localName === tag;
+  return name ? classesOf(element).includes(name) : classesOf(element).length === 0;
 }
 
 function follow(root: Element, path: string[]): Element[] {
@@ -77,9 +84,9 @@ function sampleOf<T>(all: T[]): T[] {
 function standingOf(holder: Element): number {
   const around = [...lineage(holder)].filter((it) => !it.matches("html,body"));
   const { width } = holder.getBoundingClientRect();
-  const isNamedAside = around
-    .slice(0, 5)
-    .some((it) => ASIDE_NAME.test(`${it.getAttribute("class")} ${it.getAttribute("id")}`));
+  const isNamed = (it: Element): boolean =>
+    ASIDE_NAME.test(`${it.getAttribute("class")} ${it.getAttribute("id")}`);
+  const isNamedAside = around.some((it) => isNamed(it) && !it.querySelector("main,[role=main],h1"));
   const isInMain = around.some((it) => it.matches("main,[role=main]"));
   const isAside = around.some((it) => it.matches(ASIDE) || (it.localName === "header" && !isInMain));
   const isInModal = around.some((it) => it.matches("dialog:modal,[aria-modal=true]"));
@@ -97,6 +104,8 @@ function judgeTable(table: Element): Candidate | undefined {
     list.fieldsOf(item).filter((it) => !it.key.endsWith(" url")),
   );
   const hasTitles = list.titles.length > 1;
+  // Its rows are cards, each in one cell.
+  if (!hasTitles && rows.every((row) => row.filter((it) => it.text).length < 2)) return undefined;
   const isLayout =
     !hasTitles && (table.querySelector("table,h1,h2,input[type=text]") !== null || list.items.length < 2);
   if (isLayout || !(rows.some((row) => row.some((it) => it.text)) || hasTitles)) return undefined;
@@ -147,15 +156,6 @@ function judgeCards(cards: Element[], recipe: Recipe): Candidate | undefined {
   );
   const variety = new Set(texts.map(String)).size / texts.length;
   const parts = mean(sample.map((it) => it.length));
-  // Such as the sections of a page, or the rows of a grid of cards.
-  const holdsList = mean(
-    sample.map((own) =>
-      Number(
-        own.length >= 2.5 * new Set(own.map((it) => it.key)).size &&
-          new Set(own.map((it) => it.link)).size > 2,
-      ),
-    ),
-  );
   const isProse = cards[0]?.localName === "p";
   const hasLinks = mean(sample.map((own) => Number(own.some((it) => it.link))));
   const filled = (cards.length * sample.length) / Math.min(cards.length, SAMPLE);
@@ -164,8 +164,7 @@ function judgeCards(cards: Element[], recipe: Recipe): Candidate | undefined {
     size *
     likeness ** 2 *
     Math.max(variety, 0.2) *
-    (parts < 1.5 ? 0.25 : 1) *
-    (1 - 0.8 * holdsList) *
+    (parts < 1.5 ? 0.1 : 1) *
     (isProse ? 0.1 : 1) *
     (1 + hasLinks) *
     (cards.length < 3 ? 0.3 : 1);
@@ -173,6 +172,7 @@ function judgeCards(cards: Element[], recipe: Recipe): Candidate | undefined {
     list,
     recipe,
     score: score * standingOf(list.holder),
+    parts: likeness > 0.5 ? parts : undefined,
     about: `${cards.length} items: ${texts[0]?.join(", ")}`,
   };
 }
@@ -202,10 +202,24 @@ function candidatesIn(root: Element, scope?: Recipe["scope"]): Candidate[] {
     }
   };
   visit([root], []);
-  const ranked = found
-    .filter((it) => it !== undefined)
-    .filter((it) => it.score > 0)
-    .sort((one, other) => other.score - one.score);
+  const all = found.filter((it) => it !== undefined).filter((it) => it.score > 0);
+  const size = ({ list, parts = 0 }: Candidate): number => list.items.length * parts;
+  // Such as the rows of a grid of cards, or sections that each hold some.
+  const isWrapper = (outer: Candidate): boolean =>
+    outer.recipe.kind === "cards" &&
+    all.some(
+      (inner) =>
+        (inner.parts ?? 0) >= 2 &&
+        inner.recipe.path.length > outer.recipe.path.length &&
+        size(inner) >= 0.75 * size(outer) &&
+        inner.list.items.length >= 1.5 * outer.list.items.length &&
+        inner.score > 0.15 * outer.score &&
+        outer.recipe.path.every((step, at) => inner.recipe.path[at] === step),
+    );
+  const ranked = all
+    .sort((one, other) => other.score - one.score)
+    .slice(0, 10 * MAX_LISTS)
+    .filter((it) => !isWrapper(it));
   const apart: Candidate[] = [];
   for (const next of ranked) {
     const overlaps = ({ list }: Candidate): boolean => {

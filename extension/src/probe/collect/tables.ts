@@ -77,7 +77,11 @@ function titlesOf(header: Element[]): Map<number, string> {
   const reaching = new Map<number, [Element, number]>();
   for (const pieces of Map.groupBy(header, (row) => statedIndex(row) ?? row).values()) {
     for (const [column, cell] of layOut(pieces, reaching)) {
-      const own = cell.querySelector("input,select") ? "" : textOf(cell).replace(/\s*[▲▼↑↓⇅↕△▽]+$/, "");
+      const own =
+        cell.querySelector("input:not([type=hidden]),select") &&
+        !cell.querySelector("a,span,div")?.textContent?.trim()
+          ? ""
+          : textOf(cell).replace(/\s*[▲▼↑↓⇅↕△▽]+$/, "");
       const parts = titles.get(column) ?? [];
       titles.set(column, own && own !== parts.at(-1) ? [...parts, own] : parts);
     }

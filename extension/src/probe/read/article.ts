@@ -17,6 +17,8 @@ const COPIED = [
   "colspan",
   "rowspan",
 ];
+const BESIDE =
+  "nav,aside,footer,article,figure,[id*=comment i],[class*=comment i],[class*=related i],[class*=promo i],[class*=teaser i],[class*=card i]";
 const MAX_DEPTH = 200;
 const MAX_NODES = 150_000;
 
@@ -43,9 +45,28 @@ export function mainTexts(): number[] {
     for (const child of entry.children) copyInto(element, child);
   };
   for (const child of entryOf(document.body)?.children ?? []) copyInto(copy.body, child);
+  const whole = copy.body.cloneNode(true) as Element;
   const article =
     nodes > MAX_NODES
       ? null
       : new Readability(copy, { serializer: (node) => node as Element }).parse()?.content;
-  return Array.from(article?.querySelectorAll(`[${MARK}]`) ?? [], (it) => Number(it.getAttribute(MARK)));
+  const texts = Array.from(article?.querySelectorAll(`[${MARK}]`) ?? []);
+  return widened(texts, whole).map((it) => Number(it.getAttribute(MARK)));
+}
+
+/** Of an article in several sections, Readability may take only the longest. */
+function widened(texts: Element[], whole: Element): Element[] {
+  const length = (all: Element[]): number => all.reduce((sum, it) => sum + (it.textContent?.length ?? 0), 0);
+  const middle = texts[Math.floor(texts.length / 2)]?.getAttribute(MARK);
+  const around = whole.querySelector(`[${MARK}="${middle}"]`)?.closest("article,main,[itemprop=articleBody]");
+  if (!around) return texts;
+  const isBeside = (text: Element): boolean => {
+    const beside = text.closest(BESIDE);
+    return beside !== null && beside !== around && around.contains(beside);
+  };
+  const own = [...around.querySelectorAll(`:is(p,li,h2,h3,h4,pre,td,th,blockquote) [${MARK}]`)].filter(
+    (it) => !isBeside(it),
+  );
+  const prose = own.filter((it) => it.closest("p") && !it.closest("a"));
+  return length(prose) > 1.6 * length(texts) ? own : texts;
 }

@@ -88,13 +88,27 @@ async fn navigate(call: &Call, url: &str, wait_until: WaitUntil) -> Result<()> {
         true => wait_for_saves(call, &tab).await,
         false => make_way(call, &tab, &Destination::Url(url.to_owned()), wait_until).await?,
     }
-    let (mark, moves) = depart(call, &tab);
+    let (mut mark, mut moves) = depart(call, &tab);
     let going = tab.send(None, cdp::page::navigate(url));
     if wait_until == WaitUntil::None {
         return Ok(());
     }
     let Some(answer) = tab.within(call.time_left(), going).await else { return give_up(&tab) };
-    let answer = answer?;
+    let mut answer = answer?;
+    // The page set off by itself at that moment, as many do after a save.
+    if answer.error_text.as_deref() == Some("net::ERR_ABORTED") && !answer.is_download {
+        let top = tab.state.borrow().frames.top.clone();
+        tab.wait_until(ERROR_PAGE_MS, |state| state.loading.moves != moves).await?;
+        tab.wait_for_commit(&top, call.time_left() / 2.0).await?;
+        if tab.state.borrow().loading.moves != moves {
+            (mark, moves) = depart(call, &tab);
+            let Some(again) = tab.within(call.time_left(), tab.send(None, cdp::page::navigate(url))).await
+            else {
+                return give_up(&tab);
+            };
+            answer = again?;
+        }
+    }
     if answer.is_download {
         call.browser().within(ERROR_PAGE_MS, settle::download_began(call)).await;
         return settle::settle(call, &mark).await;

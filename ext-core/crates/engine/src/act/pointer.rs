@@ -194,8 +194,12 @@ async fn hover_on(call: &Call, tab: &Rc<Tab>, located: Located) -> Attempt<Mark>
 
 pub async fn hover(call: &Call, target: &Locator) -> Attempt<()> {
     let attempt = async || {
-        let (tab, located) =
-            revealing(call, target, element::locate_to_act(call, target, Want::default()).await).await?;
+        let (tab, located) = revealing(
+            call,
+            target,
+            element::locate_to_act(call, target, Want::suiting(Node::is_interactive)).await,
+        )
+        .await?;
         hover_on(call, &tab, located).await
     };
     Ok(settle::settle(call, &attempt::retry(call, attempt).await?).await?)

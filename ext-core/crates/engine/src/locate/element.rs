@@ -139,7 +139,7 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
     let query = given(&target.query);
     match place {
         Some(place) => matches = Matches::of(places::search(tab, &place, target, matches.nodes(), want)?),
-        None => match matches.describe(tab, &words, given(&target.name), role, query.is_some()) {
+        None => match matches.describe(tab, &words, given(&target.name), role, query.is_some(), want.suits) {
             Err(miss) if want.takes_part => matches = Matches::of(by_part(call, tab, target).ok_or(miss)?),
             outcome => outcome?,
         },

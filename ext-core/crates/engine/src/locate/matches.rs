@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use page::Node;
-use page::search::{Query, by_name, has_role, named_among};
+use page::search::{Query, by_name, by_name_in, has_role, named_among};
+use page::{Node, Tree};
 use rustc_hash::FxHashSet;
 use tab::Tab;
 use tab::state::model::Model;
@@ -56,6 +56,7 @@ impl Matches {
         name: Option<&str>,
         role: Option<&str>,
         has_query: bool,
+        suits: Option<fn(&Node) -> bool>,
     ) -> Attempt<()> {
         let found = match (&self.0, name, role) {
             (Some(nodes), ..) if name.or(role).is_some() => tab.read(|tree| {
@@ -69,7 +70,7 @@ impl Matches {
             }),
             (None, Some(name), _) => {
                 miss::require_page(tab)?;
-                match tab.read(|tree| by_name(tree, name, role)) {
+                match tab.read(|tree| suiting_by_name(tree, name, role, suits)) {
                     none if none.is_empty() => return Err(not_found(tab, words, name)),
                     found => found,
                 }
@@ -80,6 +81,32 @@ impl Matches {
             _ => return Ok(()),
         };
         self.keep(tab, words, found)
+    }
+}
+
+/// A field whose label has a `*` is meant sooner than a link of just that name, and so is the one field of a group.
+fn suiting_by_name(
+    tree: &Tree,
+    name: &str,
+    role: Option<&str>,
+    suits: Option<fn(&Node) -> bool>,
+) -> Vec<NodeId> {
+    let found = by_name(tree, name, role);
+    let Some(suits) = suits.filter(|suits| !found.iter().filter_map(|id| tree.get(*id)).any(suits)) else {
+        return found;
+    };
+    let passes = |node: &&Node| suits(node) && role.is_none_or(|role| has_role(node, role));
+    let of_groups = || {
+        let groups = by_name(tree, name, Some("group"));
+        let fields =
+            groups.iter().filter_map(|id| tree.get(*id)).flat_map(|it| tree.subtree(it)).filter(passes);
+        Vec::from_iter(fields.filter(|it| it.name.is_empty() && it.value.is_some()).map(|it| it.id))
+    };
+    let fields = Vec::from_iter(tree.iter().filter(passes).filter(|it| it.value.is_some()));
+    match by_name_in(tree, &fields, name, role) {
+        none if none.is_empty() && found.is_empty() => of_groups(),
+        none if none.is_empty() => found,
+        fields => fields,
     }
 }
 

@@ -1,5 +1,7 @@
 //! PDFs in a tab, the session's downloads, a page's article, and a page as a PDF.
 
+use std::rc::Rc;
+
 use chrome::{cdp, probe};
 use page::view::article;
 use tab::Tab;
@@ -10,6 +12,7 @@ use wire::files::{DocumentQuery, DocumentSource, DocumentText, FileRequest};
 use wire::text::quote;
 use wire::{Code, NodeId, Result};
 
+use crate::act::viewer;
 use crate::call::gate::Call;
 use crate::call::{attempt, files, host};
 use crate::read::covers;
@@ -42,6 +45,13 @@ pub async fn read_download(call: &Call, uri: &str, query: DocumentQuery) -> Resu
     let source = DocumentSource::File { path: file.path, granted: file.granted };
     host::files(call, FileRequest::Read { source, query: DocumentQuery { name: download.name, ..query } })
         .await
+}
+
+/// The call's tab, once the viewer of a PDF that is opening there has started.
+pub async fn page(call: &Call) -> Result<Rc<Tab>> {
+    let tab = call.page(Depth::Quick).await?;
+    viewer::await_start(&tab).await?;
+    Ok(tab)
 }
 
 /// Those of the tab, or of one element.

@@ -15,11 +15,15 @@ const AFTER_MESSAGE: usize = 300;
 /// The write was made on a page that the caller had not seen, and had no need to.
 const AFTER_WRITE: usize = 1200;
 
+const AFTER_MISS: usize = 1500;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Brevity {
     Whole,
     BesideResult,
     AfterWrite,
+    /// The error has candidates, which are likelier to help.
+    AfterMiss,
     /// `outline: false`.
     OnlyMessages,
     /// The result says all.
@@ -29,9 +33,11 @@ pub enum Brevity {
 pub fn add_report(draft: &mut Draft, mut report: Report, brevity: Brevity) {
     let (wrote, navigated) = (report.ends_in_write, report.ends_in_navigation);
     match (&mut report.view, brevity) {
+        (Some(Shown::Page { lines, .. }), Brevity::AfterMiss) => shorten(lines, AFTER_MISS),
         (view, Brevity::Nothing) => {
             *view = None;
             report.happenings.requests.clear();
+            report.happenings.notices.retain(|it| !it.contains(" came and went"));
         }
         (Some(Shown::Page { title, lines }), Brevity::OnlyMessages) => {
             let messages = Vec::from_iter(lines.iter().filter(|it| is_message(it)).map(|it| it.text.trim()));

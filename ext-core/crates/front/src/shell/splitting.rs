@@ -1,5 +1,7 @@
 //! Parts a text into commands: at line breaks, and at `;`.
 
+use wire::files::{SAVED_KINDS, extension_of};
+
 use crate::shell::declaration::{Kind, Syntax};
 use crate::shell::syntax::{self, wrapped};
 use crate::shell::{commands, lookup};
@@ -22,6 +24,11 @@ fn commands_in(line: &str) -> Vec<&str> {
     parts
 }
 
+fn ends_in_file(line: &str) -> bool {
+    wrapped::redirection(line)
+        .is_some_and(|(.., file)| !file.contains(' ') && SAVED_KINDS.contains(&extension_of(file).as_str()))
+}
+
 /// Text, addresses and code have semicolons of their own, so after them one separates only before a command.
 fn separates(before: &str, after: &str) -> bool {
     let command_of = |text: &str| {
@@ -34,7 +41,9 @@ fn separates(before: &str, after: &str) -> bool {
     match command.syntax {
         Syntax::Loop | Syntax::Wrapper => false,
         Syntax::RestAfter(word) if before.split_whitespace().nth(1) == Some(word) => false,
-        _ if wrapped::is_code(before) => command_of(after).is_some_and(|it| stands_apart && it.name != "for"),
+        _ if wrapped::is_code(before) && !ends_in_file(before) => {
+            command_of(after).is_some_and(|it| stands_apart && it.name != "for")
+        }
         _ if stands_apart || command_of(after).is_some() => true,
         _ => !takes_text && (after.is_empty() || after.starts_with(' ')),
     }

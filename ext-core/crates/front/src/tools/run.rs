@@ -254,7 +254,7 @@ async fn reply(exchange: &Rc<Exchange>, run: &Run, chain: &[Step], outcomes: Vec
     }
     add_results(&mut draft, run, chain, outcomes);
     let has_result = observation.is_some() || draft.sections.iter().any(Section::is_asked);
-    brevity::add_report(&mut draft, report, brevity_of(run, failure.is_some(), has_result, chain));
+    brevity::add_report(&mut draft, report, brevity_of(run, failure.as_ref(), has_result, chain));
     match observation {
         Some(Ok(output)) => draft.add("observation", output),
         Some(Err(error)) => draft.set("observation", json!({"error": error.to_json()})),
@@ -267,12 +267,17 @@ fn is_terse(chain: &[Step]) -> bool {
     chain.last().is_some_and(|last| last.planned.entry.spec.is_terse)
 }
 
-fn brevity_of(run: &Run, has_failed: bool, has_result: bool, chain: &[Step]) -> Brevity {
+fn brevity_of(run: &Run, failure: Option<&Error>, has_result: bool, chain: &[Step]) -> Brevity {
     let ends_in_input = chain.last().is_some_and(|last| last.planned.entry.spec.sequel != Sequel::Other);
     match run.outline {
         Some(false) => Brevity::OnlyMessages,
         Some(true) => Brevity::Whole,
-        None if has_failed => Brevity::Whole,
+        None if failure.is_some_and(|it| it.details.contains_key("candidates"))
+            && run.max_chars.is_none() =>
+        {
+            Brevity::AfterMiss
+        }
+        None if failure.is_some() => Brevity::Whole,
         None if is_terse(chain) => Brevity::Nothing,
         None if has_result => Brevity::BesideResult,
         None if ends_in_input && run.max_chars.is_none_or(|it| it <= sending::DEFAULT_MAX_CHARS) => {

@@ -7,7 +7,7 @@ use engine::locate::choice;
 use futures::future::try_join_all;
 use page::Ref;
 use page::notation::{Notation, Wanted};
-use page::search::by_name;
+use page::search::{by_name, by_name_in};
 use wire::FreeFields;
 
 use crate::prelude::*;
@@ -104,7 +104,10 @@ async fn target_of(call: &Call, key: &str) -> Result<Locator> {
     if selected.as_ref().is_ok_and(|found| found.iter().any(is_field_here)) {
         return Ok(by_css(key.to_owned()));
     }
-    if !tab.read(|tree| by_name(tree, key, None)).iter().any(is_field_here) {
+    let by_label = |tree: &page::Tree| {
+        by_name_in(tree, &Vec::from_iter(tree.iter().filter(|it| field::is_field(it))), key, None)
+    };
+    if tab.read(by_label).is_empty() {
         // A JSON string without control characters is a CSS string too.
         let name = FreeForm::from(key.replace(char::is_control, " "));
         for attribute in ["name", "id"] {

@@ -88,7 +88,7 @@ impl Op for Extract {
 
 impl Extract {
     async fn read_tab(&self, call: &Call, query: &DocumentQuery, read: &mut Extracted) -> Result<()> {
-        let tab = call.page(Depth::Quick).await?;
+        let tab = documents::page(call).await?;
         let mut pdfs = documents::pdfs_in(&tab, None);
         let mut is_pdf_alone = query.pages.is_some() || pdfs.iter().any(|it| it.is_top);
         if let Some(target) = self.target.as_ref().filter(|_| pdfs.iter().any(|it| !it.is_top)) {
