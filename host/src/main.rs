@@ -19,6 +19,7 @@ mod managed;
 mod mcp;
 mod native;
 mod relaunch;
+mod secrets;
 #[cfg_attr(not(feature = "semantic"), path = "semantic/absent.rs")]
 mod semantic;
 mod terminal;

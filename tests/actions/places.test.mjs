@@ -60,6 +60,17 @@ test("a ref to a button that is off the screen until its row is hovered, and a l
   await page.logs("Ada", 1);
 });
 
+test("within takes no longer id, inner item or other line of a flat grid for the one that it names", async () => {
+  await page.open(`<table><tr><td>jo.ann@a.test<td>INV-17-2<td>${button(1)}<tr><td>bob@a.test<td>INV-18<td>${button(2)}</table>
+    <ul><li>Docs<ul><li>Taxes ${button(3)}</ul></ul><table><tr><th>Item<th>Min Qty<tr><td>Tea<td><input></table>
+    <section aria-label=People><div style="display:grid;grid-template-columns:1fr 1fr"><span>Cy</span><span>locked</span><span>Di</span>${button(4)}</div></section>`);
+  for (const within of ["ann@a.test", "INV-17", "Docs", "Cy"])
+    await page.fails(click({ name: "Open", within }), "TARGET_NOT_FOUND");
+  await page.fails(fill({ row: "Tea", column: "Qty" }, "1"), "TARGET_NOT_FOUND");
+  await page.must(["Taxes", "Di"].map((within) => click({ name: "Open", within })));
+  await page.logs(3, 4);
+});
+
 test("row and column mean a cell, or its one control", async () => {
   const row = (name) =>
     `<tr><th>${name}<td><input id=q${name}><td width=300><input type=checkbox id=c${name}><td><select id=s${name}><option>S<option>L</select><td>${name}-note`;

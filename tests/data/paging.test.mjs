@@ -72,6 +72,26 @@ test("waits out a 429, and goes on after a 500 with no row lost or doubled", asy
   await page.collects(ROWS, { resume: stopped.resume });
 });
 
+test("a featured card, an icon's name and a span to the end are kept, and ticking cells are no new page", async () => {
+  const card = (n) =>
+    `<${n === 2 ? "div class=featured" : "a class=card href=#"}><h3>Tea ${n}</h3><p class=note>Good</p></${n === 2 ? "div" : "a"}>`;
+  await page.open(many(5, card).join(""));
+  await page.collects(many(5, (n) => ({ title: `Tea ${n}`, note: "Good" })));
+  await page.open(
+    `<table><tr><th>A<th>B<tr><td rowspan=0>S<td><svg role=img aria-label=Yes></svg><tr><td>d</table>`,
+  );
+  await page.collects([
+    { A: "S", B: "Yes" },
+    { A: "S", B: "d" },
+  ]);
+  await page.open(`${part(1)}<button onclick="setTimeout(() => { $('table').outerHTML = '${part(2)}'; this.disabled = true }, 900)">Next page</button>
+    <script>setInterval(() => document.querySelectorAll("td + td").forEach((it) => it.textContent++), 200)</script>`);
+  await page.collects(
+    ROWS.slice(0, 20).map(({ SKU }) => ({ SKU })),
+    { columns: ["SKU"] },
+  );
+});
+
 test("a limit can be gone on from", async () => {
   await page.paged((p) => part(p) + link(p + 1, "Next"));
   const some = await page.collect({ limit: 14 });
@@ -82,6 +102,11 @@ test("a limit can be gone on from", async () => {
 test("is complete only on evidence", async () => {
   const doubted = {
     "has 35 rows": () => `${part(1)}<p>1–10 of 35</p>`,
+    "Page 1 of 3": () => `${part(1)}<p>Page <select><option>1<option>2</select> of 3</p>`,
+    "View all 30": () => `${part(1)}<button>View all 30</button>`,
+    "no clear way": () => `${part(1)}<form><button>Next</button></form>`,
+    "end; else": () =>
+      `${part(1)}<button onclick="this.outerHTML = '<p>Something went wrong</p>'">Show 10 more</button>`,
     "changed nothing": () => `${part(1)}<div>1 <button type=button>Next page</button></div>`,
     repeats: (p) => part(1) + link(p + 1, "Next"),
     "sign-in": (p) => (p === 1 ? part(1) + link(2, "Next") : "<h1>Sign in</h1>"),

@@ -17,7 +17,7 @@ test("lists exactly the four tools, briefly, in schemas that strict clients acce
     "browser_session",
     "browser_finalize",
   ]);
-  assert.ok(JSON.stringify(tools).length <= 10_000, `${JSON.stringify(tools).length} characters`);
+  assert.ok(JSON.stringify(tools).length <= 12_000, `${JSON.stringify(tools).length} characters`);
   const check = (schema) => {
     assert.equal(typeof schema.type, "string");
     for (const keyword of ["$ref", "$schema", "format", "anyOf", "oneOf", "allOf"])
@@ -27,6 +27,8 @@ test("lists exactly the four tools, briefly, in schemas that strict clients acce
   for (const { inputSchema, description } of tools) {
     assert.ok(inputSchema.properties && inputSchema.required);
     assert.ok(description.length <= 2048);
+    // Codex drops the descriptions of a larger one.
+    assert.ok(JSON.stringify(inputSchema).length < 5000, `${JSON.stringify(inputSchema).length} bytes`);
     check(inputSchema);
   }
   assert.equal((await sandbox.processes()).length, 1, "listing starts no browser");

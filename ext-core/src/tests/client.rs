@@ -68,6 +68,7 @@ impl Client {
     pub async fn call(&mut self, tool: &str, arguments: Value) -> String {
         self.last_call += 1;
         self.send(ClientMessage::Call(ToolCall {
+            secrets: Vec::new(),
             id: self.last_call,
             tool: tool.into(),
             arguments,

@@ -12,6 +12,11 @@ export interface Probe {
   frameBox: (local: number) => Awaitable<FrameBox | null>;
   viewport: () => Awaitable<ViewportSize>;
   secrets: () => Awaitable<SecretFields>;
+  secretPlace: (local: number) => Awaitable<SecretPlace | null>;
+  willHoldSecret: (local: number) => Awaitable<void>;
+  enterSecret: (local: number, place: SecretPlace, value: string) => Awaitable<SecretEntry>;
+  isSecretsField: (local: number) => Awaitable<boolean>;
+  secretState: (willScript: boolean) => Awaitable<SecretState>;
   hiddenTokens: () => Awaitable<Array<string>>;
   cover: (locals: Array<number>, ms: number) => Awaitable<void>;
   uncover: () => Awaitable<void>;
@@ -21,6 +26,7 @@ export interface Probe {
   through: (local: number, point: Point) => Awaitable<Aim>;
   intent: (local: number) => Awaitable<Intent | null>;
   holderOf: (local: number) => Awaitable<number | null>;
+  isOnOtherLine: (local: number, words: number) => Awaitable<boolean>;
   arm: (gesture: Gesture, local: number | null) => Awaitable<void>;
   verdict: () => Awaitable<Verdict>;
   disarm: () => Awaitable<Arrival>;
@@ -77,7 +83,7 @@ export interface Probe {
   drawsOnlyPart: (local: number, last: number) => Awaitable<boolean>;
   findLists: (scope: number | null) => Awaitable<Array<FoundList>>;
   readRows: (wish: RowWish) => Awaitable<RowBatch>;
-  listBounds: (recipe: string) => Awaitable<ListBounds | null>;
+  listBounds: (recipe: string, rows: number) => Awaitable<ListBounds | null>;
   leadsNowhere: (local: number) => Awaitable<boolean>;
   mainTexts: () => Awaitable<Array<number>>;
   fetchOwnPdf: () => Awaitable<string | null>;
@@ -227,7 +233,7 @@ export type ClientMessage = { "join": Caller } | { "call": ToolCall } | { "cance
 
 export type Content = { "text": string } | { "base64": string };
 
-export type ControlRequest = { "kind": "state" } | { "kind": "stop" } | { "kind": "resume" } | { "kind": "label", label: string, } | { "kind": "answer", question: string, answer: Answer, } | { "kind": "revoke", grant: Grant, } | { "kind": "site", site: string, access: Access | null, } | { "kind": "block", site: string, on: boolean, } | { "kind": "everyChange", site: string, on: boolean, } | { "kind": "alwaysAsk", on: boolean, } | { "kind": "hold", session: string, hold: Hold | null, } | { "kind": "show", tab: number, } | { "kind": "give", tab: number, session: string | null, } | { "kind": "activity" };
+export type ControlRequest = { "kind": "state" } | { "kind": "stop" } | { "kind": "resume" } | { "kind": "label", label: string, } | { "kind": "answer", question: string, answer: Answer, } | { "kind": "revoke", grant: Grant, } | { "kind": "revokeSecret", grant: SecretGrant, } | { "kind": "enter", question: string, value: string, } | { "kind": "site", site: string, access: Access | null, } | { "kind": "block", site: string, on: boolean, } | { "kind": "everyChange", site: string, on: boolean, } | { "kind": "alwaysAsk", on: boolean, } | { "kind": "hold", session: string, hold: Hold | null, } | { "kind": "show", tab: number, } | { "kind": "give", tab: number, session: string | null, } | { "kind": "activity" };
 
 export type ControlState = { profile: Profile, stopped: boolean, clients: number, sessions: Array<ShownSession>, questions: Array<ShownQuestion>, lasting: Lasting,
 /**
@@ -384,7 +390,7 @@ export type Grant = { origin: string, risk: Risk, };
 /**
  * For one session, or for good.
  */
-export type Grants = { sites: { [key in string]: Access }, grants: Array<Grant>, };
+export type Grants = { sites: { [key in string]: Access }, grants: Array<Grant>, secrets?: Array<SecretGrant>, };
 
 /**
  * A trusted event, which the core puts down to the agent or to the person. It never says which key.
@@ -429,7 +435,7 @@ yes: string | null,
 /**
  * Other answers than yes and no, each with its id and its label.
  */
-choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | { "files": FileRequest } | "listProfiles";
+choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | { "files": FileRequest } | { "revealSecret": { name: string, origin: string, } } | "listProfiles";
 
 /**
  * How long a tab stays attached, and a named session alive, without a call.
@@ -484,7 +490,11 @@ rivals: Array<number>,
 /**
  * A control that its markup, if not its words, shows to lead on.
  */
-markedNext: number | null, };
+markedNext: number | null,
+/**
+ * Words beside it that speak of more rows than were read, or of a failure to load them.
+ */
+doubt: string | null, };
 
 export type ListColumn = { key: string, name: string,
 /**
@@ -651,7 +661,50 @@ nudges: boolean, maxRows: number, };
  */
 export type Run = { text: string, formats: Array<string>, };
 
+export type SecretEntry = "held" | "withheld" | "changed";
+
 export type SecretFields = { filled: boolean, inMarkup: boolean, };
+
+/**
+ * It ends if the secret is bound to other sites.
+ */
+export type SecretGrant = { name: string, client: string, sites: Array<string>, };
+
+export type SecretInfo = { name: string,
+/**
+ * The origins that may have it.
+ */
+sites: Array<string>,
+/**
+ * It gives one-time codes.
+ */
+isCode: boolean,
+/**
+ * For basic auth.
+ */
+user: string | null, };
+
+/**
+ * What decides whether a field may have a secret.
+ */
+export type SecretPlace = {
+/**
+ * Of its own frame.
+ */
+origin: string, isPassword: boolean, takesCode: boolean,
+/**
+ * The origins to which its form can be sent.
+ */
+sendsTo: Array<string>, };
+
+/**
+ * Of a document, and of the windows that its scripts can reach.
+ */
+export type SecretState = { holdsOne: boolean,
+/**
+ * A script of the agent's has run there, and may listen still.
+ */
+isScripted: boolean, };
 
 /**
  * They bind every client. A site here stands for its subdomains too.
@@ -697,9 +750,9 @@ notice?: string,
 /**
  * What the calling program calls itself.
  */
-client?: string, };
+client?: string, secrets?: Array<SecretInfo>, };
 
-export type Topic = "step" | "site" | "errand" | "pause";
+export type Topic = "step" | "site" | "errand" | "secret" | "entry" | "pause";
 
 /**
  * A trace covers whole processes, and does not say which of their frames are the tab's.

@@ -2,6 +2,14 @@
 
 export { aim, holderOf, through } from "./act/aim";
 export { cover, uncover } from "./act/covers";
+export {
+  enterSecret,
+  isSecretsField,
+  secretPlace,
+  secretState,
+  secretStateHere,
+  willHoldSecret,
+} from "./act/custody";
 export { handleOf, motionEnd, takeDrop } from "./act/drags";
 export { arm, disarm, verdict } from "./act/guard";
 export { tellHooks } from "./act/hooks";
@@ -24,7 +32,7 @@ export {
   wheelIfFixed,
 } from "./act/scroll";
 export { hiddenTokens, secrets, secretsHere } from "./act/secrets";
-export { glanceAtRows, scrollAcross } from "./act/seeking";
+export { glanceAtRows, isOnOtherLine, scrollAcross } from "./act/seeking";
 export { afterKey, begin, nextFrame, settle } from "./act/settle";
 export { seen } from "./act/sight";
 export { findAgain, remember } from "./act/successors";

@@ -1,8 +1,8 @@
 // The settings page: sites and grants, what is blocked, when to ask, and the search models.
 
-import type { ControlRequest } from "../generated/core";
+import type { ControlRequest, SecretInfo } from "../generated/core";
 import { follow, send } from "../ui/control";
-import { byId, faint, update } from "../ui/dom";
+import { byId, element, faint, update } from "../ui/dom";
 import { sendErrand } from "../ui/errand";
 import { drawRows, grantRows, type Row } from "../ui/grants";
 import { drawModels, type Model } from "./models";
@@ -32,6 +32,24 @@ async function showModels(asked: Promise<Model[]>): Promise<void> {
   byId("models").removeAttribute("aria-busy");
 }
 
+async function showSecrets(): Promise<void> {
+  const listed = await sendErrand<SecretInfo[]>({ listSecrets: {} }).catch((error: Error) => error.message);
+  const row = ({ name, sites, isCode }: SecretInfo): HTMLElement =>
+    element(
+      "article",
+      { className: "card row" },
+      element(
+        "p",
+        { className: "stack" },
+        isCode ? `${name} (one-time code)` : name,
+        faint(sites.join(", ")),
+      ),
+    );
+  update("secrets", listed, (all) =>
+    typeof all === "string" ? [faint(all)] : all.length > 0 ? all.map(row) : [faint("None.")],
+  );
+}
+
 async function refreshModels(): Promise<void> {
   if (!document.hidden)
     await showModels(isProgramThere ? sendErrand({ listModels: {} }) : Promise.resolve([]));
@@ -43,6 +61,8 @@ offerAdding("allow", (site, pressed) => ({
   site,
   access: pressed === "readOnly" ? pressed : "full",
 }));
+void showSecrets();
+addEventListener("focus", showSecrets);
 offerAdding("block", (site) => ({ kind: "block", site, on: true }));
 offerAdding("watch", (site) => ({ kind: "everyChange", site, on: true }));
 alwaysAsk.onchange = () => send({ kind: "alwaysAsk", on: alwaysAsk.checked });

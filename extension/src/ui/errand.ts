@@ -2,7 +2,11 @@
 
 export const HOST_NAME = "com.tabwright.host";
 
-type Errand = { listModels: Record<string, never> } | { fetchModel: string } | { rank: unknown };
+type Errand =
+  | { listModels: Record<string, never> }
+  | { listSecrets: Record<string, never> }
+  | { fetchModel: string }
+  | { rank: unknown };
 
 /** Throws the program's reason, or Chromium's for not starting it. */
 export async function sendErrand<Answer>(errand: Errand): Promise<Answer> {

@@ -12,7 +12,14 @@ export interface Row {
 }
 
 export function grantRows({ lasting, sessions }: ControlState): Row[] {
-  const rows = ({ sites, grants }: Grants, span: string): Row[] => [
+  const rows = ({ sites, grants, secrets = [] }: Grants, span: string): Row[] => [
+    ...secrets.map(
+      (grant): Row => ({
+        title: `Use the secret ${grant.name}`,
+        detail: `${grant.client} · ${span}`,
+        undo: { kind: "revokeSecret", grant },
+      }),
+    ),
     ...grants.map(
       (grant): Row => ({
         title: riskInWords(grant.risk),

@@ -25,12 +25,36 @@ function picture({ jpeg, point }: Glimpse): Child {
   return element("figure", {}, image, ...(point ? [ring] : []));
 }
 
+function entryForm(question: string): Child {
+  const field = element("input", {
+    type: "password",
+    autocomplete: "off",
+    required: true,
+    ariaLabel: "Password or code",
+    placeholder: "Password or code",
+  });
+  const form = element(
+    "form",
+    { className: "row" },
+    field,
+    element("button", { className: "primary" }, "Fill it in"),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    void send({ kind: "enter", question, value: field.value });
+    form.reset();
+  };
+  return form;
+}
+
 function card({ id, client, task, asking }: ShownQuestion): Child {
   const { topic, origin, reasons, risks, details, glimpse, choices, tabId } = asking;
   const answers = (wanted: (choice: Choice) => boolean): HTMLButtonElement[] =>
     choices.filter(wanted).map((choice) => {
-      const made = button(choice.label, choice === choices[0] ? "primary" : "", () =>
-        send({ kind: "answer", question: id, answer: choice.answer }),
+      const made = button(
+        choice.label,
+        choice === choices[0] && choice.answer !== "no" ? "primary" : "",
+        () => send({ kind: "answer", question: id, answer: choice.answer }),
       );
       made.disabled = true;
       setTimeout(() => made.removeAttribute("disabled"), UNARMED_MS);
@@ -57,6 +81,7 @@ function card({ id, client, task, asking }: ShownQuestion): Child {
     element("p", {}, ...nameOf(client, task), origin ? " asks on " : " asks", element("strong", {}, origin)),
     element("ul", {}, ...reasons.map((reason) => element("li", {}, reason))),
     ...(facts.length > 0 ? [element("dl", {}, ...facts)] : []),
+    ...(topic === "entry" ? [entryForm(id)] : []),
     element("div", { className: "answers" }, ...visit, ...answers((choice) => !lasts(choice))),
     ...(choices.some(lasts) ? lasting : []),
     ...(glimpse ? [picture(glimpse)] : []),

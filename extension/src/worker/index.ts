@@ -2,6 +2,7 @@
 
 import type { HeardInput } from "../generated/core";
 import { serveAlerts } from "./alerts";
+import { takeCredentials } from "./basic-auth";
 import { withCore } from "./core";
 import { serveEntrances } from "./entrances";
 import { tellPresence } from "./frames";
@@ -39,6 +40,8 @@ chrome.runtime.onMessage.addListener((message: { input?: HeardInput } | null, { 
 });
 chrome.webRequest.onAuthRequired.addListener(
   (details, respond) => {
+    const authCredentials = takeCredentials(details);
+    if (authCredentials) return void respond?.({ authCredentials });
     const asked = withCore((core) => core.event("webRequest.onAuthRequired", [details]));
     void asked.catch(() => false).then((cancel) => respond?.(cancel ? { cancel } : {}));
     return undefined;

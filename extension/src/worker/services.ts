@@ -3,6 +3,7 @@
 import type { About } from "../generated/core";
 import type { ClipboardRequest } from "../offscreen";
 import { showAlerts } from "./alerts";
+import { offerCredentials } from "./basic-auth";
 import { knowsPerson } from "./credentials";
 import { awaitPause, stuckWith, tellPresence } from "./frames";
 import { drawLabels, resizeImage } from "./pictures";
@@ -73,6 +74,7 @@ const worker = {
   drawLabels,
   fetchText,
   knowsPerson,
+  offerCredentials,
   readFile,
   resizeImage,
   showAlerts,

@@ -16,6 +16,7 @@ mod models;
 mod options;
 mod output;
 mod schema;
+mod secret;
 mod serve;
 mod shell;
 mod stop;
@@ -58,6 +59,8 @@ enum Command {
     Call(call::Options),
     /// Use the browser as a filesystem: at a prompt, with -c, or from a script
     Sh(shell::Options),
+    /// Store passwords and one-time codes that an agent can fill, and never sees
+    Secret(secret::Options),
     /// End sessions, and the managed browser
     Stop(stop::Options),
     /// Print what the agents did, or write a session's report
@@ -102,6 +105,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Mcp(options) => serve::run(home, options).await?,
         Command::Domshell(options) => domshell::run(home, options).await?,
         Command::Proxy(options) => domshell::proxy(&home, options).await?,
+        Command::Secret(options) => secret::run(&home, options).await?,
         Command::Log(options) => log::run(&home, options)?,
         Command::Schema(options) => schema::run(options)?,
         #[cfg(feature = "semantic")]

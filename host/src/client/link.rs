@@ -22,7 +22,7 @@ use super::promises::Promises;
 use super::settings::Settings;
 use crate::bridge::{Connection, FromRelay, Greeting, framing};
 use crate::uploads::Folders;
-use crate::{diagnostics, files, semantic, util};
+use crate::{diagnostics, files, secrets, semantic, util};
 
 /// The core keeps far shorter deadlines. This one is for a core that has stopped keeping them.
 const REPLY_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -207,6 +207,11 @@ impl Shared {
                 let folders = self.folders(call);
                 tokio::spawn(async move {
                     answer(files::serve(request, folders, settings.artifacts.clone()).await)
+                });
+            }
+            HostRequest::RevealSecret { name, origin } => {
+                tokio::spawn(async move {
+                    answer(secrets::reveal(&settings.home, &name, &origin).await.map(Value::from))
                 });
             }
             HostRequest::Withdraw { id } => {

@@ -82,6 +82,7 @@ impl Client {
         for link in self.links.all().await {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
             let call = ToolCall {
+                secrets: Vec::new(),
                 id: 0,
                 tool: tool.into(),
                 arguments,

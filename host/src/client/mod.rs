@@ -141,7 +141,10 @@ impl Client {
             .choose(text(&arguments, "profile").or(text(&arguments, "profileId")), self.bindings.of(&session))
             .await?;
 
-        let call = ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice, client };
+        // A file that cannot be read is named once a secret is asked for.
+        let secrets = crate::secrets::list(&self.settings.home).unwrap_or_default();
+        let call =
+            ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice, client, secrets };
         let reply = link.call(call, events).await;
         // Also when no reply came, so that a retry cannot land in another profile.
         let ran_in = reply.as_ref().map_or(Some(&session), |reply| reply.session.as_ref());

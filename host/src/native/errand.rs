@@ -1,4 +1,4 @@
-//! The popup and the side panel have no server behind them. For the search models, each starts this
+//! The popup and the side panel have no server behind them. For the search models and the secrets' names, each starts this
 //! program for one question. See extension/src/ui/errand.ts.
 
 use serde::Deserialize;
@@ -12,6 +12,7 @@ use crate::semantic;
 #[serde(rename_all = "camelCase")]
 pub enum Errand {
     ListModels {},
+    ListSecrets {},
     FetchModel(String),
     Rank(Ranking),
 }
@@ -21,6 +22,7 @@ impl Errand {
         let list = || Ok(json!(semantic::list(home)?));
         let outcome: anyhow::Result<Value> = match self {
             Self::ListModels {} => list(),
+            Self::ListSecrets {} => crate::secrets::list(home).map(|it| json!(it)),
             Self::FetchModel(slot) => semantic::fetch(home, &slot).and_then(|()| list()),
             Self::Rank(ranking) => Ok(json!(semantic::rank(home, ranking).await)),
         };

@@ -235,6 +235,14 @@ pub fn draw_labels(base64: &str, mime_type: &str, labels: &[Label], scale: f64) 
     ask("worker.drawLabels", json!([base64, mime_type, labels, scale]))
 }
 
+/// For the tab's next challenge from that origin. With none, takes the offer back.
+pub fn offer_credentials(tab: TabId, offer: Option<(&str, &str, &str)>) -> Api<()> {
+    let offer = offer.map(
+        |(origin, username, password)| json!({"origin": origin, "username": username, "password": password}),
+    );
+    ask("worker.offerCredentials", json!([tab, offer]))
+}
+
 pub fn fetch_text(url: &str, with_cookies: bool, max_bytes: usize) -> Api<Fetched> {
     ask("worker.fetchText", json!([url, with_cookies, max_bytes]))
 }

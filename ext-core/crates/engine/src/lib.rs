@@ -11,6 +11,7 @@ pub mod miss;
 mod perform;
 mod person;
 pub mod read;
+pub mod secrets;
 mod session;
 mod start;
 mod state;

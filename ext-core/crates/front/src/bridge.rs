@@ -63,7 +63,7 @@ impl Bridge {
     }
 
     fn start(&self, responder: Rc<Responder>, call: ToolCall) {
-        let ToolCall { tool, arguments, default_session, notice, .. } = call;
+        let ToolCall { tool, arguments, default_session, notice, secrets, .. } = call;
         let max_chars = registry::max_chars(&arguments);
         let request = Request {
             engine: self.engine.clone(),
@@ -71,6 +71,7 @@ impl Bridge {
             tool: tool.clone(),
             default_session,
             notice,
+            secrets,
         };
         links::spawn(&self.engine, async move {
             let refuse = |error: Error| responder.reply(registry::failure(&tool, &error, max_chars));

@@ -64,6 +64,10 @@ pub fn on_file_picker(tab: &Tab) {
     }
 }
 
+/// The address that last asked for basic auth.
+#[derive(Default)]
+pub struct Challenge(pub Option<String>);
+
 /// Says whether to cancel. Chromium's prompt would hold the request, and all input to the tab.
 pub fn on_sign_in_prompt(tab: &Tab, url: &str, is_proxy: bool) -> bool {
     let origin = origin_of(url);
@@ -75,6 +79,7 @@ pub fn on_sign_in_prompt(tab: &Tab, url: &str, is_proxy: bool) -> bool {
         tab.notices.add(format!("A proxy asked for a user name and password. {ASK_THE_PERSON} to answer."));
         return false;
     }
+    tab.slots.get::<Challenge>().replace(Challenge(Some(url.to_owned())));
     tab.notices.add(format!(
         "{origin} asked for a user name and password (HTTP basic auth or the like). The browser's prompt was \
          cancelled. {ASK_THE_PERSON} to reload it and sign in."

@@ -149,11 +149,15 @@ impl Tab {
     }
 
     pub fn check_origin(&self) -> Result<()> {
+        let url = self.source_url();
+        self.origins().check(&url)?;
+        self.sites.admit_reading(&url, false)
+    }
+
+    /// What a page made in its memory is its own site's.
+    pub fn source_url(&self) -> String {
         let url = self.url();
-        // What a page made in its memory is its own site's.
-        let url = url.strip_prefix("blob:").filter(|it| it.starts_with("http")).unwrap_or(&url);
-        self.origins().check(url)?;
-        self.sites.admit_reading(url, false)
+        url.strip_prefix("blob:").filter(|it| it.starts_with("http")).unwrap_or(&url).to_owned()
     }
 
     /// Whether what a frame or an earlier page at this address holds may go to the agent.

@@ -26,6 +26,9 @@ struct Entry {
     value: String,
     session: String,
     tab: Option<TabId>,
+    /// It came from the person's store, so it is kept in memory alone.
+    #[serde(skip)]
+    is_stored: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,13 +58,32 @@ impl Vault {
 
     /// To be called before the text goes into a secret field.
     pub fn remember(&self, browser: &Browser, text: &str, session: &str, tab: Option<TabId>) {
-        let entry = Entry { value: text.to_owned(), session: session.to_owned(), tab };
+        if !self.entries.borrow().iter().any(|it| it.is_stored && it.value.contains(text)) {
+            self.add(Entry { value: text.to_owned(), session: session.to_owned(), tab, is_stored: false });
+            let entries = self.entries.borrow().iter().filter(|it| !it.is_stored).cloned().collect();
+            browser.fire(RECORD.overwrite(&Saved { entries }));
+        }
+    }
+
+    /// As `remember`, for a value that the agent has never seen.
+    pub fn remember_stored(&self, value: &str, session: &str, tab: TabId) {
+        self.add(Entry {
+            value: value.to_owned(),
+            session: session.to_owned(),
+            tab: Some(tab),
+            is_stored: true,
+        });
+    }
+
+    fn add(&self, entry: Entry) {
         let mut entries = self.entries.borrow_mut();
         entries.retain(|other| *other != entry);
         entries.push(entry);
-        let excess = entries.len().saturating_sub(MAX_SECRETS);
-        entries.drain(..excess);
-        browser.fire(RECORD.overwrite(&Saved { entries: entries.clone() }));
+        // An agent must not push a stored one out by typing others.
+        if entries.len() > MAX_SECRETS {
+            let oldest = entries.iter().position(|it| !it.is_stored).filter(|at| at + 1 < entries.len());
+            entries.remove(oldest.unwrap_or(0));
+        }
     }
 
     pub async fn restore(&self, browser: &Browser) -> Result<()> {

@@ -56,6 +56,8 @@ pub enum Code {
     SiteNotAllowed,
     FilePolicyBlocked,
     FileUnreadable,
+    SecretRefused,
+    SecretUnavailable,
     PermissionDenied,
     ApprovalRequired,
     ApprovalDenied,

@@ -10,6 +10,7 @@ use crate::Error;
 use crate::content::Content;
 use crate::policy::Policy;
 use crate::ranking::Ranking;
+use crate::secrets::SecretInfo;
 
 pub const PROTOCOL_VERSION: u32 = 1;
 
@@ -123,6 +124,9 @@ pub struct ToolCall {
     /// What the calling program calls itself.
     #[ts(optional)]
     pub client: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<SecretInfo>>", optional)]
+    pub secrets: Vec<SecretInfo>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -214,6 +218,11 @@ pub enum HostRequest {
     },
     Analyse(super::diagnostics::Analysis),
     Files(super::files::FileRequest),
+    /// Answered with the value, if the secret is bound to that origin.
+    RevealSecret {
+        name: String,
+        origin: String,
+    },
     /// Answered with an array of `{profileId, profileLabel, browserName, managed}`.
     ListProfiles,
 }

@@ -16,6 +16,7 @@ pub mod policy;
 pub mod ranking;
 pub mod redact;
 
+pub mod secrets;
 pub mod text;
 pub mod times;
 

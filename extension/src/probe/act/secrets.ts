@@ -48,14 +48,18 @@ function secretsOf(frame: Window & { tabwright?: { secretsHere(): SecretFields }
   );
 }
 
-export function secrets(): SecretFields {
+export function reachableWindows(): Window[] {
   const windows = new Set<Window>([window]);
   for (const frame of windows) {
     for (const other of [frame.top, frame.opener]) if (other) windows.add(other);
     for (let index = 0; index < frame.length; index++) windows.add(frame[index] ?? frame);
   }
   // A window of another origin shows no prototype.
-  const found = [...windows].filter((frame) => Object.getPrototypeOf(frame) !== null).map(secretsOf);
+  return [...windows].filter((frame) => Object.getPrototypeOf(frame) !== null);
+}
+
+export function secrets(): SecretFields {
+  const found = reachableWindows().map(secretsOf);
   return { filled: found.some((it) => it.filled), inMarkup: found.some((it) => it.inMarkup) };
 }
 

@@ -70,7 +70,8 @@ export async function glanceAtRows(local: number, top: number | null, words: str
   const [wanted, pieces] = [plain(words), piecesOf(list)];
   const holds = ({ text }: Piece): boolean => {
     const at = text.indexOf(wanted);
-    return at >= 0 && !/[\p{L}\p{N}]/u.test(text.charAt(at - 1) + text.charAt(at + wanted.length));
+    const [before, after] = [text.slice(0, at), text.slice(at + wanted.length)];
+    return at >= 0 && !/[\p{L}\p{N}][-_.@/+,]?$/u.test(before) && !/^[-_.@/+,]?[\p{L}\p{N}]/u.test(after);
   };
   const rowOf = ({ element }: Piece): Element =>
     closest(element, (it) => it.matches("tr,li,[role=row]")) ?? element;
@@ -108,4 +109,22 @@ export async function scrollAcross(local: number, screens: number): Promise<numb
   });
   await nextFrame();
   return Math.abs(scrollLeft) / clientWidth;
+}
+
+export function isOnOtherLine(local: number, words: number): boolean {
+  const [control, anchor] = [elementOf(local), elementOf(words)];
+  const grid = control && anchor && closest(anchor, (it) => it.contains(control));
+  if (!grid || !getComputedStyle(grid).display.endsWith("grid")) return false;
+  const [own, other] = [anchor, control].map((inner) => [...grid.children].find((it) => it.contains(inner)));
+  if (!own || !other) return false;
+  const sharesLine = (one: Element, next: Element): boolean => {
+    const [a, b] = [one.getBoundingClientRect(), next.getBoundingClientRect()];
+    return a.top < b.bottom && b.top < a.bottom;
+  };
+  const isRival = (it: Element): boolean =>
+    it !== other &&
+    it.localName === own.localName &&
+    it.getBoundingClientRect().left === own.getBoundingClientRect().left &&
+    sharesLine(it, other);
+  return !sharesLine(own, other) && [...grid.children].some(isRival);
 }

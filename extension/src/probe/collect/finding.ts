@@ -2,7 +2,7 @@
 
 import type { FoundList } from "../../generated/core";
 import { closest, elementOf, holds, lineage } from "../act/elements";
-import { idOf } from "../capture";
+import { flatParent, idOf } from "../capture";
 import { countsIn, fieldsOfCard, partsOf } from "./cards";
 import { classesOf, type List, type Recipe, statedIndex } from "./list";
 import { childrenOf, outermost } from "./seen";
@@ -292,11 +292,28 @@ export function findLists(scope: number | null): FoundList[] {
   });
 }
 
+/** A card that is featured or sold out may have another tag or class, and the same fields. */
+function withTheirLikes(cards: Element[]): Element[] {
+  const known = new Set(cards);
+  const siblings = [...new Set(cards.map((it) => flatParent(it)))].flatMap((parent) =>
+    parent ? childrenOf(parent) : [],
+  );
+  if (siblings.length === cards.length) return cards;
+  const keysOf = (card: Element): Set<string> => new Set(partsOf(card).map((it) => it.key));
+  const usual = sampleOf(cards).slice(0, 4).map(keysOf);
+  const isLike = (other: Element): boolean => {
+    if (/head|caption|skeleton|placeholder/i.test(other.getAttribute("class") ?? "")) return false;
+    const own = keysOf(other);
+    return usual.some((keys) => keys.intersection(own).size >= Math.max(2, 0.6 * keys.union(own).size));
+  };
+  return siblings.filter((it) => known.has(it) || isLike(it));
+}
+
 export function listBy(recipe: Recipe): List | undefined {
   const page = document.documentElement;
   if (recipe.kind === "cards") {
     const root = recipe.scope ? follow(page, recipe.scope.path)[recipe.scope.nth] : page;
-    return root && cardList(follow(root, recipe.path), recipe);
+    return root && cardList(withTheirLikes(follow(root, recipe.path)), recipe);
   }
   const isIt = ({ titles }: { titles: string[] }): boolean =>
     recipe.titles?.length

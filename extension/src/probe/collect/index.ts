@@ -7,7 +7,7 @@ import { listBy, listsOfPage } from "./finding";
 import type { Field, List, Recipe } from "./list";
 import { Reader } from "./reader";
 import { hash } from "./seen";
-import { drawnOf, isLoading, keepsRoom, markedNext, totalBeside } from "./signs";
+import { doubtBeside, drawnOf, isLoading, keepsRoom, markedNext, totalBeside } from "./signs";
 
 export { findLists } from "./finding";
 export { leadsNowhere } from "./signs";
@@ -85,7 +85,7 @@ export async function readRows({ job, recipe, isTurned, nudges, maxRows }: RowWi
   };
 }
 
-export function listBounds(recipe: string): ListBounds | null {
+export function listBounds(recipe: string, rows: number): ListBounds | null {
   const list = listBy(JSON.parse(recipe) as Recipe);
   if (!list) return null;
   const [first, last] = [list.items[0], list.items.at(-1)].map((it) => it?.pieces[0] ?? list.holder) as [
@@ -107,5 +107,6 @@ export function listBounds(recipe: string): ListBounds | null {
       )
       .map((it) => idOf(it.holder)),
     markedNext: marked ? idOf(marked) : null,
+    doubt: doubtBeside(list, rows) ?? null,
   };
 }

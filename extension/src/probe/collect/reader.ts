@@ -104,7 +104,8 @@ export class Reader {
       const prints = ready?.some((row) => row.fields.some((it) => !it.text))
         ? ready.map((row) => row.print).join()
         : "";
-      if (ready?.length && (!prints || (prints === lastPrints && looks > 2))) return this.#give(view, ready);
+      if (ready?.length && (!prints || (prints === lastPrints && looks > 2) || waited > BLANK_MS))
+        return this.#give(view, ready);
       lastPrints = prints;
       const last = this.#before.at(-1);
       if (!fresh && last && looks > 2 && !hasMissed) {

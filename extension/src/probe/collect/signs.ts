@@ -3,13 +3,20 @@
 import { closest, elementOf, holds, lineage } from "../act/elements";
 import { entryOf, tracked } from "../capture/mirror";
 import type { List } from "./list";
-import { addressOf, isDrawn } from "./seen";
+import { addressOf, isDrawn, textOf } from "./seen";
 
 const NUMBER = String.raw`(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|\d+)`;
 const RANGE = new RegExp(
   String.raw`${NUMBER}\s*(?:[-–]|to|bis|à|a)\s*${NUMBER}\s*(?:/|of|von|sur|de|di|van|av|из)\s*${NUMBER}(?![\d+/-])`,
   "g",
 );
+const PAGE_OF = /(?:page|seite|p[áa]gina|strona|sida)\s*(\d+)\s*(?:of|von|sur|de|di|van|av|z|\/)\s*(\d+)/i;
+const COUNT = new RegExp(
+  String.raw`(?:view|see|show) all \(?${NUMBER}|^${NUMBER} (?:results|products|items|rows|records|entries|ergebnisse|résultats|resultados)\b`,
+  "i",
+);
+const TROUBLE =
+  /went wrong|try again|(failed|unable) to load|could(n.t| not) (be )?load|too many requests|^error\b/i;
 const SPINNER =
   "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner i],[class*=loading i],[class*=loader i],[id*=loading i]";
 const LOADING_WORDS =
@@ -70,6 +77,20 @@ export function totalBeside(list: List, rows: number): number | undefined {
       const [first = 0, last = 0, total = 0] = numbers.map((it) => Number(it.replace(/\D/g, "")));
       if (last - first + 1 === rows && total >= last) return total;
     }
+  }
+  return undefined;
+}
+
+/** Words that speak of more than so many rows, or of a failure to load more. */
+export function doubtBeside(list: List, rows: number): string | undefined {
+  const last = list.items.at(-1)?.pieces[0] ?? list.holder;
+  for (const element of besideRows(list, 3)) {
+    const text = (element.textContent?.length ?? 0) < 600 ? textOf(element) : "";
+    const [page, count] = [text.match(PAGE_OF), text.length < 60 ? text.match(COUNT) : null];
+    const isAfter = Boolean(last.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+    if (page && Number(page[1]) < Number(page[2])) return page[0];
+    if (count && Number((count[1] ?? count[2])?.replace(/\D/g, "")) > rows) return count[0];
+    if (isAfter && text.length < 150 && TROUBLE.test(text)) return text;
   }
   return undefined;
 }

@@ -52,6 +52,17 @@ export class Row {
   }
 }
 
+/** What tells these rows apart and stays as their clocks and prices tick: their first cell, if that is no mere count. */
+function keyAmong(rows: Row[]): (row: Row | undefined) => string | undefined {
+  const lead = (row: Row | undefined): string | undefined => row?.print.split("\n", 1)[0];
+  const leads = rows.map(lead);
+  const tells =
+    rows.length > 2 &&
+    new Set(leads).size === rows.length &&
+    !leads.every((it, at) => Number.parseInt(it ?? "", 10) === at + 1);
+  return tells ? lead : (row) => row?.print;
+}
+
 function isIndexed(rows: Row[]): boolean {
   return (
     rows.every((it) => it.index !== undefined) && new Set(rows.map((it) => it.index)).size === rows.length
@@ -91,25 +102,27 @@ export function newRows(before: Row[], now: Row[]): Row[] | undefined {
     return gap < 0 ? later : touches ? later.slice(0, 1) : gap === 0 ? undefined : later.slice(0, gap);
   }
   // Drawn anew from its start, with more at its end.
-  if (!hasMoved && before.every((row, at) => now[at]?.print === row.print)) return now.slice(before.length);
+  const key = keyAmong(before);
+  if (!hasMoved && before.every((row, at) => key(now[at]) === key(row))) return now.slice(before.length);
   return byPlace(before, now);
 }
 
 /** Rows may really be equal, so one is known by its text and its place together. */
 function byPlace(before: Row[], now: Row[]): Row[] | undefined {
-  const [earlier, later] = [Map.groupBy(before, (row) => row.print), Map.groupBy(now, (row) => row.print)];
+  const key = keyAmong(before);
+  const [earlier, later] = [Map.groupBy(before, key), Map.groupBy(now, key)];
   const shifts = [...earlier].flatMap(([print, [own, ...twins]]) => {
     const [other, ...others] = later.get(print) ?? [];
     return own && other && twins.length + others.length === 0 ? [{ own, by: other.offset - own.offset }] : [];
   });
   const isAt = (row: Row, shift: number) => (other: Row) =>
     Math.abs(row.offset - other.offset - shift) <= row.height / 2;
-  const staysPut = now.some((row) => earlier.get(row.print)?.some(isAt(row, 0)));
+  const staysPut = now.some((row) => earlier.get(key(row))?.some(isAt(row, 0)));
   // Rows that are measured late, or dropped from the top, move the others.
   const shift = staysPut ? 0 : (shifts.findLast(({ own }) => own === before.at(-1))?.by ?? 0);
-  const isKnown = (row: Row): boolean => earlier.get(row.print)?.some(isAt(row, shift)) ?? false;
+  const isKnown = (row: Row): boolean => earlier.get(key(row))?.some(isAt(row, shift)) ?? false;
   const lastKnown = now.findLastIndex(
-    (row) => isKnown(row) || (shift !== 0 && row.print === before.at(-1)?.print),
+    (row) => isKnown(row) || (shift !== 0 && key(row) === key(before.at(-1))),
   );
   const hasOverlap = lastKnown >= 0;
   const isSame = (row: Row): boolean =>
@@ -117,22 +130,23 @@ function byPlace(before: Row[], now: Row[]): Row[] | undefined {
   const end = (before.at(-1)?.offset ?? 0) + shift;
   const isMoved = (row: Row): boolean =>
     row.offset <= end + 2 * row.height &&
-    shifts.some(({ own, by }) => own.print === row.print && Math.abs(by - shift) < 2 * row.height + 1);
+    shifts.some(({ own, by }) => key(own) === key(row) && Math.abs(by - shift) < 2 * row.height + 1);
   return hasOverlap ? now.slice(lastKnown + 1).filter((row) => !isSame(row) && !isMoved(row)) : undefined;
 }
 
 /** After a control was pressed: whether these are the rows of another page. */
 export function isAnotherPage(before: Row[], now: Row[]): boolean {
-  const known = new Set(before.map((row) => row.print));
-  const [last, kept] = [before.at(-1), now.filter((row) => known.has(row.print))];
+  const key = keyAmong(before);
+  const known = new Set(before.map(key));
+  const [last, kept] = [before.at(-1), now.filter((row) => known.has(key(row)))];
   const hasGrown =
     now.length > before.length
-      ? before.filter((row, at) => now[at]?.print === row.print).length * 2 > before.length
+      ? before.filter((row, at) => key(now[at]) === key(row)).length * 2 > before.length
       : false;
   const runsOn =
     kept.length > 1 &&
-    kept.some((row) => row.element === last?.element && row.print === last.print && row !== now.at(-1));
+    kept.some((row) => row.element === last?.element && key(row) === key(last) && row !== now.at(-1));
   return (
-    !hasGrown && !runsOn && now.filter((row, at) => before[at]?.print !== row.print).length * 2 > now.length
+    !hasGrown && !runsOn && now.filter((row, at) => key(before[at]) !== key(row)).length * 2 > now.length
   );
 }

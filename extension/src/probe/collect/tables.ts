@@ -35,6 +35,7 @@ function rowsOf(table: Element): Element[] {
 }
 
 function spanOf(cell: Element, name: string): number {
+  if (name === "rowspan" && cell.getAttribute(name) === "0") return 65534;
   return Math.min(
     Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`)) || 1,
     name === "colspan" ? MAX_SPAN : 65534,
@@ -116,7 +117,11 @@ export function readTable(table: Element): List & { titles: string[] } {
   const spanned = new Map<Item, Laid>();
   if (table.querySelector("td[rowspan],th[rowspan]:not(thead *)")) {
     const reaching = new Map<number, [Element, number]>();
-    for (const item of items) spanned.set(item, layOut(item.pieces, reaching));
+    for (const [at, item] of items.entries()) {
+      // A span ends with its group of rows.
+      if (item.pieces[0].parentElement !== items[at - 1]?.pieces[0].parentElement) reaching.clear();
+      spanned.set(item, layOut(item.pieces, reaching));
+    }
   }
   const keys = new Map<number, string>();
   for (const [column, title] of titles) {
@@ -131,7 +136,14 @@ export function readTable(table: Element): List & { titles: string[] } {
         const [key, title] = [keys.get(column) ?? `${column}`, titles.get(column)];
         const name = title || `column ${column}`;
         const isRepeat = laid.get(column - 1) === cell;
-        const picture = (): string => cell.querySelector("img[alt],[role=img]")?.getAttribute("alt") ?? "";
+        const picture = (): string => {
+          const icon = cell.querySelector("img[alt],[aria-label]:not(input),[title]:not(input),svg > title");
+          return (
+            ["alt", "aria-label", "title"].map((it) => icon?.getAttribute(it)).find(Boolean) ??
+            icon?.textContent ??
+            ""
+          );
+        };
         const field = { key, name, text: isRepeat ? "" : textOf(cell) || picture(), titled: Boolean(title) };
         const link = !isRepeat && field.text && cell.childElementCount > 0 ? firstLinkIn(cell) : undefined;
         return link ? [field, { key: `${key} url`, name: `${name} url`, text: link }] : [field];

@@ -38,9 +38,17 @@ impl Verb {
         &self.0.schema()["properties"][field]
     }
 
-    /// The fields that follow the target as words: those that are required, in their order.
+    /// Those that are required, and those that the shell takes as words.
+    fn fields_by_place(&self) -> Vec<&'static str> {
+        let mut fields =
+            Vec::from_iter(self.0.spec.shell.iter().flat_map(|form| form.words).map(|word| word.1));
+        fields.extend(Vec::from_iter(schema::required(self.0.schema()).filter(|it| !fields.contains(it))));
+        fields
+    }
+
+    /// The fields that follow the target.
     fn words(&self) -> Vec<&'static str> {
-        schema::required(self.0.schema()).filter(|it| *it != TARGET).collect()
+        self.fields_by_place().into_iter().filter(|it| *it != TARGET).collect()
     }
 
     /// With whether each is a field of the target.
@@ -56,7 +64,7 @@ impl Verb {
     }
 
     fn usage(&self) -> String {
-        let target = match schema::required(self.0.schema()).any(|it| it == TARGET) {
+        let target = match self.fields_by_place().contains(&TARGET) {
             true => Some("TARGET".to_owned()),
             false => self.shape(TARGET).is_object().then(|| "[TARGET]".to_owned()),
         };
@@ -108,7 +116,7 @@ impl Verb {
         let (own, mut words) = (self.words(), words.as_slice());
         if let [first, rest @ ..] = words
             && self.shape(TARGET).is_object()
-            && words.len() > own.len()
+            && (words.len() > own.len() || (target.is_empty() && self.fields_by_place().contains(&TARGET)))
         {
             target = locator(first).into_iter().chain(target).collect();
             words = rest;

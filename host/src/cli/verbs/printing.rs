@@ -40,7 +40,7 @@ pub fn as_text(reply: &str) -> String {
     results.filter_map(Value::as_object).for_each(|result| add_fields(&mut lines, result));
     let instruction = envelope.get("instruction").map(word).unwrap_or_default();
     let is_ok = envelope.get("ok").is_some_and(|ok| *ok == true);
-    envelope.retain(|key, _| !ENVELOPE.contains(&key.as_str()));
+    envelope.retain(|key, _| !ENVELOPE.contains(&key.as_str()) && (is_ok || key != "unchanged"));
     add_fields(&mut lines, &envelope);
     if let Some(token) = token.as_str() {
         let lead = instruction.split(" call browser_run").next().unwrap_or_default();

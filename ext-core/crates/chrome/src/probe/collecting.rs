@@ -81,4 +81,6 @@ pub struct ListBounds {
     pub rivals: Vec<u32>,
     /// A control that its markup, if not its words, shows to lead on.
     pub marked_next: Option<u32>,
+    /// Words beside it that speak of more rows than were read, or of a failure to load them.
+    pub doubt: Option<String>,
 }

@@ -220,3 +220,34 @@ pub struct NativeOption {
     pub label: String,
     pub facts: OptionFacts,
 }
+
+/// What decides whether a field may have a secret.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SecretPlace {
+    /// Of its own frame.
+    pub origin: String,
+    pub is_password: bool,
+    pub takes_code: bool,
+    /// The origins to which its form can be sent.
+    pub sends_to: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SecretEntry {
+    Held,
+    /// The field is no longer as it was judged, or lost the focus, so it got nothing.
+    Withheld,
+    /// It was emptied again.
+    Changed,
+}
+
+/// Of a document, and of the windows that its scripts can reach.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SecretState {
+    pub holds_one: bool,
+    /// A script of the agent's has run there, and may listen still.
+    pub is_scripted: bool,
+}

@@ -52,6 +52,14 @@ functions! {
     frame_box(node) -> Option<FrameBox>;
     viewport(document) -> ViewportSize;
     secrets(document) -> SecretFields;
+    secret_place(node) -> Option<SecretPlace>;
+    /// From here on the field, and the boxes beside it, count as holding a stored secret.
+    will_hold_secret(node) -> ();
+    /// In one go with the check that the field is still as in `place`.
+    enter_secret(node, place: &SecretPlace, value: &str) -> SecretEntry;
+    is_secrets_field(node) -> bool;
+    /// With `will_script`, it counts as scripted from here on, unless it holds one.
+    secret_state(document, will_script: bool) -> SecretState;
     hidden_tokens(document) -> Vec<String>;
     cover(document, locals: &[u32], ms: f64) -> ();
     uncover(document) -> ();
@@ -65,6 +73,8 @@ functions! {
     through(node, point: Point) -> Aim;
     intent(node) -> Option<Intent>;
     holder_of(node) -> Option<u32>;
+    /// In a grid whose lines have no elements of their own.
+    is_on_other_line(node, words: u32) -> bool;
     /// With no `local`, the gesture is meant for a child frame.
     arm(document, gesture: Gesture, local: Option<u32>) -> ();
     verdict(document) -> Verdict;
@@ -131,7 +141,7 @@ functions! {
     /// The best first.
     find_lists(document, scope: Option<u32>) -> Vec<FoundList>;
     read_rows(document, wish: &RowWish) -> RowBatch;
-    list_bounds(document, recipe: &str) -> Option<ListBounds>;
+    list_bounds(document, recipe: &str, rows: usize) -> Option<ListBounds>;
     /// Pagers often say so by a class alone.
     leads_nowhere(node) -> bool;
     /// The texts of the article, if there is one.

@@ -13,8 +13,8 @@ use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus};
 use crate::act::judging::Act;
 use crate::act::{clipboard, delivery, settle, vetting};
-use crate::call::attempt;
 use crate::call::gate::Call;
+use crate::call::{attempt, custody};
 use crate::locate::choice::Want;
 use crate::locate::element;
 use crate::miss::Attempt;
@@ -78,6 +78,9 @@ pub(crate) async fn send_keys<'c>(call: &'c Call, keys: Keys<'_>) -> Attempt<Edi
         vetting::vet_control(call, &tab, node, tab.peek(probe::intent(node)).await?.as_ref(), act, None)
             .await?;
         let (mark, events) = (settle::mark(call, &tab, Some(node.document)), events(&tab, &field)?);
+        if field.secret {
+            custody::admit_keys(&tab, node, &events).await?;
+        }
         if !events.is_empty() {
             focus::note_input(call, &tab, &field);
             delivery::require_seen(

@@ -37,6 +37,6 @@ pub mod toggled;
 pub mod typed;
 pub mod typing;
 pub mod upload;
-mod vetting;
+pub(crate) mod vetting;
 pub(crate) mod viewer;
 pub mod widgets;

@@ -9,6 +9,7 @@ use wire::text::quote;
 use wire::{Code, FreeForm, Result};
 
 use crate::act::settle;
+use crate::call::custody;
 use crate::call::gate::Call;
 use crate::read::cookies;
 
@@ -22,6 +23,7 @@ pub async fn send(call: &Call, command: RawCommand) -> Result<FreeForm> {
     let check =
         || tab.check_origin().and_then(|()| if reads_nodes { check_own_frames(&tab) } else { Ok(()) });
     check()?;
+    custody::admit_script(&tab, runs_script || reads_nodes).await?;
     let mark = settle::mark(call, &tab, None);
     if runs_script {
         egress::brace_for(&tab, Gift::Content).await?;

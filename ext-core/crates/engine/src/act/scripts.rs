@@ -15,8 +15,8 @@ use wire::times::steps::SCRIPT_MS;
 use wire::{Code, Error, FreeForm, Result};
 
 use crate::act::settle;
-use crate::call::approval;
 use crate::call::gate::Call;
+use crate::call::{approval, custody};
 use crate::read::cookies;
 use crate::state::question::Concern;
 
@@ -64,11 +64,12 @@ pub(crate) fn whole_code(code: &str) -> String {
 }
 
 pub async fn run_in_page(call: &Call, code: &str) -> Result<String> {
-    call.page(Depth::Quick).await?;
+    custody::admit_script(&*call.page(Depth::Quick).await?, false).await?;
     let shown_code = whole_code(code.strip_prefix(&function(CALL)).unwrap_or(code));
     let reason = format!("{} can do whatever the page can: {shown_code}", call.name());
     approval::approve(call, vec![Concern { risk: Risk::Script, reason }]).await?;
     let tab = call.page(Depth::Quick).await?;
+    custody::admit_script(&tab, true).await?;
     egress::brace_for(&tab, Gift::Content).await?;
     let mark = settle::mark(call, &tab, None);
     call.will_write();
@@ -87,6 +88,7 @@ pub async fn run_in_page(call: &Call, code: &str) -> Result<String> {
 
 pub async fn run_sealed(call: &Call, code: &str) -> Result<String> {
     let tab = call.page(Depth::Quick).await?;
+    custody::admit_script(&tab, false).await?;
     let context_id = Some(sealed_world(&tab).await?);
     // In a block, `const` and `let` leave nothing behind, and so pass the check.
     let block = format!("{{{code}\n}}");

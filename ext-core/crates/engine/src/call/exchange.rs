@@ -21,6 +21,7 @@ use tab::state::model::Depth;
 use wire::diagnostics::Environment;
 use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
 use wire::redact;
+use wire::secrets::SecretInfo;
 use wire::text::quote;
 use wire::{Code, Content, Error, FreeForm, Locator, NodeId, Result, TabId};
 
@@ -45,6 +46,7 @@ pub struct Request {
     pub tool: String,
     pub default_session: Option<String>,
     pub notice: Option<String>,
+    pub secrets: Vec<SecretInfo>,
 }
 
 /// What a reply that pauses for approval has to tell.
@@ -60,6 +62,7 @@ pub struct Exchange {
     pub max_chars: usize,
     /// By the browser's clock.
     pub(crate) began_at: f64,
+    pub stored_secrets: Vec<SecretInfo>,
     /// Go out with the reply.
     pub images: RefCell<Vec<Image>>,
     pub slots: Slots,
@@ -104,6 +107,7 @@ impl Request {
         let exchange = Exchange {
             rules: RefCell::new(rules),
             began_at: self.engine.browser().now(),
+            stored_secrets: self.secrets,
             time: Clock::new(self.engine.browser().clone()),
             engine: self.engine,
             responder: RefCell::new(self.responder),

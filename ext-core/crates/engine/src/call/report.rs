@@ -13,6 +13,7 @@ use wire::text::clip;
 use wire::times::steps::CATCH_UP_MS;
 
 use crate::call::exchange::Exchange;
+use crate::call::secret_names;
 use crate::session::saves;
 use crate::state::session::Session;
 
@@ -97,6 +98,7 @@ fn report_with(exchange: &Exchange, wants_outline: bool) -> Report {
     let marked_busy = tab.is_unfinished().then_some("still loading");
     report.busy = activity(&tab).or(marked_busy).filter(|_| report.dialog.is_none());
 
+    report.happenings.notices.extend(secret_names::notices(exchange, &tab));
     let url = tab.url();
     let is_current = tab.model().top.is_none_or(|top| tab.world(top).is_ok());
     if !is_current {

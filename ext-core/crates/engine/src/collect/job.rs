@@ -66,7 +66,11 @@ impl Job {
             if unique && self.identities[0].len() < REMEMBERED_ROWS {
                 self.identities[0].insert(identity);
             }
-            if !(unique && self.identities[1].contains(&identity)) {
+            if unique && self.identities[1].contains(&identity) {
+                call.note("A linked row that led a page was on the page before too, and was taken once.");
+            } else {
+                // Rows slide onto the top of a page. Further down, an equal one is another.
+                self.identities[1].clear();
                 self.waiting.push_back(row);
             }
         }

@@ -7,6 +7,7 @@ use tab::Tab;
 use tab::state::dialog::Destination;
 use tab::state::model::Depth;
 use wire::choices::WaitUntil;
+use wire::text::quote;
 use wire::{Code, Result};
 
 use super::job::Job;
@@ -222,6 +223,18 @@ impl<'r> Run<'r> {
             Way::Unclear => Ok(Some(Halt::Stuck(
                 "The list has more pages, and no clear way to the next. Give next.".into(),
             ))),
+            Way::Doubted(_)
+                if waited < QUIET_MS[1] && traffic::failure_since(tab, self.asked_at).is_none() =>
+            {
+                self.look_again().await
+            }
+            Way::Doubted(words) => match traffic::failure_since(tab, self.asked_at) {
+                Some(failure) => self.recover(tab, failure).await,
+                None => Ok(Some(Halt::Stuck(format!(
+                    "The page says {}, and no way on was found. Give next.",
+                    quote(&words, 80)
+                )))),
+            },
             Way::Ended if waited < LOOK_EVERY_MS * 3.0 => self.look_again().await,
             Way::Ended => Ok(Some(Halt::End)),
             Way::None => match traffic::failure_since(tab, self.asked_at) {

@@ -25,6 +25,8 @@ pub enum Way {
     /// There is no pager.
     None,
     Unclear,
+    /// By these words of the page.
+    Doubted(String),
 }
 
 /// A ref ends with its page, so its name and role stand for it.
@@ -50,7 +52,7 @@ async fn is_dead(tab: &Tab, node: NodeId) -> Result<bool> {
 
 pub async fn way_on(call: &Call, job: &mut Job) -> Result<Way> {
     let tab = call.page(Depth::AfterAction).await?;
-    let Some(bounds) = tab.peek(probe::list_bounds(job.document, &job.recipe)).await? else {
+    let Some(bounds) = tab.peek(probe::list_bounds(job.document, &job.recipe, job.rows)).await? else {
         return Ok(Way::Unclear);
     };
     let (id, pages) = (|local| NodeId { document: job.document, local }, job.page_prints.len() as u32);
@@ -102,6 +104,7 @@ pub async fn way_on(call: &Call, job: &mut Job) -> Result<Way> {
         Some(next) if is_dead(&tab, next).await? => Way::Ended,
         Some(next) => Way::On(next),
         None if has_later_pages => Way::Unclear,
+        None if bounds.doubt.is_some() => Way::Doubted(bounds.doubt.unwrap_or_default()),
         None if previous.is_some() => Way::Ended,
         None => Way::None,
     })

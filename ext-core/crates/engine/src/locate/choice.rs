@@ -8,6 +8,7 @@ use tab::read::selection::{self, Selection};
 use wire::NodeId;
 use wire::text::quote;
 
+use crate::call::custody;
 use crate::miss::{self, Attempt, Obstacle};
 
 /// What the operation needs of its element.
@@ -55,6 +56,7 @@ pub async fn by_selector(
     may_be_hidden: bool,
 ) -> Attempt<Vec<NodeId>> {
     miss::require_page(tab)?;
+    custody::admit_selector(tab, selector).await?;
     let selection = selection::select(tab, selector).await?;
     if let Some(cap) = selection.cap(selector) {
         tab.notices.add(format!("The {cap}."));

@@ -138,7 +138,9 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
     };
     let query = given(&target.query);
     match place {
-        Some(place) => matches = Matches::of(places::search(tab, &place, target, matches.nodes(), want)?),
+        Some(place) => {
+            matches = Matches::of(places::search(tab, &place, target, matches.nodes(), want).await?)
+        }
         None => match matches.describe(tab, &words, given(&target.name), role, query.is_some(), want.suits) {
             Err(miss) if want.takes_part => matches = Matches::of(by_part(call, tab, target).ok_or(miss)?),
             outcome => outcome?,

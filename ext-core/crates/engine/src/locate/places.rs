@@ -1,5 +1,6 @@
 //! `within`, `row` and `column`: the part of a page in which a target lies.
 
+use chrome::probe;
 use page::records::{Anchors, Column, cell_in};
 use page::refs::Lookup;
 use page::search::{by_name_in, has_role, named_among};
@@ -109,9 +110,9 @@ fn nowhere(tab: &Tab, what: &str, words: &str) -> Miss {
 }
 
 /// The elements there of which the other fields hold. `among` is what a ref, a selector or a point has found.
-pub fn search(
+pub async fn search(
     tab: &Tab,
-    place: &Place,
+    place: &Place<'_>,
     target: &Locator,
     among: Option<Vec<NodeId>>,
     want: Want,
@@ -119,7 +120,7 @@ pub fn search(
     let (name, role, has_query) = (given(&target.name), given(&target.role), given(&target.query).is_some());
     let among: Option<FxHashSet<NodeId>> = among.map(FxHashSet::from_iter);
     let means_place = name.or(role).is_none() && among.is_none() && !has_query;
-    let (found, places) = tab.read(|tree| {
+    let (mut found, places) = tab.read(|tree| {
         let find = |nodes: &[&Node]| {
             let passes = |it: &&&Node| {
                 among.as_ref().is_none_or(|among| among.contains(&it.id))
@@ -154,6 +155,27 @@ pub fn search(
         };
         (if means_place { places.iter().map(stand_in).collect() } else { found }, places)
     });
+    if let (Place::Around(words, by_ref), [only], false) = (place, &found[..], means_place) {
+        let (only, (nodes, is_exact)) = (
+            *only,
+            tab.read(|tree| {
+                let anchors = anchors(tree, words, *by_ref);
+                (anchors.nodes(), anchors.is_exact())
+            }),
+        );
+        if let [anchor] = nodes[..]
+            && anchor.document == only.document
+            && tab.peek(probe::is_on_other_line(only, anchor.local)).await?
+        {
+            found.clear();
+        } else if !is_exact && want.suits.is_some() {
+            tab.notices.add(format!(
+                "{} is only part of what was found: {}.",
+                quote(words, 60),
+                tab.words_for(only)
+            ));
+        }
+    }
     match (found.is_empty(), place, places.first()) {
         (false, ..) => Ok(found),
         (_, Place::Around(words, _), None) => Err(nowhere(tab, "row, card or section", words)),

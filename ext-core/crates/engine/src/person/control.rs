@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use chrome::storage::{Record, Stored};
 use futures::future::join_all;
-use policy::sites::{Access, Grant, Grants, Lasting, site_named};
+use policy::sites::{Access, Grant, Grants, Lasting, SecretGrant, site_named};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use wire::frames::Profile;
@@ -36,6 +36,14 @@ pub enum ControlRequest {
     },
     Revoke {
         grant: Grant,
+    },
+    RevokeSecret {
+        grant: SecretGrant,
+    },
+    /// Answers a question that asks for a secret.
+    Enter {
+        question: String,
+        value: String,
     },
     /// With no access, the site is asked for again.
     Site {
@@ -122,6 +130,14 @@ pub async fn control(engine: &Rc<Engine>, request: ControlRequest) -> Result<Con
             engine.open_questions().iter().filter(|it| it.id == question).for_each(|it| it.give(answer));
             engine.changed.ring();
             attention::show(engine);
+        }
+        ControlRequest::Enter { question, value } => {
+            engine.open_questions().iter().filter(|it| it.id == question).for_each(|it| it.enter(&value));
+            engine.changed.ring();
+            attention::show(engine);
+        }
+        ControlRequest::RevokeSecret { grant } => {
+            permissions::revoke(engine, |it| it.secrets.retain(|other| *other != grant)).await?
         }
         ControlRequest::Revoke { grant } => {
             permissions::revoke(engine, |it| it.grants.retain(|other| *other != grant)).await?

@@ -103,7 +103,7 @@ impl Drop for Errand<'_> {
 /// Waits until the person has done something in the call's tab, and reads the page as they left it.
 pub async fn ask_to_do(call: &Call, wish: &str) -> Result<()> {
     let (tab, book) = (call.tab().await?, &call.session.sites);
-    let url = tab.url();
+    let url = tab.source_url();
     tab.origins().check(&url)?;
     if book.standing(&url) == Standing::Blocked {
         return Err(book.refusal(&url));

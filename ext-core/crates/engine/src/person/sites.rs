@@ -131,8 +131,8 @@ async fn decide(call: &Call, names: &[String], asking: Asking) -> Result<()> {
 
 /// For a page that came without a request that could be held, or that turned out to be private.
 pub async fn enter_present_page(call: &Call, tab: &Tab) -> Result<()> {
-    tab.origins().check(&tab.url())?;
-    enter(call, &tab.url(), Use::Reading).await?;
+    tab.origins().check(&tab.source_url())?;
+    enter(call, &tab.source_url(), Use::Reading).await?;
     tab.check_origin()
 }
 

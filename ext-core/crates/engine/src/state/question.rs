@@ -28,6 +28,10 @@ pub enum Topic {
     Site,
     /// Something for the person to do in the tab.
     Errand,
+    /// The use of a stored secret.
+    Secret,
+    /// A secret, for the person to type into the extension's own field.
+    Entry,
     /// The person has paused the session, so there is nothing to show them.
     Pause,
 }
@@ -94,6 +98,9 @@ pub struct Asking {
     /// The first is the narrowest yes that lets the task go on.
     pub choices: Vec<Choice>,
     pub tab_id: Option<TabId>,
+    /// What the person typed, for the topic `Entry`.
+    #[serde(skip)]
+    pub entered: Rc<RefCell<Option<String>>>,
 }
 
 pub struct Question {
@@ -105,6 +112,7 @@ pub struct Question {
     pub asking: Asking,
     pub is_for_person: bool,
     pub answer: Cell<Option<Answer>>,
+
     pub(crate) token: RefCell<Option<String>>,
     pub(crate) resumed_by: RefCell<Option<Rc<Responder>>>,
 }
@@ -114,6 +122,13 @@ impl Question {
     pub(crate) fn give(&self, answer: Answer) {
         let is_offered = self.is_for_person && self.asking.choices.iter().any(|it| it.answer == answer);
         self.answer.update(|given| given.or(is_offered.then_some(answer)));
+    }
+
+    pub(crate) fn enter(&self, value: &str) {
+        if self.asking.topic == Topic::Entry && self.answer.get().is_none() && !value.is_empty() {
+            self.asking.entered.replace(Some(value.to_owned()));
+            self.answer.set(Some(Answer::Done));
+        }
     }
 
     pub(crate) fn who(&self) -> String {

@@ -128,6 +128,7 @@ impl Rig {
     pub fn begin(&mut self, tool: &str, arguments: Value) -> u64 {
         self.last_call += 1;
         self.send(ClientMessage::Call(ToolCall {
+            secrets: Vec::new(),
             id: self.last_call,
             tool: tool.into(),
             arguments,
@@ -155,7 +156,14 @@ impl Rig {
         self.last_call += 1;
         let engine = self.bridge.engine.clone();
         let responder = engine::links::client(&engine, LINK, CLIENT).unwrap().accept(self.last_call, None);
-        let request = Request { engine, responder, tool: String::new(), default_session: None, notice: None };
+        let request = Request {
+            secrets: Vec::new(),
+            engine,
+            responder,
+            tool: String::new(),
+            default_session: None,
+            notice: None,
+        };
         (request.open(None, front::DEFAULT_MAX_CHARS, |_, _| {}).unwrap(), self.last_call)
     }
 

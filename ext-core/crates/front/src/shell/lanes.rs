@@ -186,7 +186,14 @@ pub async fn furnish_lane(shell: &mut Shell, choice: &LaneChoice) -> Result<()> 
 pub fn switch_lane(shell: &mut Shell, id: &str) -> Result<()> {
     let (engine, responder) = (shell.exchange.engine.clone(), shell.exchange.responder());
     let next = sending::open(
-        Request { engine, responder, tool: String::new(), default_session: None, notice: None },
+        Request {
+            secrets: shell.exchange.stored_secrets.clone(),
+            engine,
+            responder,
+            tool: String::new(),
+            default_session: None,
+            notice: None,
+        },
         Some(id),
         None,
     )?;

@@ -4,6 +4,7 @@ use engine::act::editing::field;
 use engine::act::editing::wish::Entry;
 use engine::act::{fill, pending};
 use engine::locate::choice;
+use engine::secrets::entering;
 use futures::future::try_join_all;
 use page::Ref;
 use page::notation::{Notation, Wanted};
@@ -16,7 +17,7 @@ const MAX_FIELDS: usize = 100;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct FillForm {
-    /// Label, name, ref or CSS → value.
+    /// Label, name, ref or CSS → value, or {"secret":NAME}.
     pub fields: FreeFields,
 }
 
@@ -37,8 +38,11 @@ impl Op for FillForm {
             let target = target_of(call, key).await?;
             let entering = async {
                 pending::commit_before(call, Some(&target)).await?;
-                fill::fill(call, &target, &value, Entry { is_markdown: false, is_in_form: true, sequel })
-                    .await
+                let entry = Entry { is_markdown: false, is_in_form: true, sequel };
+                match &value {
+                    Given::Text(text) => fill::fill(call, &target, text, entry).await,
+                    Given::Secret(name) => entering::fill_secret(call, &target, name, entry).await,
+                }
             };
             let node = entering.await.map_err(|error| error.with("field", key).with("fieldsFilled", done))?;
             filled.retain(|earlier| earlier.node != node);
@@ -74,7 +78,7 @@ impl Op for FillForm {
 }
 
 impl FillForm {
-    fn texts(&self) -> Result<Vec<(&str, String)>> {
+    fn texts(&self) -> Result<Vec<(&str, Given)>> {
         let fields = &self.fields;
         if !(1..=MAX_FIELDS).contains(&fields.len()) {
             return Err(Code::InvalidRequest.error(format!("fillForm takes from 1 to {MAX_FIELDS} fields.")));
@@ -88,7 +92,11 @@ impl FillForm {
             }
             _ => Err(Code::InvalidRequest.error(format!("The value for {} must be text.", quote(key, 60)))),
         };
-        fields.iter().map(|(key, value)| Ok((key.as_str(), text(key, value)?))).collect()
+        let given = |key: &str, value: &FreeForm| match value["secret"].as_str() {
+            Some(name) => Ok(Given::Secret(name.to_owned())),
+            None => text(key, value).map(Given::Text),
+        };
+        fields.iter().map(|(key, value)| Ok((key.as_str(), given(key, value)?))).collect()
     }
 }
 
@@ -123,6 +131,11 @@ async fn target_of(call: &Call, key: &str) -> Result<Locator> {
         Ok(found) if has_syntax && !(found.is_empty() && is_label()) => by_css(key.to_owned()),
         _ => Locator { name: Some(key.to_owned()), ..Locator::default() },
     })
+}
+
+enum Given {
+    Text(String),
+    Secret(String),
 }
 
 struct Filled<'s> {

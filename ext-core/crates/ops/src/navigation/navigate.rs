@@ -1,7 +1,7 @@
 //! navigate: loads a URL, in a new tab if the session has none.
 
 use engine::act::navigation;
-use tab::state::dialog::Destination;
+use engine::secrets::basic_auth;
 use wire::choices::WaitUntil;
 
 use crate::prelude::*;
@@ -12,6 +12,7 @@ pub struct Navigate {
     pub url: String,
     #[serde(default)]
     pub wait_until: WaitUntil,
+    pub secret: Option<String>,
 }
 
 impl Op for Navigate {
@@ -28,6 +29,6 @@ impl Op for Navigate {
     }
 
     async fn run(&self, call: &Call) -> Result<()> {
-        navigation::go(call, Destination::Url(self.url.clone()), self.wait_until).await
+        basic_auth::go(call, &self.url, self.wait_until, wire::locator::given(&self.secret)).await
     }
 }

@@ -111,6 +111,11 @@ impl Extract {
                 Some(text) => (read.title, read.text) = (Some(clip(&tab.title(), 200).into()), Some(text)),
                 None => self.read_page(call, read).await?,
             }
+            // A new tab's PDF may have come during the read.
+            let late = documents::pdfs_in(&*documents::page(call).await?, None);
+            if late.iter().any(|it| it.is_top) {
+                (pdfs, is_pdf_alone, *read) = (late, true, Extracted::default());
+            }
         }
         for pdf in &pdfs {
             match documents::read_pdf(call, &tab, pdf, query.clone()).await {

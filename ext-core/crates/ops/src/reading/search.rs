@@ -57,7 +57,7 @@ impl Op for Search {
         if let Some(uri) = given(&self.uri) {
             return Ok(found.of_document(documents::read_download(call, uri, query).await?));
         }
-        let tab = call.page(Depth::Quick).await?;
+        let tab = documents::page(call).await?;
         for pdf in documents::pdfs_in(&tab, None).iter().filter(|it| it.is_top || target.is_none()) {
             match documents::read_pdf(call, &tab, pdf, query.clone()).await {
                 document if pdf.is_top => return Ok(found.of_document(document?)),

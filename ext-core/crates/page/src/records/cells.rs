@@ -3,7 +3,7 @@
 use wire::text::one_line;
 
 use crate::model::{Node, NodeId, Role, Tree};
-use crate::search::words::{fold, holds_words};
+use crate::search::words::fold;
 use crate::view::Table;
 
 /// How far above a table its header may lie, in a table of its own.
@@ -36,8 +36,14 @@ pub fn cell_in(tree: &Tree, row: &Node, title: &str) -> Column {
         Some(Vec::from_iter(found)).filter(|found| !found.is_empty())
     };
     let is_bare = |title: &str| title.trim_matches(|it: char| !it.is_alphanumeric()) == wanted;
-    let columns =
-        by(&|title| title == wanted || is_bare(title)).or_else(|| by(&|title| holds_words(title, &wanted)));
+    // As `Qty (kg)`, `Stock / Qty` and `Qty, sort ascending` are, and `Min Qty` is not.
+    let is_qualified = |title: &str| {
+        let rest = title.rsplit(" / ").next().and_then(|own| own.strip_prefix(&wanted));
+        rest.is_some_and(|rest| {
+            !rest.trim_start().starts_with(char::is_alphanumeric) || rest.starts_with(" sort")
+        })
+    };
+    let columns = by(&|title| title == wanted || is_bare(title)).or_else(|| by(&is_qualified));
     let cell = |column: &usize| {
         let cells = table.cells_of(row)?;
         match header.head(*column).and_then(|head| head.attribute("aria-colindex")) {

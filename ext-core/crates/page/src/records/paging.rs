@@ -44,8 +44,10 @@ fn turn_called(label: &str) -> Option<Turn> {
     };
     let words: Vec<&str> =
         label.split(is_gap).filter(|word| !word.is_empty() && !is_in(OF_PAGING, word)).collect();
+    let uncounted =
+        Vec::from_iter(label.split_whitespace().filter(|it| it.parse::<u32>().is_err())).join(" ");
     match words.as_slice() {
-        _ if MORE.split('|').any(|start| label.starts_with(start)) => Some(Turn::More),
+        _ if MORE.split('|').any(|start| uncounted.starts_with(start)) => Some(Turn::More),
         [word] if word.parse::<u32>().is_ok() => word.parse().ok().map(Turn::Page),
         [word, rest @ ..] if rest.iter().all(|it| it.parse::<u32>().is_ok()) && is_in(NEXT, word) => {
             Some(Turn::Next)
@@ -82,6 +84,7 @@ pub fn pager_of(tree: &Tree, (first, last): (&Node, &Node), rivals: &[NodeId], p
         holders.map(|it| it.id).filter(|it| !around_list.contains(it)).collect();
     let end = tree.subtree(last).last().map(|it| it.id);
     let (mut is_in_rows, mut is_after, mut found) = (false, false, Vec::new());
+    let mut has_doubtful_next = false;
     for node in tree.iter() {
         is_in_rows |= node.id == first.id && !is_after;
         if let Some(turn) = turn_of(tree, node).filter(|_| !is_in_rows) {
@@ -90,9 +93,13 @@ pub fn pager_of(tree: &Tree, (first, last): (&Node, &Node), rivals: &[NodeId], p
             let distance = tree.ancestors(last).position(|it| Some(it.id) == meeting).unwrap_or(usize::MAX);
             let is_anothers =
                 way.iter().any(|it| of_rivals.contains(&it.id) || it.role == Role::Complementary);
-            if !is_anothers && (turn != Turn::More || is_after) && has_context(tree, node, turn, &around_list)
-            {
-                found.push((distance, !is_after, turn, node));
+            if !is_anothers && (turn != Turn::More || is_after) {
+                match has_context(tree, node, turn, &around_list) {
+                    true => found.push((distance, !is_after, turn, node)),
+                    false => {
+                        has_doubtful_next |= turn == Turn::Next && !node.states.contains(States::DISABLED)
+                    }
+                }
             }
         }
         if Some(node.id) == end {
@@ -124,7 +131,7 @@ pub fn pager_of(tree: &Tree, (first, last): (&Node, &Node), rivals: &[NodeId], p
     Pager {
         onward: onward.into_iter().map(|(_, id)| id).collect(),
         previous: found.iter().find(|(.., turn, _)| *turn == Turn::Previous).map(|(.., node)| node.id),
-        has_later_pages: numbers().any(|(number, _)| number > current),
+        has_later_pages: has_doubtful_next || numbers().any(|(number, _)| number > current),
         is_past_first: stated.is_some_and(|it| it > 1),
     }
 }

@@ -27,6 +27,32 @@ fn plain(text: &str) -> String {
     one_line(&fold(text).replace('|', " "))
 }
 
+/// `INV-17` is not in `INV-17-2`, nor `ann@a.com` in `jo.ann@a.com`.
+fn holds_whole(text: &str, words: &str) -> bool {
+    let runs_on = |mut beside: Box<dyn Iterator<Item = char> + '_>| {
+        beside.next().is_some_and(|it| "-_.@/+,".contains(it))
+            && beside.next().is_some_and(char::is_alphanumeric)
+    };
+    let stands_alone = |(at, _): (usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + words.len()..]);
+        !runs_on(Box::new(before.chars().rev())) && !runs_on(Box::new(after.chars()))
+    };
+    holds_words(text, words) && text.match_indices(words).any(stands_alone)
+}
+
+/// Such as a file in the list under its folder's line. An item that is only a control belongs to the line.
+fn is_of_inner_record(tree: &Tree, control: &Node, record: &Node) -> bool {
+    let mut way = tree.ancestors(control).take_while(|it| it.id != record.id);
+    let has_own_words = |item: &Node| {
+        tree.subtree(item).any(|it| {
+            it.role == Role::Text
+                && it.name.contains(char::is_alphanumeric)
+                && !tree.ancestors(it).take(4).any(|outer| outer.role.is_control())
+        })
+    };
+    is_row_like(record) && way.any(|it| it.role == record.role && has_own_words(it))
+}
+
 fn is_section(node: &Node) -> bool {
     use Role::*;
     node.role.is_dialog()
@@ -65,7 +91,7 @@ impl<'t> Anchors<'t> {
                     around_text(tree, node, &own, wanted)
                 }
                 Role::Text | Role::Option => None,
-                _ => holds_words(&own, wanted).then_some((node, own == wanted)),
+                _ => holds_whole(&own, wanted).then_some((node, own == wanted)),
             };
             if let Some((anchor, is_exact)) =
                 found.filter(|(anchor, is_exact)| seen.insert((anchor.id, *is_exact)))
@@ -79,6 +105,10 @@ impl<'t> Anchors<'t> {
 
     pub fn is_empty(&self) -> bool {
         self.exact.is_empty() && self.partial.is_empty()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        !self.exact.is_empty()
     }
 
     pub fn nodes(&self) -> Vec<NodeId> {
@@ -128,7 +158,7 @@ fn around_text<'t>(tree: &'t Tree, text: &'t Node, own: &str, wanted: &str) -> O
     for outer in tree.ancestors(text).take(8).take_while(|it| !is_whole_page(it)) {
         let whole = plain(&tree.text(outer, PHRASE_CHARS));
         let is_long = whole.chars().count() + 1 >= PHRASE_CHARS;
-        if holds_words(&whole, wanted) || (is_long && holds_words(own, wanted)) {
+        if holds_whole(&whole, wanted) || (is_long && holds_whole(own, wanted)) {
             let is_alone = |it: &Node| it.id == text.id || it.role != Role::Text || it.name.trim().is_empty();
             return Some((outer, whole == wanted || (own == wanted && tree.children(outer).all(is_alone))));
         }
@@ -171,7 +201,9 @@ fn search_around<'t>(
             let is_anothers = |id: &NodeId| {
                 tree.get(*id).is_some_and(|it| line_of(tree, it).any(|it| left_out.contains(&it.id)))
             };
-            found.retain(|id| !is_anothers(id));
+            found.retain(|id| {
+                !is_anothers(id) && tree.get(*id).is_some_and(|it| !is_of_inner_record(tree, it, outer))
+            });
             if !found.is_empty() || (is_heading && section(tree, outer).len() > 1) {
                 return found;
             }

@@ -6,4 +6,4 @@ mod permissions;
 
 pub use book::{Exposure, Openness, Oversight, Sites, Standing, Visits};
 pub use names::{is_private_address, is_within, site_named, site_of};
-pub use permissions::{Access, Grant, Grants, Lasting, Settings};
+pub use permissions::{Access, Grant, Grants, Lasting, SecretGrant, Settings};

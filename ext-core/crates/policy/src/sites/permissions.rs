@@ -21,11 +21,22 @@ pub struct Grant {
     pub risk: Risk,
 }
 
+/// It ends if the secret is bound to other sites.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SecretGrant {
+    pub name: String,
+    pub client: String,
+    pub sites: Vec<String>,
+}
+
 /// For one session, or for good.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Grants {
     pub sites: BTreeMap<String, Access>,
     pub grants: Vec<Grant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<SecretGrant>>", optional)]
+    pub secrets: Vec<SecretGrant>,
 }
 
 impl Grants {

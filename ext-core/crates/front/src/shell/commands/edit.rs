@@ -27,7 +27,7 @@ async fn submit(shell: &mut Shell, arguments: Arguments) -> Result<()> {
     driver::run_in(
         shell,
         tab,
-        &Fill { target: target.clone(), value: arguments.given("value"), markdown: false },
+        &Fill { target: target.clone(), value: Some(arguments.given("value")), ..Fill::default() },
     )
     .await?;
     let sending = async {
