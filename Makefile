@@ -47,7 +47,7 @@ test-dist: setup-test tests/node_modules
 
 test: lint test-native test-wasm test-e2e
 
-test-full: test build soak lint-workflows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress
+test-full: test build soak lint-workflows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
 	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
 	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
@@ -59,7 +59,7 @@ lint: setup-test extension/node_modules pkg/node_modules
 	$(RUFF) check --no-cache
 	$(RUFF) format --no-cache --check
 	python3 .ci/structure.py
-	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh
+	shellcheck .ci/run .ci/setup pkg/container/toolhive.sh tests/flows/versions/install
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package tabwright --no-default-features -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
@@ -105,6 +105,9 @@ bench-search: setup-test build tests/node_modules tests/search/node_modules
 
 setup-build setup-run setup-test setup-tools setup-apps: setup-%:
 	@.ci/setup $*
+
+target/versions:
+	tests/flows/versions/install $(CURDIR)/$@
 
 target/wordpress:
 	cd target && apt-get download wordpress && dpkg -x wordpress_*.deb wordpress && rm wordpress_*.deb

@@ -13,6 +13,7 @@ mod diagnostics;
 mod doctor;
 mod documents;
 mod files;
+mod flows;
 mod home;
 mod install;
 mod managed;

@@ -68,7 +68,7 @@ test("within takes no longer id, inner item or other line of a flat grid for the
     await page.fails(click({ name: "Open", within }), "TARGET_NOT_FOUND");
   await page.fails(fill({ row: "Tea", column: "Qty" }, "1"), "TARGET_NOT_FOUND");
   await page.must(["Taxes", "Di"].map((within) => click({ name: "Open", within })));
-  await page.logs(3, 4);
+  await page.logs("3", "4");
 });
 
 test("row and column mean a cell, or its one control", async () => {

@@ -99,10 +99,10 @@ test("each settle condition waits for the page, and one that never holds fails",
 test("a chain stops when the page leaves under it", async () => {
   const other = rig.site.page("<label>City <input oninput='report(`wrong`)'></label>");
   await rig.agent.open(
-    rig.site.page(`<label>Name <input oninput="location = '${other}'"></label><label>City <input></label>`),
+    rig.site.page(`<label>Name <input oninput="setTimeout(() => location = '${other}', 1500)"></label>`),
   );
   const fill = (name) => ({ action: "fill", target: { name }, value: "x" });
-  const { error } = await rig.agent.run([fill("Name"), fill("City")]);
+  const { error } = await rig.agent.run([fill("Name"), { ...fill("City"), timeoutMs: 20_000 }]);
   assert.deepEqual([error.code, error.step], ["UNEXPECTED_NAVIGATION", 1]);
   assert.deepEqual(rig.site.reports("wrong"), []);
 });

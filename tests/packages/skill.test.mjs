@@ -22,7 +22,9 @@ const SHOP = `<title>Tea</title><h1>Tea</h1><a href="/about">About us</a>
 
 /** Each line that starts with a tool's name begins a call. */
 function examples(skill) {
-  const blocks = [...skill.matchAll(/^```\w*\n(.*?)^```/gms)].map(([, block]) => block);
+  const blocks = [...skill.matchAll(/^```(\w*)\n(.*?)^```/gms)].flatMap(([, kind, block]) =>
+    kind === "sh" ? [] : [block],
+  );
   return blocks
     .flatMap((block) => block.split(/^(?=browser_)/m))
     .map((call) => call.match(/^(\S+) (.*)/s).slice(1));

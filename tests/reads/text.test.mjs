@@ -119,14 +119,14 @@ test("a glyph is no name, and an icon's name is a hint", async () => {
     <button title=Undo>&#xe001;</button><button><i class="cloud download icon"></i></button>
     <i class="bi bi-gear" aria-hidden=true style="cursor:pointer" id=prefs></i>`);
   assert.deepEqual(await page.outline(), [
-    'button icon="trash" id="delete-flow"',
+    'button icon="trash"',
     'button icon="x-pencil"',
     'button "Remove"',
     'button icon="share"',
     'button icon="print"',
     'button description="Undo"',
     'button icon="cloud-download"',
-    'clickable icon="gear" id="prefs"',
+    'clickable icon="gear"',
   ]);
   await page.must(click({ query: "trash" }));
   await page.logs("deleted");

@@ -69,6 +69,7 @@ impl Client {
         self.last_call += 1;
         self.send(ClientMessage::Call(ToolCall {
             secrets: Vec::new(),
+            flows: Vec::new(),
             id: self.last_call,
             tool: tool.into(),
             arguments,

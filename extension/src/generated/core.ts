@@ -266,7 +266,11 @@ pages: string | null,
 /**
  * Words to search for, in place of the text, and how many passages to give.
  */
-search: [string, number] | null, };
+search: [string, number] | null,
+/**
+ * The text is then the JSON of each sheet's title and rows.
+ */
+as_rows: boolean, };
 
 export type DocumentSource = { "base64": string } | { "file": { path: string, granted: string | null, } };
 
@@ -332,6 +336,8 @@ export type FileRequest = { "check": FileName } | { "save": { file: FileName, co
  * How text is pasted.
  */
 export type Flavour = "plain" | "lines" | { "markup": string };
+
+export type FlowInfo = { name: string, description: string, sites: Array<string>, inputs: Array<string>, };
 
 export type FocusMiss = "refused" | "detached";
 
@@ -435,7 +441,7 @@ yes: string | null,
 /**
  * Other answers than yes and no, each with its id and its label.
  */
-choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | { "files": FileRequest } | { "revealSecret": { name: string, origin: string, } } | "listProfiles";
+choices: Array<[string, string]>, } } | { "withdraw": { id: string, } } | { "analyse": Analysis } | { "files": FileRequest } | { "flows": unknown } | { "revealSecret": { name: string, origin: string, } } | "listProfiles";
 
 /**
  * How long a tab stays attached, and a named session alive, without a call.
@@ -750,7 +756,7 @@ notice?: string,
 /**
  * What the calling program calls itself.
  */
-client?: string, secrets?: Array<SecretInfo>, };
+client?: string, secrets?: Array<SecretInfo>, flows?: Array<FlowInfo>, };
 
 export type Topic = "step" | "site" | "errand" | "secret" | "entry" | "pause";
 

@@ -1,7 +1,7 @@
 // The commands that only the panel has. They never reach the shell, so no agent can run them.
 
+import type { Output } from "../ui/connection";
 import type { BridgeRequest, BridgeState } from "../worker/websocket";
-import type { Output } from "./connection";
 
 export const NAMES = ["connect", "disconnect"];
 export const HELP = [

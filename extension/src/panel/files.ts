@@ -2,7 +2,7 @@
 
 import type { HostRequest } from "../generated/core";
 import { toBase64 } from "../ui/base64";
-import type { HostAnswer } from "./connection";
+import type { HostAnswer } from "../ui/connection";
 
 /** A multiple of three, so that no piece but the last has padding. */
 const PIECE_BYTES = 3 << 17;

@@ -1,10 +1,10 @@
 // The side panel: a terminal on the core's shell.
 
+import type { Output } from "../ui/connection";
+import { Connection, type HostAnswer } from "../ui/connection";
 import { byId } from "../ui/dom";
 import { sendErrand } from "../ui/errand";
 import * as bridge from "./bridge-commands";
-import type { Output } from "./connection";
-import { Connection, type HostAnswer } from "./connection";
 import { type Completion, Editor } from "./editor";
 import { Files } from "./files";
 import * as screen from "./screen";

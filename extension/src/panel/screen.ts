@@ -1,8 +1,8 @@
 // What has been typed and printed.
 
+import type { Output } from "../ui/connection";
 import { byId, type Child, element } from "../ui/dom";
 import { coloured } from "./colour";
-import type { Output } from "./connection";
 
 const ENTRIES_KEPT = 500;
 

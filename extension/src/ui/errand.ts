@@ -5,6 +5,8 @@ export const HOST_NAME = "com.tabwright.host";
 type Errand =
   | { listModels: Record<string, never> }
   | { listSecrets: Record<string, never> }
+  | { listFlows: Record<string, never> }
+  | { readFlow: string }
   | { fetchModel: string }
   | { rank: unknown };
 

@@ -1,9 +1,10 @@
-// Which of its two views the side panel shows. The popup chooses before it opens the panel.
+// Which of its views the side panel shows. The popup chooses before it opens the panel.
 
-export type View = "activity" | "terminal";
+export const VIEWS = ["activity", "flows", "terminal"] as const;
+export type View = (typeof VIEWS)[number];
 
 export function chosenView(): View {
-  return localStorage.getItem("view") === "activity" ? "activity" : "terminal";
+  return VIEWS.find((view) => view === localStorage.getItem("view")) ?? "terminal";
 }
 
 export function chooseView(view: View): void {

@@ -35,13 +35,24 @@ impl Caller {
 
     /// `None` when Ctrl+C cancelled it.
     pub async fn call(&self, tool: &str, arguments: Value) -> Option<Reply> {
+        self.call_telling(tool, arguments, |_, _| {}).await
+    }
+
+    /// `progress` gets how much is done, and of how much.
+    pub async fn call_telling(
+        &self,
+        tool: &str,
+        arguments: Value,
+        progress: impl Fn(u32, u32),
+    ) -> Option<Reply> {
         let mut running = self.client.start(tool, arguments, Some(self.name.to_owned()));
         let reply = async move {
             loop {
                 match running.next().await {
                     Event::Reply(reply) => return reply,
                     Event::Question(question) => drop(tokio::spawn(question.ask_at_terminal())),
-                    Event::Progress { .. } | Event::Roots(_) => {}
+                    Event::Progress { done, total, .. } => progress(done, total),
+                    Event::Roots(_) => {}
                 }
             }
         };

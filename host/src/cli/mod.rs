@@ -5,6 +5,7 @@ mod call;
 mod caller;
 mod doctor;
 mod domshell;
+mod flow;
 mod init;
 mod input;
 mod install;
@@ -59,6 +60,8 @@ enum Command {
     Call(call::Options),
     /// Use the browser as a filesystem: at a prompt, with -c, or from a script
     Sh(shell::Options),
+    /// List, show, run, remove and import saved flows
+    Flow(flow::Options),
     /// Store passwords and one-time codes that an agent can fill, and never sees
     Secret(secret::Options),
     /// End sessions, and the managed browser
@@ -100,6 +103,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
     let command = Arguments::from_arg_matches_mut(&mut given)?.command;
     match command {
         Command::Call(options) => return call::run(home, options).await,
+        Command::Flow(options) => return flow::run(home, options).await,
         Command::Sh(options) => return shell::run(home, options).await,
         Command::Stop(options) => return stop::run(home, options).await,
         Command::Mcp(options) => serve::run(home, options).await?,

@@ -11,6 +11,7 @@ use wire::policy::{Approvals, Policy};
 use crate::artifacts::Artifacts;
 use crate::audit::AuditLog;
 use crate::client::{Ports, Settings};
+use crate::flows::Flows;
 use crate::home::{self, Home};
 use crate::managed;
 use crate::uploads::FilePolicy;
@@ -132,6 +133,7 @@ impl Shared {
             profile: sessions.profile,
             session: sessions.session.or(inherited.context("AGENT_BROWSER_SESSION_ID is unusable")?),
             artifacts: Artifacts::within(&artifacts),
+            flows: Flows::of(&home),
             files: FilePolicy {
                 roots: roots.iter().map(|root| parse_root(root)).collect::<Result<_, _>>()?,
                 home: home.clone(),

@@ -21,6 +21,7 @@ use super::listing;
 use super::promises::Promises;
 use super::settings::Settings;
 use crate::bridge::{Connection, FromRelay, Greeting, framing};
+use crate::flows::Held;
 use crate::uploads::Folders;
 use crate::{diagnostics, files, secrets, semantic, util};
 
@@ -48,6 +49,7 @@ struct Waiter {
     events: mpsc::UnboundedSender<Event>,
     reply: oneshot::Sender<Result<Reply>>,
     roots: Arc<OnceCell<Option<Vec<PathBuf>>>>,
+    run: Held,
 }
 
 /// Cancels a call whose caller stopped waiting.
@@ -112,7 +114,10 @@ impl Link {
                     "{MAX_CALLS_AT_ONCE} calls are already running. Wait for their replies."
                 )));
             }
-            waiting.insert(id, Waiter { events: events.clone(), reply, roots: Arc::default() });
+            waiting.insert(
+                id,
+                Waiter { events: events.clone(), reply, roots: Arc::default(), run: Held::default() },
+            );
         }
         let _in_flight = InFlight(&self.shared, id);
         self.shared.send(ClientMessage::Call(ToolCall { id, ..call }));
@@ -208,6 +213,13 @@ impl Shared {
                 tokio::spawn(async move {
                     answer(files::serve(request, folders, settings.artifacts.clone()).await)
                 });
+            }
+            HostRequest::Flows(request) => {
+                let held =
+                    call.and_then(|call| util::lock(&self.waiting).get(&call).map(|it| it.run.clone()));
+                let serving =
+                    settings.flows.clone().serve(request, self.folders(call), held.unwrap_or_default());
+                tokio::spawn(async move { answer(serving.await) });
             }
             HostRequest::RevealSecret { name, origin } => {
                 tokio::spawn(async move {

@@ -83,6 +83,7 @@ impl Client {
             let arguments = session.as_ref().map_or(json!({}), |session| json!({ "sessionId": session }));
             let call = ToolCall {
                 secrets: Vec::new(),
+                flows: Vec::new(),
                 id: 0,
                 tool: tool.into(),
                 arguments,

@@ -143,8 +143,17 @@ impl Client {
 
         // A file that cannot be read is named once a secret is asked for.
         let secrets = crate::secrets::list(&self.settings.home).unwrap_or_default();
-        let call =
-            ToolCall { id: 0, tool: tool.to_owned(), arguments, default_session, notice, client, secrets };
+        let flows = self.settings.flows.library.list();
+        let call = ToolCall {
+            id: 0,
+            tool: tool.to_owned(),
+            arguments,
+            default_session,
+            notice,
+            client,
+            secrets,
+            flows,
+        };
         let reply = link.call(call, events).await;
         // Also when no reply came, so that a retry cannot land in another profile.
         let ran_in = reply.as_ref().map_or(Some(&session), |reply| reply.session.as_ref());

@@ -5,6 +5,7 @@ use wire::policy::Policy;
 
 use crate::artifacts::Artifacts;
 use crate::audit::AuditLog;
+use crate::flows::Flows;
 use crate::home::Home;
 use crate::managed;
 use crate::uploads::FilePolicy;
@@ -20,6 +21,7 @@ pub struct Settings {
     pub session: Option<String>,
     pub artifacts: Artifacts,
     pub files: FilePolicy,
+    pub flows: Flows,
     pub audit: AuditLog,
     pub ports: Ports,
 }

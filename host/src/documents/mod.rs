@@ -58,8 +58,27 @@ pub fn serve(query: &str) -> anyhow::Result<()> {
     }
     let (query, mut bytes): (DocumentQuery, _) = (serde_json::from_str(query)?, Vec::new());
     std::io::stdin().read_to_end(&mut bytes)?;
-    let answer = parse(&bytes, &query).and_then(|document| selection::answer(document, &query));
+    let answer = match query.as_rows {
+        true => rows(&bytes, &query.name),
+        false => parse(&bytes, &query).and_then(|document| selection::answer(document, &query)),
+    };
     Ok(serde_json::to_writer(std::io::stdout().lock(), &answer.map_err(|fault| fault.about(&query.name)))?)
+}
+
+fn decoded(bytes: &[u8]) -> String {
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    wire::text::with_line_feeds(&detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes).0)
+}
+
+/// CSV is one sheet without a title.
+fn rows(bytes: &[u8], name: &str) -> std::result::Result<DocumentText, Fault> {
+    let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(COMPOUND_FILE);
+    let sheets = match is_workbook || ["xlsx", "xls", "ods"].contains(&extension_of(name).as_str()) {
+        true => sheets::sheets(bytes)?,
+        false => vec![(String::new(), sheets::separated(&decoded(bytes))?)],
+    };
+    Ok(DocumentText { text: wire::text::json(&sheets), ..DocumentText::default() })
 }
 
 /// By the content first, as servers misname files.
@@ -77,10 +96,7 @@ fn parse(bytes: &[u8], query: &DocumentQuery) -> std::result::Result<Document, F
         }
         _ if bytes.starts_with(COMPOUND_FILE) => sheets::read_workbook(bytes),
         _ => {
-            let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            let (text, ..) = detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes);
-            let text = wire::text::with_line_feeds(&text);
+            let text = decoded(bytes);
             match extension.as_str() {
                 "pdf" | "docx" | "xlsx" | "ods" => {
                     Err(Fault::Broken(format!("it begins {:?}", wire::text::clip(text.trim(), 60))))

@@ -11,15 +11,21 @@ const SAMPLED_ROWS: usize = 200;
 
 type Rows = Vec<Vec<String>>;
 
-pub fn read_workbook(bytes: &[u8]) -> Result<Document, Fault> {
+/// Each sheet's title and rows.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, Rows)>, Fault> {
     let mut workbook =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| why_not(bytes))?;
-    let mut parts = Vec::new();
-    for (title, number) in workbook.sheet_names().into_iter().zip(1..) {
+    let titles = workbook.sheet_names();
+    let read = |title: String| {
         let range = workbook.worksheet_range(&title).map_err(Fault::broken)?;
-        let rows = range.rows().map(|row| row.iter().map(text_of).collect());
-        parts.push(Part { number, title, text: Some(markdown(tidy(rows))) });
-    }
+        Ok((title, tidy(range.rows().map(|row| row.iter().map(text_of).collect()))))
+    };
+    titles.into_iter().map(read).collect()
+}
+
+pub fn read_workbook(bytes: &[u8]) -> Result<Document, Fault> {
+    let part = |((title, rows), number)| Part { number, title, text: Some(markdown(rows)) };
+    let parts = Vec::from_iter(sheets(bytes)?.into_iter().zip(1..).map(part));
     Ok(Document { kind: "workbook", noun: "sheet", count: parts.len(), parts })
 }
 
@@ -62,6 +68,10 @@ fn text_of(cell: &Data) -> String {
 }
 
 pub fn read_separated(text: &str) -> Result<Document, Fault> {
+    Ok(Document::whole("CSV", markdown(separated(text)?)))
+}
+
+pub fn separated(text: &str) -> Result<Rows, Fault> {
     let stated = text.split_once('\n').and_then(|(first, rest)| {
         Some((first.trim_matches('"').strip_prefix("sep=")?.bytes().next()?, rest))
     });
@@ -75,7 +85,7 @@ pub fn read_separated(text: &str) -> Result<Document, Fault> {
     if let Some(line) = open_quote(text, delimiter) {
         return Err(Fault::Broken(format!("a quote on line {line} is never closed")));
     }
-    Ok(Document::whole("CSV", markdown(tidy(records(text, delimiter)))))
+    Ok(tidy(records(text, delimiter)))
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {

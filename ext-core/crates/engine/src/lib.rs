@@ -6,6 +6,7 @@ pub mod act;
 pub mod call;
 pub mod collect;
 mod events;
+pub mod flows;
 pub mod locate;
 pub mod miss;
 mod perform;
@@ -24,7 +25,9 @@ pub use call::page_view::PageView;
 pub use call::spec::{Effect, Sequel, ShellForm, Spec, Word};
 pub use chrome::{LinkId, Task};
 pub use events::on_event;
-pub use perform::{Manner, admit, await_saves, leave_last_field, perform, perform_any, preapprove};
+pub use perform::{
+    Manner, admit, await_saves, leave_last_field, look_again, perform, perform_any, preapprove,
+};
 pub use person::control;
 pub use person::hand_over::ask_to_do;
 pub use person::sites::request as request_sites;

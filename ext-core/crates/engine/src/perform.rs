@@ -6,15 +6,16 @@ use std::rc::Rc;
 use policy::{Tier, origin_of};
 use tab::parking;
 use wire::times::steps::LEAVING_FIELD_MS;
-use wire::{Code, Result};
+use wire::{Code, FreeForm, Result};
 
 use crate::act::{settle, viewer};
-use crate::call::approval;
 use crate::call::exchange::Exchange;
 use crate::call::gate::{self, Call, Ticket};
 use crate::call::memory::Pending;
 use crate::call::op::{AnyOp, AnyOutput, Needs, Op};
 use crate::call::spec::{Effect, Sequel};
+use crate::call::{approval, report};
+use crate::flows::recording::Recording;
 use crate::person::{given, hand_over, held, sites, stepping_in};
 use crate::session::saves;
 
@@ -30,6 +31,8 @@ pub struct Manner {
     pub sequel: Sequel,
     /// What the caller knows it as, for errors and the audit log.
     pub called: Option<&'static str>,
+    /// The step as it was written, for a flow.
+    pub written: Option<FreeForm>,
 }
 
 pub async fn perform<O: Op>(exchange: &Rc<Exchange>, op: &O, manner: &Manner) -> Result<O::Output> {
@@ -51,6 +54,7 @@ pub async fn perform_any(
         let memory = &mut *exchange.memory.borrow_mut();
         (memory.latest, memory.step, memory.cause) = Default::default();
     }
+    let recording = Recording::begin(exchange, spec);
     let mut retries = if spec.effect == Effect::None { manner.retries } else { 0 };
     let outcome = loop {
         let ticket = Ticket {
@@ -71,6 +75,9 @@ pub async fn perform_any(
             outcome => break outcome,
         }
     };
+    if let Some(recording) = recording {
+        recording.end(exchange, op, manner.written.as_ref(), outcome.is_ok());
+    }
     let memory = &mut *exchange.memory.borrow_mut();
     if outcome.is_err() || spec.effect == Effect::MayNavigate {
         memory.steady = None;
@@ -170,6 +177,12 @@ pub async fn leave_last_field(exchange: &Rc<Exchange>) {
             error.message
         ));
     }
+}
+
+/// Brings the model up to date, for a look at what has come since the last step.
+pub async fn look_again(exchange: &Exchange, after_ms: f64) {
+    exchange.browser().sleep(after_ms).await;
+    report::catch_up(exchange).await;
 }
 
 /// For a client that will have no next reply.

@@ -63,7 +63,7 @@ impl Bridge {
     }
 
     fn start(&self, responder: Rc<Responder>, call: ToolCall) {
-        let ToolCall { tool, arguments, default_session, notice, secrets, .. } = call;
+        let ToolCall { tool, arguments, default_session, notice, secrets, flows, .. } = call;
         let max_chars = registry::max_chars(&arguments);
         let request = Request {
             engine: self.engine.clone(),
@@ -72,6 +72,7 @@ impl Bridge {
             default_session,
             notice,
             secrets,
+            flows,
         };
         links::spawn(&self.engine, async move {
             let refuse = |error: Error| responder.reply(registry::failure(&tool, &error, max_chars));

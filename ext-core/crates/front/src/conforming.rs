@@ -14,6 +14,8 @@ pub fn conform(schema: &Schema, value: Value, path: &str) -> Result<Value> {
         Value::Object(names) if path.ends_with("columns") => {
             names.iter().map(|(old, new)| format!("{old} as {}", new.as_str().unwrap_or(old))).collect()
         }
+        // Rows, where a path may stand too.
+        rows @ (Value::Array(_) | Value::Object(_)) if path == "each" => rows.to_string().into(),
         // A control by its name.
         Value::String(name) if path.ends_with("next") && !name.is_empty() && !name.starts_with('{') => {
             json!({ "name": name })

@@ -3,6 +3,7 @@
 mod bridge;
 pub mod catalog;
 mod conforming;
+pub mod flows;
 mod legacy;
 mod reply;
 pub mod schema;

@@ -3,6 +3,7 @@
 pub mod files;
 mod model;
 pub mod notation;
+pub mod recognition;
 pub mod records;
 pub mod search;
 pub mod tools;

@@ -59,7 +59,7 @@ pub struct Tab {
     /// The document that was captured as it settled, and when.
     pub(crate) settled_capture: Cell<Option<(u32, f64)>>,
     /// Each with its document.
-    pub(crate) announcements: RefCell<Vec<(u32, Announcement)>>,
+    pub announcements: RefCell<Vec<(u32, Announcement)>>,
     pub(crate) egress: Rc<RefCell<Egress>>,
     pub(crate) emulated: Rc<RefCell<Emulated>>,
     model: RefCell<Model>,

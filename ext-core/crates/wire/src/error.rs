@@ -51,6 +51,8 @@ pub enum Code {
     NoEffect,
     AssertionFailed,
     ScriptFailed,
+    UnexpectedOutcome,
+    FlowNotFound,
 
     UrlPolicyBlocked,
     SiteNotAllowed,

@@ -76,6 +76,9 @@ pub struct DocumentQuery {
     pub pages: Option<String>,
     /// Words to search for, in place of the text, and how many passages to give.
     pub search: Option<(String, usize)>,
+    /// The text is then the JSON of each sheet's title and rows.
+    #[serde(default)]
+    pub as_rows: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

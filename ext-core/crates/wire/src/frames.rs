@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use crate::Error;
 use crate::content::Content;
+use crate::flows::{FlowInfo, FlowRequest};
 use crate::policy::Policy;
 use crate::ranking::Ranking;
 use crate::secrets::SecretInfo;
@@ -127,6 +128,9 @@ pub struct ToolCall {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<SecretInfo>>", optional)]
     pub secrets: Vec<SecretInfo>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<FlowInfo>>", optional)]
+    pub flows: Vec<FlowInfo>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -218,6 +222,7 @@ pub enum HostRequest {
     },
     Analyse(super::diagnostics::Analysis),
     Files(super::files::FileRequest),
+    Flows(#[ts(type = "unknown")] FlowRequest),
     /// Answered with the value, if the secret is bound to that origin.
     RevealSecret {
         name: String,

@@ -6,6 +6,8 @@ mod content;
 pub mod diagnostics;
 pub mod error;
 pub mod files;
+pub mod fingerprint;
+pub mod flows;
 pub mod frames;
 mod geometry;
 pub mod happenings;

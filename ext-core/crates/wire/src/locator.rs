@@ -3,39 +3,42 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::fingerprint::Fingerprint;
 use crate::geometry::Point;
 use crate::{Code, Result};
 
-/// One of: nodeId; name (and role); row and column; selector; query; fromStep; x and y.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Locator {
-    /// A ref from a reply, such as n12.
+    /// A ref, such as n12.
     pub node_id: Option<String>,
-    /// The element's label or text.
+    /// Its label or text.
     pub name: Option<String>,
-    /// Such as button, link or textbox.
+
     pub role: Option<String>,
     /// Words of the row, card, dialog or section that holds it.
     pub within: Option<String>,
     /// Words of a table row; scrolls to it.
     pub row: Option<String>,
     pub column: Option<String>,
-    /// CSS; reaches into frames and shadow roots.
+
     pub selector: Option<String>,
-    /// Words to search for; acts only on a clear winner.
+    /// Words to search for.
     pub query: Option<String>,
-    /// A shell path.
+
     pub path: Option<String>,
     /// What the shell has made of `path`.
     #[schemars(skip)]
     pub route: Option<Route>,
     pub from_step: Option<String>,
-    /// Picks among several matches, from 0.
+    /// Among several matches, from 0.
     pub index: Option<usize>,
     pub x: Option<f64>,
     pub y: Option<f64>,
     pub request_id: Option<String>,
+    /// A flow's. With it, `name` and `role` are what the element was.
+    #[schemars(skip)]
+    pub seen: Option<Box<Fingerprint>>,
 }
 
 /// The way through a page's directories.
@@ -86,6 +89,7 @@ impl Locator {
             .into_iter()
             .any(|field| given(field).is_some())
             || self.has_place()
+            || self.seen.is_some()
     }
 
     pub fn has_place(&self) -> bool {

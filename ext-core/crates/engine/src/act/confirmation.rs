@@ -9,7 +9,7 @@ use wire::NodeId;
 use wire::times::person::CONFIRMATION_MS;
 
 use crate::act::circumstances;
-use crate::act::judging::{Act, Judged};
+use crate::locate::judging::{Act, Judged};
 
 struct Expected {
     risk: Risk,

@@ -9,13 +9,13 @@ use wire::{Code, Error, FreeForm, Locator, NodeId, Point};
 
 use crate::act::aim::{self, Aimed};
 use crate::act::dropped::Before;
-use crate::act::judging::{self, Act};
 use crate::act::vetting;
 use crate::act::{delivery, settle};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
 use crate::locate::element::{self, Located};
+use crate::locate::judging::{self, Act};
 use crate::miss::Attempt;
 use policy::risk::Finding;
 

@@ -8,13 +8,13 @@ use wire::{Code, Locator, NodeId};
 
 use crate::act::editing::field;
 use crate::act::editing::wish::{self, Entry, Filled, Wish};
-use crate::act::judging::Act;
 use crate::act::lists::choosing;
 use crate::act::widgets::{self, toggle};
 use crate::act::{cells, vetting};
 use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::call::spec::Sequel;
+use crate::locate::judging::Act;
 use crate::miss::{Attempt, Miss, Obstacle};
 
 /// Returns the field.

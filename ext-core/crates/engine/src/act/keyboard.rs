@@ -11,12 +11,12 @@ use wire::Locator;
 
 use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus};
-use crate::act::judging::Act;
 use crate::act::{clipboard, delivery, settle, vetting};
 use crate::call::gate::Call;
 use crate::call::{attempt, custody};
 use crate::locate::choice::Want;
 use crate::locate::element;
+use crate::locate::judging::Act;
 use crate::miss::Attempt;
 use crate::state::question::Concern;
 

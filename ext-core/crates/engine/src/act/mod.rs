@@ -15,7 +15,6 @@ pub mod environment;
 pub mod fill;
 mod guard;
 mod head_start;
-pub(crate) mod judging;
 pub mod keyboard;
 pub mod lists;
 pub mod navigation;

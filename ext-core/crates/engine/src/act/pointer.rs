@@ -15,7 +15,6 @@ use wire::{Code, Locator, NodeId};
 use crate::act::delivery;
 use crate::act::guard::Guard;
 use crate::act::head_start::{self, HeadStart};
-use crate::act::judging::Act;
 use crate::act::lists::native;
 use crate::act::settle::{self, Mark};
 use crate::act::toggled::Toggle;
@@ -24,6 +23,7 @@ use crate::call::attempt;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
 use crate::locate::element::{self, Located};
+use crate::locate::judging::Act;
 use crate::miss::{Attempt, Miss, Obstacle};
 
 pub fn check_modifiers(names: &[String]) -> wire::Result<()> {

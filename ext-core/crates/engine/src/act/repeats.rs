@@ -1,6 +1,7 @@
 //! One yes for all the steps of a call that are alike.
 
 use page::Ref;
+use page::recognition::name_of;
 use page::view::situation::amounts_in;
 use policy::risk::Risk;
 use tab::Tab;
@@ -17,6 +18,14 @@ fn without_numbers(text: &str) -> String {
 
 fn label_of(tab: &Tab, node: NodeId) -> String {
     tab.read(|tree| without_numbers(&tree.get(node).map(|it| tree.label(it)).unwrap_or_default()))
+}
+
+fn label_in_row(tab: &Tab, control: Option<NodeId>) -> String {
+    tab.read(|tree| {
+        without_numbers(
+            &control.and_then(|id| tree.get(id)).map(|it| name_of(tree, it, true)).unwrap_or_default(),
+        )
+    })
 }
 
 /// Payments are alike only if their sums are.
@@ -46,6 +55,9 @@ fn count(call: &Call, tab: &Tab, control: Option<NodeId>) -> usize {
 
 /// Says whether the person has allowed this with an earlier step, and counts it if so.
 pub fn is_allowed(call: &Call, tab: &Tab, asking: &Asking, control: Option<NodeId>) -> bool {
+    if approval::is_allowed_for_rows(call, asking, &label_in_row(tab, control)) {
+        return true;
+    }
     let (likeness, allowed) = (likeness(tab, asking, control), &mut call.memory.borrow_mut().repeats.allowed);
     allowed
         .as_mut()
@@ -59,7 +71,7 @@ pub async fn obtain(call: &Call, tab: &Tab, asking: Asking, control: Option<Node
         return Ok(());
     }
     let (likeness, count) = (likeness(tab, &asking, control), count(call, tab, control));
-    if approval::obtain(call, asking, count).await? == Answer::All {
+    if approval::obtain(call, asking, count, &label_in_row(tab, control)).await? == Answer::All {
         call.memory.borrow_mut().repeats.allowed = Some((likeness, count.saturating_sub(1)));
     }
     Ok(())

@@ -11,7 +11,6 @@ use wire::{Locator, Result};
 
 use crate::act::editing::edit::Edit;
 use crate::act::editing::{field, focus, passage};
-use crate::act::judging::Act;
 use crate::act::keyboard::{self, Keys};
 use crate::act::vetting;
 use crate::act::widgets::{document, parts, picked};
@@ -19,6 +18,7 @@ use crate::act::{delivery, typed};
 use crate::call::gate::Call;
 use crate::call::spec::Sequel;
 use crate::locate::element;
+use crate::locate::judging::Act;
 
 const OWN_KEYS: [char; 2] = ['\n', '\t'];
 

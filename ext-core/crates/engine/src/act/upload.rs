@@ -11,13 +11,13 @@ use wire::frames::{HostRequest, UploadPiece};
 use wire::times::steps::{CHOOSER_MS, LATE_CHOOSER_MS};
 use wire::{Code, Locator, NodeId, Result};
 
-use crate::act::judging::Act;
 use crate::act::{pointer, settle, vetting};
 use crate::call::attempt;
 use crate::call::files::{self, File};
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
 use crate::locate::element::{self, Located};
+use crate::locate::judging::Act;
 use crate::miss;
 
 /// Returns the names of the files.

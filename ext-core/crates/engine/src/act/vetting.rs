@@ -13,12 +13,12 @@ use tab::state::watch::Cause;
 use wire::{NodeId, Point, redact};
 
 use crate::act::circumstances::{self, Circumstances};
-use crate::act::judging::{self, Act, Judged};
 use crate::act::{confirmation, repeats};
 use crate::call::approval;
 use crate::call::asking::Decider;
 use crate::call::gate::Call;
 use crate::call::memory::{Approved, Vetted};
+use crate::locate::judging::{self, Act, Judged};
 use crate::miss::{self, Attempt, Miss};
 use crate::person::sites::{self, Use};
 use crate::state::question::{Concern, Detail};

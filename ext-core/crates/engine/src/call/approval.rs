@@ -8,6 +8,7 @@ use wire::{Code, Error, Result};
 
 use crate::call::asking::{self, Decider};
 use crate::call::gate::Call;
+use crate::call::row_consent::{self, Allowed};
 use crate::person::permissions;
 use crate::state::question::{Answer, Asking, Concern};
 
@@ -38,14 +39,25 @@ pub fn asking_about(call: &Call, origin: String, concerns: &[Concern]) -> Asking
     Asking { origin, risks, reasons, tab_id: call.tab_id(), ..Asking::default() }
 }
 
+/// Whether the person has allowed this for all the rows of the run. `label` is that of its control.
+pub fn is_allowed_for_rows(call: &Call, asking: &Asking, label: &str) -> bool {
+    let allowed = call.session.slots.get::<Allowed>();
+    row_consent::scope(call, asking, label).is_some_and(|scope| allowed.borrow().0.contains(&scope))
+}
+
 /// `repeats` is how many acts like it the call has to run, with this one. Fails for a refusal.
-pub async fn obtain(call: &Call, mut asking: Asking, repeats: usize) -> Result<Answer> {
-    let Some(decider) = decider(call, &asking.origin) else { return Ok(Answer::Once) };
+pub async fn obtain(call: &Call, mut asking: Asking, repeats: usize, label: &str) -> Result<Answer> {
+    let decider = decider(call, &asking.origin).filter(|_| !is_allowed_for_rows(call, &asking, label));
+    let Some(decider) = decider else { return Ok(Answer::Once) };
+    let batch = call.memory.borrow().batch.as_ref().map(|it| it.batch.clone()).filter(|it| it.pending > 1);
+    let (scope, rows) = (row_consent::scope(call, &asking, label), batch.as_ref().map_or(0, |it| it.pending));
+    asking.details.splice(..0, batch.iter().flat_map(|it| row_consent::details(it)));
     let (origin, risks) = (asking.origin.clone(), asking.risks.clone());
     let can_last = !origin.is_empty() && !asks_every_change(call, &origin);
     let choices = [
+        (rows > 0, Answer::All.called(format!("For all {rows} rows"))),
         (true, Answer::Once.called("Allow once")),
-        (repeats > 1, Answer::All.called(format!("For all {repeats}"))),
+        (repeats > 1 && rows == 0, Answer::All.called(format!("For all {repeats}"))),
         (can_last, Answer::Task.called("For this task")),
         (can_last, Answer::Always.called("Always")),
         (true, Answer::No.called("Deny")),
@@ -58,6 +70,11 @@ pub async fn obtain(call: &Call, mut asking: Asking, repeats: usize) -> Result<A
     let answer = asking::ask(call, asking, decider).await?;
     match answer {
         Answer::No => return Err(denied()),
+        // A token is the only yes that a caller has.
+        _ if rows > 0 && (answer == Answer::All || matches!(decider, Decider::Caller)) => {
+            call.session.slots.get::<Allowed>().borrow_mut().0.extend(scope);
+            return Ok(Answer::Once);
+        }
         Answer::Task => {
             add(&mut call.session.sites.visits.borrow_mut().granted);
             call.engine.save();
@@ -87,7 +104,7 @@ pub async fn approve_on(call: &Call, origin: String, mut concerns: Vec<Concern>)
         return Ok(concerns);
     }
     let before = address_now(call);
-    obtain(call, asking_about(call, origin, &concerns), 1).await?;
+    obtain(call, asking_about(call, origin, &concerns), 1, "").await?;
     if address_now(call) == before {
         Ok(concerns)
     } else {
@@ -112,7 +129,7 @@ fn address_now(call: &Call) -> String {
     call.bound_tab().map(|tab| tab.url()).unwrap_or_default()
 }
 
-fn denied() -> Error {
+pub(crate) fn denied() -> Error {
     Code::ApprovalDenied.error("The person refused this. Do not try it another way.")
 }
 

@@ -19,6 +19,7 @@ use tab::read::capture;
 use tab::slots::Slots;
 use tab::state::model::Depth;
 use wire::diagnostics::Environment;
+use wire::flows::FlowInfo;
 use wire::frames::{AuditRecord, Caller, CoreMessage, HostRequest, Image, Reply};
 use wire::redact;
 use wire::secrets::SecretInfo;
@@ -47,6 +48,7 @@ pub struct Request {
     pub default_session: Option<String>,
     pub notice: Option<String>,
     pub secrets: Vec<SecretInfo>,
+    pub flows: Vec<FlowInfo>,
 }
 
 /// What a reply that pauses for approval has to tell.
@@ -63,6 +65,7 @@ pub struct Exchange {
     /// By the browser's clock.
     pub(crate) began_at: f64,
     pub stored_secrets: Vec<SecretInfo>,
+    pub stored_flows: Vec<FlowInfo>,
     /// Go out with the reply.
     pub images: RefCell<Vec<Image>>,
     pub slots: Slots,
@@ -108,6 +111,7 @@ impl Request {
             rules: RefCell::new(rules),
             began_at: self.engine.browser().now(),
             stored_secrets: self.secrets,
+            stored_flows: self.flows,
             time: Clock::new(self.engine.browser().clone()),
             engine: self.engine,
             responder: RefCell::new(self.responder),

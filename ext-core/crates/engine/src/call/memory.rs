@@ -1,12 +1,16 @@
 //! What the steps of one tool call leave for those after them.
 
+use std::rc::Rc;
+
 use page::Ref;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tab::state::watch::Cause;
 use wire::choices::SearchStrategy;
+use wire::flows::{Batch, Inputs};
 use wire::{Locator, NodeId, TabId};
 
+use crate::call::sightings::Sightings;
 use crate::miss::Miss;
 use crate::state::question::Detail;
 
@@ -32,6 +36,17 @@ pub(crate) struct Memory {
     pub cause: Cause,
     pub step: Vetted,
     pub repeats: Repeats,
+    /// While an operation is being recorded.
+    pub sightings: Option<Sightings>,
+    /// While a row of a run over many is under way.
+    pub batch: Option<RunningRow>,
+}
+
+#[derive(Clone)]
+pub struct RunningRow {
+    pub batch: Rc<Batch>,
+    pub values: Inputs,
+    pub step: usize,
 }
 
 /// How far the running step, or its present field, has been approved.
@@ -46,6 +61,8 @@ pub struct Vetted {
     pub askings: u8,
     /// Where each change needs a yes, one covers all the input of a step.
     pub may_change: bool,
+    /// When a fingerprint first led to a changed element.
+    pub healing_since: Option<f64>,
 }
 
 /// What a yes was given to. It is used up by the input that follows.

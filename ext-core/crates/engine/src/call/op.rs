@@ -16,7 +16,7 @@ use crate::session::listing::ListedTab;
 use crate::state::question::Concern;
 
 /// A type's fields are the operation's arguments.
-pub trait Op: 'static {
+pub trait Op: Serialize + 'static {
     const SPEC: &'static Spec;
     type Output: Output;
 
@@ -71,6 +71,8 @@ pub trait AnyOp {
     fn spec(&self) -> &'static Spec;
     fn check(&self) -> Result<()>;
     fn needs(&self) -> Needs;
+    /// Null, unless a flow can hold it.
+    fn arguments(&self) -> FreeForm;
     fn explain(&self, error: Error) -> Error;
     fn run<'c>(&'c self, call: &'c Call) -> Task<'c, Result<Box<dyn AnyOutput>>>;
 }
@@ -99,6 +101,14 @@ impl<O: Op> AnyOp for O {
 
     fn explain(&self, error: Error) -> Error {
         Op::explain(self, error)
+    }
+
+    fn arguments(&self) -> FreeForm {
+        if const { O::SPEC.is_replayable() } {
+            serde_json::to_value(self).unwrap_or_default()
+        } else {
+            FreeForm::Null
+        }
     }
 
     fn needs(&self) -> Needs {

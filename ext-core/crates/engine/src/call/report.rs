@@ -13,7 +13,7 @@ use wire::text::clip;
 use wire::times::steps::CATCH_UP_MS;
 
 use crate::call::exchange::Exchange;
-use crate::call::secret_names;
+use crate::call::{flow_names, secret_names};
 use crate::session::saves;
 use crate::state::session::Session;
 
@@ -100,6 +100,7 @@ fn report_with(exchange: &Exchange, wants_outline: bool) -> Report {
 
     report.happenings.notices.extend(secret_names::notices(exchange, &tab));
     let url = tab.url();
+    report.happenings.notices.extend(flow_names::notice(exchange, &url));
     let is_current = tab.model().top.is_none_or(|top| tab.world(top).is_ok());
     if !is_current {
         report.happenings.notices.extend(announcing::take(&tab, Lingering::Waits));

@@ -44,6 +44,8 @@ pub struct Spec {
     pub is_capability: bool,
     /// Its result sums up much work, so a reply that ends with it is short, and leaves the page out.
     pub is_terse: bool,
+    /// It only runs others, each of which is recorded for itself.
+    pub is_nesting: bool,
     pub shell: Option<ShellForm>,
 }
 
@@ -61,6 +63,7 @@ impl Spec {
             is_mode: false,
             is_capability: false,
             is_terse: false,
+            is_nesting: false,
             shell: None,
         }
     }
@@ -79,6 +82,16 @@ impl Spec {
 
     pub const fn terse(self) -> Self {
         Self { is_terse: true, ..self }
+    }
+
+    pub const fn nesting(self) -> Self {
+        Self { is_nesting: true, ..self }
+    }
+
+    /// A flow can hold it.
+    pub const fn is_replayable(&self) -> bool {
+        let is_script = matches!((self.tier, self.effect), (Tier::Script, Effect::MayNavigate));
+        (self.step.is_some() || is_script) && !self.is_nesting
     }
 
     pub const fn mode(self) -> Self {

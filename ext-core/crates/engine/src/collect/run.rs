@@ -52,6 +52,8 @@ pub struct Run<'r> {
     turn_ms: f64,
     retries: i32,
     nudges: bool,
+    /// The count of rows at which the end was last tried again.
+    nudged_at: Option<usize>,
 }
 
 impl<'r> Run<'r> {
@@ -70,6 +72,7 @@ impl<'r> Run<'r> {
             turn_ms: 0.0,
             retries: 0,
             nudges,
+            nudged_at: None,
         }
     }
 
@@ -241,6 +244,14 @@ impl<'r> Run<'r> {
                 Some(failure) => self.recover(tab, failure).await,
                 None if is_loading => {
                     Ok(Some(Halt::Stuck("The page keeps saying that it is loading more.".into())))
+                }
+                // A page that watches its end does not see it leave the view and return within one frame.
+                None if self.grows_by_itself
+                    && waited >= QUIET_MS[0]
+                    && self.nudged_at != Some(self.job.rows) =>
+                {
+                    (self.nudges, self.nudged_at, self.since) = (true, Some(self.job.rows), self.now());
+                    Ok(None)
                 }
                 None if waited < QUIET_MS[usize::from(self.grows_by_itself)] => self.look_again().await,
                 None => Ok(Some(Halt::End)),

@@ -11,11 +11,11 @@ use wire::choices::Clicking;
 use wire::{Code, Locator, NodeId, Result};
 
 use super::job::Job;
-use crate::act::judging::{self, Act};
 use crate::act::pointer;
 use crate::call::gate::Call;
 use crate::locate::choice::Want;
 use crate::locate::element;
+use crate::locate::judging::{self, Act};
 use crate::miss::Obstacle;
 
 pub enum Way {

@@ -19,7 +19,7 @@ use crate::call::gate::Call;
 use crate::call::memory::Findings;
 use crate::locate::choice::{self, Want};
 use crate::locate::matches::{self, Matches};
-use crate::locate::{finding, places, routes};
+use crate::locate::{finding, places, recognising, routes};
 use crate::miss::{self, Attempt, Miss, Obstacle};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -46,6 +46,7 @@ pub async fn locate(call: &Call, target: &Locator, want: Want) -> Attempt<Locate
         (node.map(|node| Findings { refs: vec![refs.of(tree, node)], doubt: None }), subject)
     });
     call.resolved(subject);
+    recognising::note_sighting(call, &tab, target, located.node);
     call.memory.borrow_mut().latest = found;
     Ok(located)
 }
@@ -86,6 +87,12 @@ async fn locate_in(call: &Call, tab: &Tab, target: &Locator, want: Want) -> Atte
     let (role, words) = (given(&target.role), matches::words_of(target));
     // First, as it may scroll.
     let place = places::of(call, tab, target).await?;
+    if let Some(seen) = &target.seen {
+        return Ok(Located {
+            node: recognising::recognise(call, tab, target, seen, place.as_ref())?,
+            point: None,
+        });
+    }
     let mut matches = Matches::default();
     // The index counts the hits of the earlier step.
     let index = target.index.filter(|_| given(&target.from_step).is_none());

@@ -11,7 +11,9 @@ use crate::miss::{Attempt, Miss, Obstacle};
 
 const MAX_SEEKING_MS: f64 = 45_000.0;
 const MAX_LISTS: usize = 3;
-const MAX_HALVINGS: usize = 24;
+const MAX_HALVINGS: usize = 32;
+const MAX_REDRAWS: usize = 8;
+const REDRAW_MS: f64 = 150.0;
 const MAX_SCREENS_ACROSS: usize = 60;
 
 /// The words that the call has looked for since its last input. An attempt that is repeated does not look again.
@@ -97,10 +99,13 @@ impl Seeker<'_> {
     /// A list that is sorted by such words takes a few looks, however long it is.
     async fn halve(&self, start: &Glance) -> Attempt<bool> {
         let (mut low, mut high, mut seen) = (0.0, start.end, start.clone());
-        for _ in 0..MAX_HALVINGS {
+        let mut redraws = 0..MAX_REDRAWS;
+        for round in 0..MAX_HALVINGS {
             match seen.direction {
                 1 if seen.top < high => low = seen.top + 1.0,
                 -1 if seen.top > low => high = seen.top - 1.0,
+                // The rows there may be only half drawn.
+                0 if round > 0 && redraws.next().is_some() => self.call.sleep(REDRAW_MS).await,
                 _ => break,
             }
             let Some(next) = self.glance(Some(f64::midpoint(low, high).ceil())).await? else { break };

@@ -17,12 +17,12 @@ use wire::{Code, Locator, NodeId};
 use super::source::{self, Secret};
 use crate::act::editing::wish::Entry;
 use crate::act::editing::{field, focus};
-use crate::act::judging::Act;
 use crate::act::{delivery, fill, settle, vetting};
 use crate::call::attempt;
 use crate::call::custody;
 use crate::call::gate::Call;
 use crate::locate::element::Located;
+use crate::locate::judging::Act;
 use crate::miss::{self, Attempt, Miss};
 
 /// The name under which `ask` keeps what goes straight into its target.

@@ -6,7 +6,7 @@ use chrome::hooks::{HookCommand, HookReport};
 use policy::origin_of;
 use policy::secrets::Source;
 use tab::saves::ledger::{Save, SaveLedger};
-use tab::saves::outcomes::Ending;
+use tab::saves::outcomes::{Ending, SaveOutcome};
 use tab::saves::purpose::{Purpose, has_graphql_errors, is_graphql};
 use tab::saves::routine::Likeness;
 use url::Url;
@@ -14,7 +14,7 @@ use wire::redact;
 use wire::text::clip;
 use wire::times::saves::{LOOK_BACK_MS, MAX_TIMER_DELAY_MS};
 
-use crate::session::saves::Saves;
+use crate::session::saves::{Saves, WriteLog};
 
 const ADDRESS_CHARS: usize = 100;
 const MAX_TIMERS: usize = 20;
@@ -112,8 +112,16 @@ impl Saves {
         let Some(first) = self.ledger(|ledger| ledger.take_unconfirmed(id)) else { return };
         let body = self.tab.command(cdp_session, cdp::network::response_body(id));
         let (session, tab) = (self.session.clone(), self.tab.id);
+        session.slots.get::<WriteLog>().borrow_mut().being_read += 1;
         self.browser().spawn(async move {
-            if body.await.is_ok_and(|answer| has_graphql_errors(&answer.body)) {
+            let body = body.await;
+            session.slots.get::<WriteLog>().borrow_mut().being_read -= 1;
+            if body.is_ok_and(|answer| has_graphql_errors(&answer.body)) {
+                session
+                    .slots
+                    .get::<WriteLog>()
+                    .borrow_mut()
+                    .add(SaveOutcome { ending: Ending::WithErrors, ..first.clone() });
                 session.saves.borrow_mut().correct(tab, first, Ending::WithErrors);
             }
         });

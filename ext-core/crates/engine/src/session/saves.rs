@@ -1,6 +1,7 @@
 //! The saves that a session's input sets off: requests, chains of them, and the timers of autosaves.
 //! Leaving a page waits for them, and replies tell how they ended.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use chrome::hooks::HookCommand;
@@ -16,6 +17,36 @@ use wire::times::saves::{ANSWER_MS, UNTOLD_MS, WAIT_MS};
 
 use crate::state::engine::Engine;
 use crate::state::session::Session;
+
+const LOGGED_WRITES: usize = 200;
+const BODY_LOOK_MS: f64 = 5.0;
+
+/// A session's latest writes, each with its number. No reply takes them away.
+#[derive(Default)]
+pub struct WriteLog {
+    writes: VecDeque<(u64, SaveOutcome)>,
+    /// How many answers are still being read for errors.
+    pub being_read: usize,
+}
+
+impl WriteLog {
+    pub fn count(&self) -> u64 {
+        self.writes.back().map_or(0, |(number, _)| *number)
+    }
+
+    pub fn add(&mut self, outcome: SaveOutcome) {
+        self.writes.push_back((self.count() + 1, outcome));
+        if self.writes.len() > LOGGED_WRITES {
+            self.writes.remove(
+                self.writes.iter().take(LOGGED_WRITES).position(|(_, it)| it.ending.is_good()).unwrap_or(0),
+            );
+        }
+    }
+
+    pub fn since(&self, count: u64) -> Vec<SaveOutcome> {
+        self.writes.iter().filter(|(number, _)| *number > count).map(|(_, it)| it.clone()).collect()
+    }
+}
 
 /// One tab's saves.
 #[derive(Clone)]
@@ -53,6 +84,7 @@ impl Saves {
                     ..AuditRecord::default()
                 },
             );
+            self.session.slots.get::<WriteLog>().borrow_mut().add(outcome.clone());
             self.session.saves.borrow_mut().add(self.tab.id, outcome);
         }
     }
@@ -114,6 +146,9 @@ impl Saves {
                     let changes =
                         tab.wait_until(until.min(deadline) - browser.now(), |_| busy_until() != Some(until));
                     is_in_doubt = changes.await.is_ok();
+                }
+                None if self.session.slots.get::<WriteLog>().borrow().being_read > 0 => {
+                    browser.sleep(BODY_LOOK_MS).await
                 }
                 // The answers come after all that the frames had to tell.
                 None if std::mem::take(&mut is_in_doubt) && !tab.is_navigating() => {

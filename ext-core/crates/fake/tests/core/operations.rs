@@ -42,6 +42,7 @@ fn holds(whole: &Value, part: &Value) -> bool {
 }
 
 /// The operation with a handler that never ends, so that a cancellation finds it running.
+#[derive(serde::Serialize)]
 struct Stalled<O>(O);
 
 impl<O: Op> Op for Stalled<O> {

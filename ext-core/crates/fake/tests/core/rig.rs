@@ -129,6 +129,7 @@ impl Rig {
         self.last_call += 1;
         self.send(ClientMessage::Call(ToolCall {
             secrets: Vec::new(),
+            flows: Vec::new(),
             id: self.last_call,
             tool: tool.into(),
             arguments,
@@ -158,6 +159,7 @@ impl Rig {
         let responder = engine::links::client(&engine, LINK, CLIENT).unwrap().accept(self.last_call, None);
         let request = Request {
             secrets: Vec::new(),
+            flows: Vec::new(),
             engine,
             responder,
             tool: String::new(),

@@ -38,7 +38,7 @@ pub fn all() -> impl Iterator<Item = Granular> {
     [tabs::ALL, acting::ALL, reading::ALL].into_iter().flatten().copied().chain(own)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(serde::Serialize, Deserialize, JsonSchema)]
 pub struct DescribePack {
     pack: Option<String>,
 }

@@ -7,6 +7,7 @@ use policy::Tier;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use wire::flows::Inputs;
 use wire::locator::Route;
 use wire::text::{counted, utf16_len};
 use wire::times::sessions::LINE_LIMIT_SECONDS;
@@ -178,9 +179,13 @@ fn unrun(line: &str, reason: &Error) -> Block {
     Block { line: SecretFields::default().shown(commands::all(), line, true), text: reason.message.clone() }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ShellStep {
     value: String,
+    /// The shell puts them in, as it alone knows where a word ends.
+    #[serde(default)]
+    #[schemars(skip)]
+    inputs: Inputs,
 }
 
 #[derive(Serialize)]
@@ -196,7 +201,8 @@ impl Output for Printed {
 impl Op for ShellStep {
     const SPEC: &'static Spec =
         &Spec::new("shell", Tier::Read, engine::Effect::MayNavigate, "Run shell lines.")
-            .step("value: shell lines; try help");
+            .step("value: shell lines; try help")
+            .nesting();
     type Output = Printed;
 
     fn check(&self) -> Result<()> {
@@ -212,6 +218,7 @@ impl Op for ShellStep {
         let running = async |exchange: &Rc<Exchange>| {
             let shell = &mut Shell::new(commands::all(), exchange, None);
             shell.after_line = call.sequel();
+            shell.bindings.inputs.clone_from(&self.inputs);
             (work(shell, Work::Lines(lines, Start::Afresh)).await, shell.refusal.take())
         };
         let (Ran { blocks, failure }, refusal) = call.with_curfew(running).await;

@@ -187,6 +187,7 @@ pub fn switch_lane(shell: &mut Shell, id: &str) -> Result<()> {
     let (engine, responder) = (shell.exchange.engine.clone(), shell.exchange.responder());
     let next = sending::open(
         Request {
+            flows: shell.exchange.stored_flows.clone(),
             secrets: shell.exchange.stored_secrets.clone(),
             engine,
             responder,

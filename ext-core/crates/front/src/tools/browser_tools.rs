@@ -11,14 +11,16 @@ const RUN: &str = "Runs steps in order, in a background tab of the person's brow
     `changes`; `requests` shows what was saved. Steps wait for their own effects. Example: \
     [{\"action\":\"navigate\",\"url\":\"a.com/users\"},{\"action\":\"click\",\"target\":{\"name\":\"Edit\",\"within\":\"Ada\"}},\
     {\"action\":\"fillForm\",\"fields\":{\"Email\":\"a@b.c\",\"Role\":\"Admin\"}},{\"action\":\"click\",\"target\":{\"name\":\"Save\"}}]. \
-    To read, end with postObserve, or with shell `eval JS`, which reads the DOM and needs no approval. Actions:";
+    To read, end with postObserve, or with shell `eval JS`, which reads the DOM and needs no approval. \
+For a chore that repeats, write {{name}} in steps and pass inputs, or each for many rows; saveFlow keeps it. Actions:";
 
 const OBSERVE: &str = "Reads the current tab. outline: headings, text and controls with refs. search: elements \
     matching query by words or meaning, anywhere on the page. extract: Markdown of a page, a PDF or a download's uri, or a target editor's exact text. inspect: an element's \
     surroundings. visual: controls with their boxes. events: console and network. diagnostic: performance. \
     A truncated reply has a cursor to its next part.";
 const SESSION: &str = "Optional: browser_run opens a tab by itself. open lists tabs. claim-tab takes one of \
-    the person's tabs, or switches to one of the session's. request asks the person for all the sites of a task at once.";
+    the person's tabs, or switches to one of the session's. request asks the person for all the sites of a task at once. \
+save-flow keeps the steps that the session has done, to be replayed by browser_run.";
 const FINALIZE: &str = "Call when the task is done. Closes the tabs that the session opened, except those in \
     keep, and releases the person's.";
 

@@ -11,7 +11,7 @@ use crate::catalog::Entry;
 use crate::shell::calls;
 use crate::{conforming, schema};
 
-const LOCATORS: [&str; 3] = ["target", "to", "next"];
+pub const LOCATORS: [&str; 3] = ["target", "to", "next"];
 
 pub struct Planned {
     pub entry: &'static Entry,
@@ -25,6 +25,11 @@ impl Planned {
             Some(missing) => Err(Code::InvalidRequest.error(format!("{} needs {missing}.", entry.spec.name))),
             None => Ok(Self { entry, arguments }),
         }
+    }
+
+    /// For an argument that no schema shows.
+    pub fn add(&mut self, name: &str, value: Value) {
+        self.arguments.insert(name.to_owned(), value);
     }
 
     pub fn target(&self) -> Option<Locator> {

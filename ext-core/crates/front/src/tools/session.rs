@@ -17,7 +17,7 @@ use ops::tabs::release_tab::ReleaseTab;
 use page::view::data::Data;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use wire::choices::KeepStatus;
 use wire::diagnostics::{ENVIRONMENT_HELP, Environment};
 use wire::frames::{HostRequest, Reply};
@@ -28,6 +28,7 @@ use crate::conforming;
 use crate::reply::draft::Draft;
 use crate::reply::sending;
 use crate::schema::{self, Schema};
+use crate::tools::saving;
 use crate::tools::tool::Addressed;
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -35,7 +36,7 @@ use crate::tools::tool::Addressed;
 pub struct ManageSession {
     pub action: SessionAction,
     pub tab_id: Option<TabId>,
-    /// The title of the session's tab group.
+    /// The title of the session's tab group, or a flow's name.
     #[schemars(length(max = 120))]
     pub name: Option<String>,
     /// user lists every tab of the browser.
@@ -45,6 +46,8 @@ pub struct ManageSession {
     pub sites: Option<Vec<String>>,
     #[schemars(length(max = 300))]
     pub purpose: Option<String>,
+    /// save-flow: the values that become parameters, by their names.
+    pub inputs: Option<Map<String, Value>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
@@ -58,6 +61,7 @@ pub enum SessionAction {
     Name,
     Configure,
     Request,
+    SaveFlow,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -122,6 +126,14 @@ async fn act(exchange: &Rc<Exchange>, asked: &ManageSession) -> Result<Data> {
             sites: asked.sites.clone().ok_or_else(|| lacks("sites"))?,
             purpose: asked.purpose.clone(),
         })),
+        SessionAction::SaveFlow => {
+            let (name, inputs) =
+                (asked.name.as_ref().ok_or_else(|| lacks("name"))?, asked.inputs.clone().unwrap_or_default());
+            let kept =
+                saving::keep_session(exchange, name, &inputs, asked.purpose.as_deref().unwrap_or_default())
+                    .await?;
+            return Ok(Data::of(&kept, &[]));
+        }
         SessionAction::Name => asked.name.as_ref().map(|_| None).ok_or_else(|| lacks("name"))?,
         SessionAction::Configure => {
             asked.environment.as_ref().map(|_| None).ok_or_else(|| lacks("environment"))?

@@ -7,6 +7,7 @@ use ops::reading::settle::Settle;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use wire::flows::Expected;
 use wire::{Code, Result, locator};
 
 use crate::catalog::{self, Entry};
@@ -24,24 +25,24 @@ const CAPABILITY: &str = "capability";
 #[serde(rename_all = "camelCase")]
 struct Common {
     action: String,
-    /// Lets a later target use fromStep.
+
     #[schemars(length(min = 1, max = 64))]
     id: Option<String>,
-    /// How long to wait for the target or the page.
+
     #[schemars(range(min = 250, max = 60000))]
     timeout_ms: Option<u32>,
-    /// Also wait for this after the step.
+
     #[schemars(with = "Option<Settle>")]
     settle: Option<Map<String, Value>>,
     on_error: Option<OnError>,
-    /// Only for steps that change nothing.
+
     #[schemars(range(min = 0, max = 3))]
     retry: Option<u8>,
 }
 
-#[derive(PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum OnError {
+pub enum OnError {
     Stop,
     Continue,
 }
@@ -96,6 +97,9 @@ pub struct Step {
     /// The ids of the earlier steps that its locators name.
     pub refers_to: Vec<String>,
     pub preparation: Preparation,
+    /// A flow's: what must follow, and in which of its tabs it runs.
+    pub then: Expected,
+    pub tab: usize,
 }
 
 impl Step {
@@ -109,15 +113,19 @@ impl Step {
             .iter()
             .filter_map(|it| Some(locator::given(&it.from_step)?.to_owned()))
             .collect();
+        // A flow can hold these too.
+        let scripts = catalog::all().filter(|entry| entry.spec.is_replayable());
         actions().filter(|it| it.name == action).try_for_each(|action| refuse_unused(&action, &mut given))?;
-        let (planned, manner, preparation) = match entries().find(|entry| entry.spec.name == action) {
-            Some(entry) => (Planned::new(entry, given)?, Manner::default(), Preparation::default()),
-            None => {
-                let lacking = |_| Code::InvalidRequest.error("capability needs capability.");
-                let Capability { capability, input } = conforming::parse(given.into()).map_err(lacking)?;
-                resolving::resolve(&capability, input.map(Value::from))?
-            }
-        };
+        let (planned, manner, preparation) =
+            match entries().chain(scripts).find(|entry| entry.spec.name == action) {
+                Some(entry) => (Planned::new(entry, given)?, Manner::default(), Preparation::default()),
+                None => {
+                    let lacking = |_| Code::InvalidRequest.error("capability needs capability.");
+                    let Capability { capability, input } =
+                        conforming::parse(given.into()).map_err(lacking)?;
+                    resolving::resolve(&capability, input.map(Value::from))?
+                }
+            };
         let settle = settle.map(|mut settle| {
             planned::tidy_locators(&mut settle)?;
             Planned::new(catalog::named(Settle::SPEC.name)?, settle)
@@ -136,6 +144,8 @@ impl Step {
             goes_on_after_error: on_error == Some(OnError::Continue),
             refers_to,
             preparation,
+            then: Expected::default(),
+            tab: 0,
         })
     }
 }
@@ -159,7 +169,7 @@ fn refuse_unused(Action { name, schema, .. }: &Action, given: &mut Map<String, V
 }
 
 /// Some models fill every field: with nothing, zero, false, or the first of its choices.
-fn is_filler(value: &Value, shape: &Value) -> bool {
+pub fn is_filler(value: &Value, shape: &Value) -> bool {
     match value {
         Value::String(text) => text.is_empty() || *value == shape["enum"][0],
         Value::Array(items) => items.iter().all(|item| is_filler(item, &shape["items"])),

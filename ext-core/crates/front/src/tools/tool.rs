@@ -53,10 +53,10 @@ pub type Handler = fn(Request, Value) -> Task<'static, Result<()>>;
 pub struct Addressed<T> {
     #[serde(flatten)]
     pub request: T,
-    /// Omit to use this connection's own session.
+    /// Usually omitted.
     #[schemars(length(min = 1, max = 160))]
     pub session_id: Option<String>,
-    /// A browser profile's id or label, when several are connected.
+    /// If several are connected.
     #[schemars(length(min = 1, max = 160))]
     #[expect(dead_code, reason = "the host reads it")]
     pub profile: Option<String>,

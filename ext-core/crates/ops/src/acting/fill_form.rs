@@ -1,8 +1,11 @@
 //! fillForm: several fields in turn, and a last look that none has undone another.
 
+use std::collections::BTreeMap;
+
 use engine::act::editing::field;
 use engine::act::editing::wish::Entry;
 use engine::act::{fill, pending};
+use engine::flows::recording;
 use engine::locate::choice;
 use engine::secrets::entering;
 use futures::future::try_join_all;
@@ -19,6 +22,10 @@ const MAX_FIELDS: usize = 100;
 pub struct FillForm {
     /// Label, name, ref or CSS → value, or {"secret":NAME}.
     pub fields: FreeFields,
+    /// A flow's fingerprint for each key.
+    #[serde(default)]
+    #[schemars(skip)]
+    pub targets: BTreeMap<String, Locator>,
 }
 
 impl Op for FillForm {
@@ -35,7 +42,11 @@ impl Op for FillForm {
         let mut fields = self.texts()?.into_iter().enumerate().peekable();
         while let Some((done, (key, value))) = fields.next() {
             let sequel = if fields.peek().is_some() { Sequel::Field } else { call.sequel() };
-            let target = target_of(call, key).await?;
+            let target = match self.targets.get(key) {
+                Some(target) => target.clone(),
+                None => target_of(call, key).await?,
+            };
+            recording::note_field(call, key, &target);
             let entering = async {
                 pending::commit_before(call, Some(&target)).await?;
                 let entry = Entry { is_markdown: false, is_in_form: true, sequel };

@@ -156,6 +156,11 @@ impl Tree {
         self.root().into_iter().flat_map(|root| self.subtree(root))
     }
 
+    /// Several times as quick as `iter`.
+    pub fn unordered(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.values()
+    }
+
     /// Each node from `node` down, with whether a block begins or has ended just before it.
     pub fn runs<'t>(&'t self, node: &'t Node) -> impl Iterator<Item = (&'t Node, bool)> {
         let mut gap = false;

@@ -9,4 +9,4 @@ mod within;
 
 pub use cells::{Column, cell_in, is_cell};
 pub use likeness::{Likeness, is_row_like};
-pub use within::Anchors;
+pub use within::{Anchors, record_of};

@@ -136,6 +136,20 @@ impl<'t> Anchors<'t> {
         if exact.is_empty() { (of(&self.partial), false) } else { (exact, true) }
     }
 
+    /// Whether the words stand in a row or card that holds the node.
+    pub fn share_record_with(&self, tree: &Tree, node: &Node) -> bool {
+        let around = FxHashSet::from_iter(
+            self.nodes()
+                .into_iter()
+                .filter_map(|id| tree.get(id))
+                .flat_map(|it| line_of(tree, it))
+                .map(|it| it.id),
+        );
+        line_of(tree, node)
+            .take_while(|it| !matches!(it.role, Role::Table | Role::Grid | Role::Main))
+            .any(|it| around.contains(&it.id) && is_record(tree, it))
+    }
+
     /// The row, card or section itself.
     pub fn places(&self, tree: &'t Tree) -> Vec<NodeId> {
         let place = |id| {
@@ -179,7 +193,7 @@ fn is_record(tree: &Tree, node: &Node) -> bool {
         || (node.states.contains(States::BLOCK) && !peers(tree, node).is_empty() && !is_in_row())
 }
 
-fn record_of<'t>(tree: &'t Tree, node: &'t Node) -> Option<&'t Node> {
+pub fn record_of<'t>(tree: &'t Tree, node: &'t Node) -> Option<&'t Node> {
     line_of(tree, node).find(|it| is_section(it) || is_record(tree, it)).filter(|it| is_record(tree, it))
 }
 

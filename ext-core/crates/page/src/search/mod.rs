@@ -9,7 +9,7 @@ mod query;
 mod rank;
 mod roles;
 mod row_actions;
-mod senses;
+pub(crate) mod senses;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;

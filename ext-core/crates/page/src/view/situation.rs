@@ -210,7 +210,7 @@ fn row_of<'t>(tree: &'t Tree, node: &'t Node) -> Option<&'t Node> {
 }
 
 /// The nearest heading above, and the last words after it.
-fn words_before(tree: &Tree, node: &Node) -> (String, String) {
+pub(crate) fn words_before(tree: &Tree, node: &Node) -> (String, String) {
     let lineage = std::iter::once(node).chain(around(tree, node));
     let earlier = lineage.zip(around(tree, node)).flat_map(|(inner, outer)| {
         let siblings = outer.children.iter().rev().skip_while(move |id| **id != inner.id).skip(1);

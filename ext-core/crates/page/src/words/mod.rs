@@ -4,5 +4,6 @@ pub mod consequences;
 pub mod controls;
 pub mod paging;
 pub mod requests;
+pub mod rewording;
 pub mod searching;
 pub mod values;

@@ -22,7 +22,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    fn is_good(&self) -> bool {
+    pub fn is_good(&self) -> bool {
         matches!(self, Self::Status(status) if *status < 400)
     }
 }

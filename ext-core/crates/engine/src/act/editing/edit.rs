@@ -13,13 +13,13 @@ use wire::text::quote;
 use wire::{Code, Error, NodeId, Result};
 
 use crate::act::editing::{field, focus};
-use crate::act::judging::Act;
 use crate::act::settle::{self, Mark};
 use crate::act::{aim, delivery, vetting};
 use crate::call::gate::Call;
 use crate::call::memory::Pending;
 use crate::call::spec::Sequel;
 use crate::locate::element::Located;
+use crate::locate::judging::Act;
 use crate::miss::Attempt;
 
 pub struct Edit<'c> {

@@ -8,12 +8,12 @@ use tab::Tab;
 use wire::text::{one_line, quote};
 use wire::{Code, NodeId};
 
-use crate::act::judging::Act;
 use crate::act::lists::choices::{self, Offer};
 use crate::act::successor::{self, Whereabouts};
 use crate::act::{aim, settle, vetting};
 use crate::call::gate::Call;
 use crate::locate::element::Located;
+use crate::locate::judging::Act;
 use crate::miss::{self, Attempt, Miss};
 
 /// The list of an `<option>` that has no box to click.

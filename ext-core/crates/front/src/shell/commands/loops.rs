@@ -215,8 +215,11 @@ async fn script(shell: &mut Shell, arguments: Arguments) -> Result<()> {
         }
         "run" => {
             let lines: Vec<String> = stored::fetch(shell, Shelf::Scripts, &name()?).await?;
-            let bindings =
-                Bindings { item: None, arguments: [&[name()?], arguments.list("arguments")].concat() };
+            let bindings = Bindings {
+                item: None,
+                arguments: [&[name()?], arguments.list("arguments")].concat(),
+                ..Bindings::default()
+            };
             let mut failed = 0;
             for line in &lines {
                 failed += usize::from(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use wire::flows::{Inputs, placeholder, plain_name};
 use wire::{Code, Result};
 
 use super::Word;
@@ -15,6 +16,8 @@ pub struct Bindings {
     pub item: Option<String>,
     /// For `$0`, `$1`…; empty outside a script.
     pub arguments: Vec<String>,
+    /// For `{{name}}`.
+    pub inputs: Inputs,
 }
 
 type Variables = BTreeMap<String, String>;
@@ -48,7 +51,7 @@ impl Bindings {
         Ok(expanded)
     }
 
-    /// Without `variables`, only `{}` is replaced.
+    /// Without `variables`, only braces are replaced.
     fn scan(
         &self,
         mut text: &str,
@@ -58,7 +61,11 @@ impl Bindings {
     ) -> Result<()> {
         while let Some(letter) = text.chars().next() {
             let item = text.strip_prefix("{}").and_then(|rest| Some((self.item.clone()?, rest)));
-            match item.or_else(|| self.variable(text, variables?)) {
+            let input = || {
+                placeholder(text)
+                    .and_then(|(name, rest)| Some((self.inputs.get(&plain_name(name))?.clone(), rest)))
+            };
+            match input().or(item).or_else(|| self.variable(text, variables?)) {
                 Some((value, rest)) => {
                     *expanded += &write(&value, true);
                     text = rest;

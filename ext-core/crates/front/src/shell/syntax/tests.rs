@@ -57,7 +57,7 @@ proptest! {
 
     #[test]
     fn an_item_stays_one_word_and_one_string(item in awkward()) {
-        let bindings = Bindings { item: Some(item.clone()), arguments: Vec::new() };
+        let bindings = Bindings { item: Some(item.clone()), arguments: Vec::new(), ..Bindings::default() };
         prop_assert_eq!(expanded("{} '<{}>'", &bindings), [item.clone(), format!("<{item}>")]);
         let code = bindings.code(r#"["<{}>"]"#).unwrap();
         prop_assert_eq!(serde_json::from_str::<[String; 1]>(&code).unwrap(), [format!("<{item}>")]);
@@ -87,7 +87,11 @@ fn a_broken_line_names_its_fault() {
 fn only_defined_names_are_expanded_and_only_once() {
     let outside = expanded(r#"$NAME "${NAME}!" '$NAME' \$NAME $NAMES $5 $# {}"#, &Bindings::default());
     assert_eq!(outside, ["Ada $NAME {}", "Ada $NAME {}!", "$NAME", "$NAME", "$NAMES", "$5", "$#", "{}"]);
-    let script = Bindings { item: None, arguments: vec!["greet".into(), "a b".into(), "7".into()] };
+    let script = Bindings {
+        item: None,
+        arguments: vec!["greet".into(), "a b".into(), "7".into()],
+        ..Bindings::default()
+    };
     assert_eq!(expanded("$0 $1x $3 $#", &script), ["greet", "a bx", "$3", "2"]);
     assert_eq!(script.code("f($1, '$1', $2, $NAME)").unwrap(), r#"f("a\u0020b", 'a\u0020b', 7, $NAME)"#);
 }

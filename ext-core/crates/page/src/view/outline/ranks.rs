@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::{Node, NodeId, Role, States, Tree};
+use crate::recognition::messages::MESSAGE_NODES;
 use crate::records::paging::{Turn, turn_of};
 use crate::view::budget::Line;
 use crate::view::entry::{Entry, Shape};
@@ -18,8 +19,6 @@ const FIELDS_AHEAD: usize = 24;
 const ALERT_LINES_AHEAD: usize = 16;
 const TURNS_AHEAD: usize = 4;
 const FILTERS_AHEAD: usize = 4;
-/// A larger element whose class calls it a warning is a part of the page.
-const MESSAGE_NODES: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {

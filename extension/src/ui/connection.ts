@@ -2,7 +2,7 @@
 
 import type { Chunk } from "ext-core";
 import type { ClientMessage, CoreMessage, HostRequest, Policy, Reply } from "../generated/core";
-import { PANEL_CLIENT } from "../ui/panel-client";
+import { PANEL_CLIENT } from "./panel-client";
 
 /** An open port alone does not keep the worker, and the shell's state in it, alive. */
 const KEEP_ALIVE_MS = 20_000;

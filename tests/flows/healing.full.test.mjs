@@ -1,0 +1,3 @@
+import { testHealing } from "./healing.mjs";
+
+testHealing({ changed: 210, lookalikes: 60 });

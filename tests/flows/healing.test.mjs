@@ -1,0 +1,3 @@
+import { testHealing } from "./healing.mjs";
+
+testHealing({ changed: 24, lookalikes: 6 });
