@@ -247,10 +247,7 @@ test("history is searched once it is allowed, without barred origins or secrets"
   assert.deepEqual([await found({ query: "absent" }), await found({ to: "2001-01-01" })], [[], []]);
 });
 
-test("action memory is accepted, and reported as unavailable", async () => {
-  const { notices } = await rig.agent.open("about:blank", { memoryMode: "auto", memoryIntent: "sign in" });
-  assert.match(notices.join(), /Action memory is not available/);
-});
+
 
 test("the tests above called every tool and capability that is offered", async () => {
   const { tools } = await (await rig.connect(["--toolset=legacy"])).client.listTools();

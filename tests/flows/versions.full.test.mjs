@@ -36,7 +36,7 @@ const APPS = {
     retire: [
       [
         go(`${base}/admin/auth/user/`),
-        click("{{name}}", { role: "link" }),
+        click("{{name}}", { role: "link", row: "{{name}}", column: "Username" }),
         fill("Active", "false"),
         click("Save"),
       ],
@@ -50,15 +50,14 @@ const APPS = {
         go(`${base}/admin/redirects/`),
         click("Add redirect"),
         form({ "Redirect from": "/{{name}}", "Redirect to any URL": "https://a.test/" }),
-        click("Add redirect", { role: "button" }),
+        click("Save"),
       ],
       "SELECT substr(old_path, 2) FROM wagtailredirects_redirect",
     ],
     collection: [
       [
         go(`${base}/admin/collections/`),
-        click("Add a collection"),
-        fill("Name", "{{name}}"),
+        click("Add a collection"), form({ Name: "{{name}}", Parent: "Root" }),
         click("Create"),
       ],
       "SELECT name FROM wagtailcore_collection WHERE depth > 1",
@@ -72,7 +71,7 @@ const APPS = {
     tab: [
       [
         go(base),
-        { action: "click", target: { selector: ".red-ui-tabs-add a" }, timeoutMs: 30_000 },
+        { action: "click", target: { selector: ".red-ui-tab-button.red-ui-tabs-add a" }, timeoutMs: 30_000 },
         { action: "doubleClick", target: { selector: "#red-ui-workspace-tabs .active .red-ui-tab-label" } },
         fill("Name", "{{name}}"),
         click("Done"),

@@ -23,7 +23,7 @@ const MODIFIER =
 const LIGATURE = /(^|\s)(material-(icons|symbols)|google-symbols)/;
 const EDITOR = /(^|\s)(monaco-editor|CodeMirror|cm-editor|ace_editor|xterm)(\s|$)/;
 const MESSAGE =
-  /(^|\s)(notice|flash|alert|toast|snackbar|notification|errors?|success|warning|errorlist|(flash|alert|error|success)[-_](message|notice|box|success|error|danger))(\s|$)/;
+  /(^|\s)(notice|flash|alert|toast|snackbar|notification|errors?|success|warning|errorlist|errornote|invalid-feedback|error_?[eE]xplanation|(flash|alert|error|success|form|field|message)[-_](message|msg|notice|box|summary|success|errors?|danger))(\s|$)/;
 const MAX_KNOWN = 5000;
 
 const known = new Map<string, Meaning>();

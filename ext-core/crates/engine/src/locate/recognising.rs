@@ -79,6 +79,9 @@ pub fn recognise(
         }
     });
     let stop = |obstacle: Obstacle, cause: String, mut nodes: Vec<NodeId>| {
+        if nodes.is_empty() && place.is_none() {
+            nodes = tab.read(|tree| sought.neighbours(tree));
+        }
         if nodes.is_empty() {
             nodes = matches::nearest(tab, words_of_place(target).unwrap_or(name));
         }
@@ -101,7 +104,7 @@ pub fn recognise(
     let risk = risk_of(tab, node);
     let is_pressed = tab.read(|tree| tree.get(node).is_some_and(|it| it.value.is_none()));
     let has_other_risk =
-        risk.is_some_and(|(risk, is_sure)| risk != seen.risk && (is_sure || relation < Relation::Equal));
+        risk.is_some_and(|(risk, is_sure)| risk != seen.risk && (is_sure || relation < Relation::Same));
     let is_known = !seen.marks.tag.is_empty() || relation < Relation::Equal;
     if is_pressed && ((has_other_risk && is_known) || (!seen.risk.is_empty() && relation < Relation::Same)) {
         return stop(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use wire::fingerprint::{Fingerprint, Marks};
 
-use super::marks::{Kind, marks, name_of, own_marks, surround};
+use super::marks::{Kind, fellows, marks, name_of, own_marks, surround};
 use super::meaning::{Relation, Wording, essence};
 use crate::model::{Node, NodeId, Role, Tree};
 use crate::search::words::words;
@@ -59,6 +59,14 @@ fn keys_conflict(old: &Marks, new: &Marks) -> bool {
     [(&old.field, &new.field), (&old.test_id, &new.test_id)]
         .iter()
         .any(|(old, new)| old != new && is_telling(old) && is_telling(new))
+}
+
+fn type_of(marks: &Marks) -> &str {
+    match (marks.r#type.as_str(), marks.tag.as_str()) {
+        ("", "button") => "submit",
+        ("" | "email" | "tel" | "url" | "search", "input") => "text",
+        (own, _) => own,
+    }
 }
 
 /// In quarters.
@@ -140,9 +148,12 @@ impl Sought<'_> {
         } else {
             String::new()
         };
-        let relation = match self.was_another(&name) {
-            true => Relation::Opposed,
-            false => Wording::new(self.name).relation(&Wording::new(&name), &context),
+        let (was, is) = (Wording::new(self.name), Wording::new(&name));
+        let does_more = Kind::of(node) == Kind::Press && was.has_second_clause() != is.has_second_clause();
+        let relation = match was.relation(&is, &context) {
+            _ if self.was_another(&name) => Relation::Opposed,
+            Relation::Near if does_more => Relation::Opposed,
+            relation => relation,
         };
         let has_identity = shared_keys(old, &new) > 0 && !keys_conflict(old, &new);
         Candidate { node, marks: new, relation, place, has_identity }
@@ -166,13 +177,15 @@ impl Sought<'_> {
             }
             _ => it.has_identity || (is_among_fellows() && !self.has_section_elsewhere(tree, it.node)),
         };
-        let is_same_type = old.r#type == new.r#type || old.tag.is_empty();
+        let is_same_type = type_of(old) == type_of(new) || old.tag.is_empty();
         let is_sole_submit = || {
             let buttons = surround(tree, it.node)
                 .into_iter()
                 .flat_map(|form| tree.subtree(form))
                 .filter(|it| it.role == Role::Button);
-            let mut new_ones = buttons.filter(|it| !self.was_another(&name_of(tree, it, false)));
+            let mut new_ones = buttons.filter(|it| {
+                type_of(&own_marks(it)) == type_of(old) && !self.was_another(&name_of(tree, it, false))
+            });
             self.role == Some(Role::Button)
                 && is_same_type
                 && !self.is_in_place
@@ -229,10 +242,25 @@ impl Sought<'_> {
             // Such as a Save above a form and one below it: they never differed by much.
             theirs => {
                 let were_alike = closeness(twin, marks) + 3 * CLEAR_LEAD > closeness(marks, marks);
-                is_as_before && position == Some(self.seen.position) && theirs <= own && were_alike
+                let is_unchanged = own + CLEAR_LEAD >= closeness(marks, marks);
+                is_as_before
+                    && position == Some(self.seen.position)
+                    && theirs <= own
+                    && were_alike
+                    && is_unchanged
             }
         };
         twins.iter().all(beats) && (twins.len() == *twin_count || is_as_before || it.has_identity)
+    }
+
+    /// The controls of its kind that stand where it stood, for whoever must choose.
+    pub fn neighbours(&self, tree: &Tree) -> Vec<NodeId> {
+        let names = Vec::from_iter(self.seen.marks.beside.iter().map(|it| essence(it)));
+        let anchor = names.iter().find_map(|name| {
+            tree.iter().find(|it| it.is_interactive() && essence(&name_of(tree, it, false)) == *name)
+        });
+        let is_new = |it: &&Node| self.is_of_kind(it) && !self.was_another(&name_of(tree, it, false));
+        anchor.into_iter().flat_map(|it| fellows(tree, it)).filter(is_new).map(|it| it.id).collect()
     }
 
     /// `among` is in document order.
@@ -241,7 +269,14 @@ impl Sought<'_> {
         if nodes.len() > MAX_CANDIDATES {
             nodes.retain(|it| shared_keys(&self.seen.marks, &own_marks(it)) > 0);
         }
-        let all = Vec::from_iter(nodes.into_iter().take(MAX_CANDIDATES).map(|it| self.weigh(tree, it)));
+        nodes.truncate(MAX_CANDIDATES);
+        // A link and the clickable element around it are one control.
+        let holds = |outer: &Node, inner: &Node| tree.ancestors(inner).take(3).any(|it| it.id == outer.id);
+        let of_role = Vec::from_iter(nodes.iter().copied().filter(|it| Some(it.role) == self.role));
+        nodes.retain(|it| {
+            Some(it.role) == self.role || !of_role.iter().any(|own| holds(it, own) || holds(own, it))
+        });
+        let all = Vec::from_iter(nodes.into_iter().map(|it| self.weigh(tree, it)));
         let namesakes =
             Vec::from_iter(all.iter().filter(|it| it.relation == Relation::Equal).map(|it| it.node.id));
         let passes = |it: &&Candidate| {

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use crate::search::senses::Phrase;
 use crate::search::words::{fold, squash, terms, words};
-use crate::words::rewording::{BLAND_VERBS, CONTRASTS, IDLE_WORDS, QUALIFIERS, SAME_MEANING};
+use crate::words::rewording::{
+    BLAND_VERBS, CONTRASTS, IDLE_WORDS, JOINING, KEEPING_VERBS, QUALIFIERS, SAME_MEANING,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Relation {
@@ -32,6 +34,7 @@ static SYNONYMS: LazyLock<Vec<(Vec<String>, String)>> = LazyLock::new(|| {
 });
 static IDLE: LazyLock<Vec<String>> = LazyLock::new(|| stems(IDLE_WORDS));
 static BLAND: LazyLock<Vec<String>> = LazyLock::new(|| stems(BLAND_VERBS));
+static KEEPING: LazyLock<Vec<String>> = LazyLock::new(|| stems(KEEPING_VERBS));
 static QUALIFYING: LazyLock<Vec<String>> = LazyLock::new(|| stems(QUALIFIERS));
 
 pub struct Wording {
@@ -81,6 +84,10 @@ impl Wording {
         shared > 0 && 2 * shared >= self.notions.len().max(other.notions.len()) && !self.opposes(other)
     }
 
+    pub fn has_second_clause(&self) -> bool {
+        fold(&self.text).split_whitespace().skip(1).any(|word| JOINING.contains(&word))
+    }
+
     pub fn contrasts_with(&self, other: &Self) -> bool {
         CONTRASTS.iter().any(|line| {
             let sides = |it: &Self| {
@@ -105,6 +112,8 @@ impl Wording {
         let extra = Vec::from_iter(self.notions.symmetric_difference(&other.notions));
         let is_bland =
             |it: &Self| !it.notions.is_empty() && it.notions.iter().all(|word| BLAND.contains(word));
+        let is_keeping =
+            |it: &Self| it.notions.len() == 1 && it.notions.iter().all(|word| KEEPING.contains(word));
         let is_part = self.shares_word_with(other)
             && (self.notions.is_subset(&other.notions) || other.notions.is_subset(&self.notions));
         let qualifies =
@@ -114,6 +123,7 @@ impl Wording {
             () if (is_part || is_bland(self) || is_bland(other)) && extra.iter().any(qualifies) => {
                 Relation::Opposed
             }
+            () if is_keeping(self) && is_keeping(other) => Relation::Near,
             () if self.opposes(other) => Relation::Opposed,
             () if is_part => {
                 let said = Self::new(context).notions;
@@ -140,6 +150,7 @@ mod tests {
             ("Delete", "Remove project", "Project settings", Same),
             ("Delete", "Delete account", "Picture", Near),
             ("Save", "Submit", "", Near),
+            ("Save", "Create", "", Near),
             ("Delete", "Delete all", "All messages", Opposed),
             ("Save", "Save and publish", "", Opposed),
             ("Save", "Don't save", "", Opposed),

@@ -6,7 +6,7 @@ use wire::fingerprint::Fingerprint;
 use super::marks::{Kind, fellows, marks, name_of};
 use super::meaning::Wording;
 use crate::model::{Node, Role, Tree};
-use crate::records::record_of;
+use crate::records::{is_row_like, record_of};
 
 const BESIDE: usize = 6;
 const TWINS: usize = 4;
@@ -29,18 +29,22 @@ pub struct Portrait {
 /// `place` holds the nodes among which the caller's words had it sought.
 pub fn portrait(tree: &Tree, node: &Node, place: Option<&[&Node]>) -> Portrait {
     let is_like = |it: &&Node| it.is_interactive() && Kind::of(it) == Kind::of(node) && it.tag != "option";
-    let has_twin = || tree.unordered().any(|it| it.name == node.name && it.id != node.id && is_like(&it));
+    let twins =
+        tree.unordered().filter(|it| it.name == node.name && it.id != node.id && is_like(it)).take(2).count();
     let row = record_of(tree, node)
         .filter(|_| place.is_none() && !tree.ancestors(node).any(|it| it.role == Role::Navigation));
     // A form may be laid out as a table or a list.
-    let row = row.filter(|row| Kind::of(node) == Kind::Press || has_twin() || is_of_data(tree, row));
+    let row = row.filter(|row| Kind::of(node) == Kind::Press || twins > 0 || is_of_data(tree, row));
+    // Two sections that look alike are no list, and their headings may be reworded.
+    let has_heading = |row: &Node| tree.subtree(row).take(ROW_NODES).any(|it| it.role == Role::Heading);
+    let row = row.filter(|row| is_row_like(row) || twins > 1 || !has_heading(row));
     let row_words = row.map(|row| row_words(tree, row, node)).unwrap_or_default();
     let of_row = row.filter(|_| !row_words.is_empty()).map(|row| Vec::from_iter(tree.subtree(row)));
     let place = place.or(of_row.as_deref());
     let name = name_of(tree, node, place.is_some());
     let controls: Vec<&Node> = match place {
         Some(nodes) => nodes.iter().copied().filter(is_like).collect(),
-        None if has_twin() => tree.iter().filter(is_like).collect(),
+        None if twins > 0 => tree.iter().filter(is_like).collect(),
         None => tree.unordered().filter(is_like).collect(),
     };
     let address = node.attribute("href").filter(|it| !it.ends_with('#'));

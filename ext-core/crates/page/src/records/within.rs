@@ -10,6 +10,7 @@ use crate::view::section;
 use crate::view::wording::without_marks;
 
 const MAX_LEVELS: usize = 24;
+const CARD_NODES: usize = 100;
 /// Words that are further apart than a row's are not meant as one phrase.
 const PHRASE_CHARS: usize = 600;
 /// More places than this are ambiguous in any case.
@@ -145,9 +146,12 @@ impl<'t> Anchors<'t> {
                 .flat_map(|it| line_of(tree, it))
                 .map(|it| it.id),
         );
-        line_of(tree, node)
-            .take_while(|it| !matches!(it.role, Role::Table | Role::Grid | Role::Main))
-            .any(|it| around.contains(&it.id) && is_record(tree, it))
+        let is_list = |it: &Node| matches!(it.role, Role::Table | Role::Grid | Role::List | Role::Main);
+        let shared = line_of(tree, node).take_while(|it| !is_list(it)).find(|it| around.contains(&it.id));
+        // A card is told by its likeness to others, which it may have lost.
+        let is_card =
+            |it: &Node| record_of(tree, node).is_none() && tree.subtree(it).nth(CARD_NODES).is_none();
+        shared.is_some_and(|it| record_of(tree, it).is_some() || is_card(it))
     }
 
     /// The row, card or section itself.

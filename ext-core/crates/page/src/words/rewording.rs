@@ -46,9 +46,15 @@ pub const IDLE_WORDS: &str = "a an the your my our this it please now here to of
 /// They say that a form is to be sent, and not what for.
 pub const BLAND_VERBS: &str = "submit done finish ok go";
 
+/// Either may send the form of a new record.
+pub const KEEPING_VERBS: &str = "save create";
+
 /// With one of these more, a control does something else.
-pub const QUALIFIERS: &str = "all every everything everyone and or as without only later draft test another copy other \
+pub const QUALIFIERS: &str = "all every everything everyone without only later draft test another copy other \
     permanently forever anyway again instead selected old previous backup secondary alternate confirm repeat publish";
+
+/// On a button they begin a second thing that it does.
+pub const JOINING: [&str; 5] = ["and", "&", "+", "or", "as"];
 
 /// On each line, `/` parts the things that are never each other.
 pub const CONTRASTS: &[&str] = &[
