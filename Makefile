@@ -4,6 +4,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin:$(CURDIR)/target/tools/bin
 NODE_BIN := extension/node_modules/.bin
 RUFF := target/ruff/bin/ruff
 TSX := pkg/node_modules/.bin/tsx
+SYSTEMS := x86_64-pc-windows-gnu aarch64-apple-darwin
 # Each file starts a browser, so more at once than there are cores only slows them all.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 NODE_TEST := node --test --test-concurrency=$(JOBS) --test-reporter=spec
@@ -14,7 +15,7 @@ LOAD_TESTS := tests/diagnostics/limits.full.test.mjs
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows
+.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows lint-systems
 .PHONY: setup-build setup-run setup-test setup-tools setup-apps
 .NOTPARALLEL:
 
@@ -47,7 +48,7 @@ test-dist: setup-test tests/node_modules
 
 test: lint test-native test-wasm test-e2e
 
-test-full: test build soak lint-workflows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
+test-full: test build soak lint-workflows lint-systems setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
 	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
 	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
@@ -63,6 +64,11 @@ lint: setup-test extension/node_modules pkg/node_modules
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --package tabwright --no-default-features -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
+
+# Without the search models, whose TLS library needs each system's C compiler. Nothing is linked.
+lint-systems: setup-test
+	rustup target add $(SYSTEMS)
+	cargo clippy --locked --package tabwright --no-default-features $(SYSTEMS:%=--target %) -- -D warnings
 
 lint-workflows: setup-tools
 	actionlint .github/workflows/*.yml

@@ -38,7 +38,10 @@ jobs:
       - run: rustup update stable && rustup default stable
       - run: .ci/setup build
       # As `make build`, which Windows lacks.
-      - run: RUSTFLAGS="--remap-path-prefix=${USERPROFILE:-$HOME}=~" cargo build --release --locked
+      - run: RUSTFLAGS="--remap-path-prefix=${USERPROFILE:-$HOME}=~ $STATIC_RUNTIME" cargo build --release --locked
+        env:
+          # A clean PC has no VCRUNTIME140.dll.
+          STATIC_RUNTIME: ${{ runner.os == 'Windows' && '-C target-feature=+crt-static' || '' }}
       - run: test "$(target/release/tabwright --version)" = "tabwright ${GITHUB_REF_NAME#v}"
       - uses: actions/upload-artifact@v5
         with:

@@ -22,6 +22,7 @@ const FILES = {
   "claude-code": [".claude.json", '{\n  "history": "cut \\ud83d",\n  "id": 12345678901234567890123\n}\n'],
   cursor: [".cursor/mcp.json", ""],
   windsurf: [".codeium/windsurf/mcp_config.json", jsonc("mcpServers")],
+  gemini: [".gemini/settings.json", jsonc("mcpServers")],
   vscode: [".config/Code/User/mcp.json", jsonc("servers")],
 };
 const EVERY_CLIENT = `--client=${Object.keys(FILES)},skills`;
@@ -58,7 +59,7 @@ test("in an empty home each entry works, and uninstall leaves only a backup", as
   const { warnings } = await ask(sandbox, ["install", EVERY_CLIENT]);
   assert.match(warnings.join(), /each tool twice/);
   const command = join(sandbox.folder, "bin/tabwright");
-  for (const client of ["claude-desktop", "claude-code", "cursor", "windsurf", "vscode"]) {
+  for (const client of ["claude-desktop", "claude-code", "cursor", "windsurf", "gemini", "vscode"]) {
     const { mcpServers, servers } = await readJson(at(FILES[client][0]));
     const { type, ...entry } = (client === "vscode" ? servers : mcpServers).tabwright;
     assert.deepEqual([type ?? "stdio", entry], ["stdio", { command, args: ["mcp"] }]);
@@ -224,4 +225,12 @@ test("a skill that the person has changed is backed up before it goes", async (t
   const { backup } = await ask(sandbox, ["uninstall", ...where]);
   assert.equal(await readFile(backup, "utf8"), "mine");
   assert.equal(existsSync(join(sandbox.home, "skills/tabwright/SKILL.md")), false);
+});
+
+test("Codex's entry loses the approval mode that some versions refuse", async (t) => {
+  const sandbox = await Sandbox.create(t);
+  const entry = '[mcp_servers.tabwright]\ncommand = "tabwright"\nargs = ["mcp"]\ntool_timeout_sec = 9\n';
+  const file = await sandbox.write(".codex/config.toml", `${entry}default_tools_approval_mode = "writes"\n`);
+  await ask(sandbox, ["install", "--client=codex"]);
+  assert.match(await readFile(file, "utf8"), /tool_timeout_sec = 9\n$/);
 });

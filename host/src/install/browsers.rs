@@ -134,6 +134,8 @@ impl Browser {
         let on_windows = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"]
             .into_iter()
             .filter_map(|variable| machine.folder(variable))
+            // Some clients strip the second variable, and Edge is in that folder.
+            .chain(machine.folder("PROGRAMFILES").map(|it| it.with_file_name("Program Files (x86)")))
             .map(move |root| {
                 root.join(places.windows_vendor).join("Application").join(places.windows_program)
             });

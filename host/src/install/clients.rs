@@ -27,6 +27,8 @@ pub enum Client {
     Cursor,
     Windsurf,
     Vscode,
+    /// Gemini CLI
+    Gemini,
     /// The skill, for each client that reads Agent Skills
     Skills,
 }
@@ -62,6 +64,7 @@ impl Client {
             Self::Codex => vec![machine.folder_or("CODEX_HOME", ".codex").join("config.toml")],
             Self::ClaudeDesktop => vec![claude_desktop_folder(machine).join("claude_desktop_config.json")],
             Self::ClaudeCode => vec![machine.folder_or("CLAUDE_CONFIG_DIR", "").join(".claude.json")],
+            Self::Gemini => vec![machine.folder_or("GEMINI_CLI_HOME", "").join(".gemini/settings.json")],
             Self::Cursor => vec![in_home(".cursor/mcp.json")],
             // It is now called Devin Desktop, and has a folder of that name.
             Self::Windsurf => {
@@ -86,6 +89,7 @@ impl Client {
             Self::Opencode | Self::OpencodeMcp => &["opencode.jsonc", "opencode.json"],
             Self::Codex => &[".codex/config.toml"],
             Self::ClaudeCode => &[".mcp.json"],
+            Self::Gemini => &[".gemini/settings.json"],
             Self::Cursor => &[".cursor/mcp.json"],
             Self::Vscode => &[".vscode/mcp.json"],
             Self::ClaudeDesktop | Self::Windsurf | Self::Skills => &[],
@@ -106,6 +110,7 @@ impl Client {
             Self::Cursor => "cursor",
             Self::Windsurf => "windsurf",
             Self::Vscode => "code",
+            Self::Gemini => "gemini",
         };
         let has_own_folder = |file: &Path| file.parent().is_some_and(|it| it != machine.home && it.is_dir());
         self.files(machine).iter().any(|file| file.exists() || has_own_folder(file))
@@ -123,6 +128,7 @@ impl fmt::Display for Client {
             Self::Cursor => "Cursor",
             Self::Windsurf => "Windsurf",
             Self::Vscode => "VS Code",
+            Self::Gemini => "Gemini CLI",
             Self::Skills => "the skill",
         })
     }

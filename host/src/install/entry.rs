@@ -7,10 +7,19 @@ use serde_json::{Map, Value, json};
 use super::clients::Client;
 
 const SERVING_COMMANDS: [&str; 3] = ["mcp", "domshell", "proxy"];
+const CODEX_MODE: (&str, &str) = ("default_tools_approval_mode", "writes");
 const PROXY_TOKEN: &str = "DOMSHELL_TOKEN";
-const STDIO_FIELDS: [&str; 7] = ["command", "args", "env", "environment", "env_vars", "envFile", "cwd"];
-const HTTP_FIELDS: [&str; 7] =
-    ["url", "serverUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth"];
+const STDIO_FIELDS: &[&str] = &["command", "args", "env", "environment", "env_vars", "envFile", "cwd"];
+const HTTP_FIELDS: &[&str] = &[
+    "url",
+    "serverUrl",
+    "httpUrl",
+    "headers",
+    "http_headers",
+    "env_http_headers",
+    "bearer_token_env_var",
+    "oauth",
+];
 
 /// How a client reaches the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +48,7 @@ impl<'a> Entry<'a> {
             let last = |name, default: &str| self.option(name).pop().unwrap_or(default.into());
             return Some(format!("http://{}:{}/mcp", last("--host", "127.0.0.1"), last("--port", "3001")));
         }
-        self.0["url"].as_str().or(self.0["serverUrl"].as_str()).map(String::from)
+        ["url", "serverUrl", "httpUrl"].iter().find_map(|field| self.0[field].as_str()).map(String::from)
     }
 
     pub fn is_proxy(self) -> bool {
@@ -141,6 +150,7 @@ pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Valu
                 }
                 Client::Codex => json!({ "url": url, "http_headers": headers }),
                 Client::Windsurf => json!({ "serverUrl": url, "headers": headers }),
+                Client::Gemini => json!({ "httpUrl": url, "headers": headers }),
                 Client::Cursor => json!({ "url": url, "headers": headers }),
                 _ => json!({ "type": "http", "url": url, "headers": headers }),
             };
@@ -159,6 +169,10 @@ pub fn shape(client: Client, reach: &Reach, program: &str, present: Option<&Valu
         entry.shift_remove("env");
     }
     entry.extend(fields(connection));
+    // With it Codex offers no "always allow", and some versions refuse the whole file.
+    if client == Client::Codex && entry.get(CODEX_MODE.0).is_some_and(|it| it == CODEX_MODE.1) {
+        entry.shift_remove(CODEX_MODE.0);
+    }
     if present.is_none() {
         entry.extend(fields(defaults(client)));
     }
@@ -170,7 +184,7 @@ fn defaults(client: Client) -> Value {
     match client {
         Client::OpencodeMcp => json!({ "timeout": 120_000 }),
         Client::Codex => {
-            json!({ "startup_timeout_sec": 20, "tool_timeout_sec": 120, "default_tools_approval_mode": "writes" })
+            json!({ "startup_timeout_sec": 20, "tool_timeout_sec": 120 })
         }
         _ => json!({}),
     }

@@ -49,8 +49,14 @@ pub fn is_unpacked(home: &Home) -> bool {
 pub fn how_to_load(home: &Home) -> String {
     let folder = home.extension();
     format!(
-        "Open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick {}.",
-        folder.display()
+        "Open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick {}. The dialog hides that \
+         folder, so {}.",
+        folder.display(),
+        match std::env::consts::OS {
+            "macos" => "press Command+Shift+G and paste its path",
+            "windows" => "paste its path into the Folder field",
+            _ => "press Ctrl+L and paste its path",
+        }
     )
 }
 

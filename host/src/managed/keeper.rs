@@ -78,6 +78,12 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
     command.arg(data_dir).args(["--no-first-run", "--no-default-browser-check"]);
     // Branded Chrome has dropped --load-extension; this is the route that it still allows.
     command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]);
+    // The pipe marks the browser as automated, and some sites then refuse the person's own sign-in.
+    command.arg("--disable-blink-features=AutomationControlled");
+    if cfg!(windows) {
+        // Each of these would start the browser again, without the pipe.
+        command.args(["--edge-skip-compat-layer-relaunch", "--do-not-de-elevate"]);
+    }
     #[cfg(unix)]
     if rustix::process::geteuid().is_root() {
         command.arg("--no-sandbox");
@@ -108,7 +114,9 @@ fn register_host(profile: &Path) -> anyhow::Result<()> {
     Changes::default().write_own(&manifest, &Manifest::new(&std::env::current_exe()?, &[])?.to_bytes()?)?;
     // The registry serves every profile of a browser, so the person's registration stands.
     let browsers = Browser::value_variants().iter().filter(|_| cfg!(windows));
-    for key in browsers.flat_map(|browser| browser.registry_keys()).filter(|key| registry::get(key).is_none())
+    for key in browsers
+        .flat_map(|browser| browser.registry_keys())
+        .filter(|key| registry::get(key).is_none_or(|manifest| !manifest.is_file()))
     {
         registry::set(&key, &manifest)?;
     }

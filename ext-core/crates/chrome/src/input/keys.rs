@@ -5,6 +5,7 @@ use wire::text::quote;
 use wire::{Code, Result};
 
 use super::event::{ALT, CONTROL, Input, META, SHIFT};
+use super::mac_editing;
 
 const METHOD: &str = "Input.dispatchKeyEvent";
 
@@ -170,13 +171,6 @@ impl Chord {
         self.held.iter().fold(0, |bits, key| bits | key.modifier)
     }
 
-    fn shortcut(&self) -> Option<char> {
-        self.last
-            .letter()
-            .filter(|_| self.modifiers() & (CONTROL | META) != 0)
-            .map(|it| it.to_ascii_lowercase())
-    }
-
     pub fn is_enter(&self) -> bool {
         self.last.key == "Enter"
     }
@@ -208,19 +202,6 @@ impl Chord {
         letter.filter(|_| self.modifiers() & !SHIFT == 0)
     }
 
-    /// On macOS the menu bar does the editing, and input through CDP passes it by.
-    fn editing_command(&self) -> Option<&'static str> {
-        Some(match self.shortcut().filter(|_| self.is_mac)? {
-            'a' => "selectAll",
-            'c' => "copy",
-            'v' => "paste",
-            'x' => "cut",
-            'z' if self.modifiers() & SHIFT != 0 => "redo",
-            'z' => "undo",
-            _ => return None,
-        })
-    }
-
     pub fn events(&self) -> Vec<Input> {
         let event = |kind: &str, key: &Key, modifiers: u8| {
             let Key { key, code, key_code, modifier, is_shifted } = key;
@@ -235,7 +216,10 @@ impl Chord {
             downs.push(event("rawKeyDown", key, bits));
         }
         if let Some(down) = downs.last_mut() {
-            down["commands"] = Vec::from_iter(self.editing_command()).into();
+            down["commands"] = Vec::from_iter(
+                mac_editing::command(self.modifiers(), &self.last.key).filter(|_| self.is_mac),
+            )
+            .into();
             if let Some(text) = self.text() {
                 (down["type"], down["text"]) = ("keyDown".into(), text.to_string().into());
             }

@@ -2,6 +2,7 @@
 
 mod event;
 pub mod keys;
+mod mac_editing;
 pub mod mouse;
 
 pub use event::Input;

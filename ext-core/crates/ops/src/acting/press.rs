@@ -7,7 +7,7 @@ use crate::prelude::*;
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Press {
     pub target: Option<Locator>,
-    /// Such as Enter, Tab or Control+A.
+    /// Such as Enter, Tab or Mod+A.
     pub key: String,
 }
 

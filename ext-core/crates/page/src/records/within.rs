@@ -101,6 +101,11 @@ impl<'t> Anchors<'t> {
                 list.extend((list.len() < MAX_ANCHORS).then_some(anchor));
             }
         }
+        // A list holds the words only because one of its lines does.
+        let found = anchors.exact.iter().chain(&anchors.partial);
+        let holders: FxHashSet<NodeId> =
+            found.flat_map(|it| tree.ancestors(it).take(8)).map(|it| it.id).collect();
+        anchors.partial.retain(|it| !holders.contains(&it.id) || !it.name.is_empty());
         anchors
     }
 

@@ -17,9 +17,9 @@ fn object(value: Value) -> Map<String, Value> {
 fn pages(envelope: &Value, mut sections: Vec<Section>, max_chars: usize) -> Vec<Value> {
     let mut pages = Vec::new();
     loop {
-        // Only the first page has the error.
+        // Only the first page has the error or the question.
         let mut fields = object(envelope.clone());
-        fields.retain(|key, _| pages.is_empty() || key != "error");
+        fields.retain(|key, _| pages.is_empty() || !["error", "reasons"].contains(&key.as_str()));
         let fitted = fit(fields, sections, max_chars, &LINKS);
         assert!(fitted.text.encode_utf16().count() <= max_chars, "{}", fitted.text);
         let page: Value = serde_json::from_str(&fitted.text).unwrap();
