@@ -247,8 +247,6 @@ test("history is searched once it is allowed, without barred origins or secrets"
   assert.deepEqual([await found({ query: "absent" }), await found({ to: "2001-01-01" })], [[], []]);
 });
 
-
-
 test("the tests above called every tool and capability that is offered", async () => {
   const { tools } = await (await rig.connect(["--toolset=legacy"])).client.listTools();
   const names = tools.map(({ name }) => name);

@@ -119,7 +119,7 @@ test("replay fails when what followed the first time does not follow", async () 
   for (const [change, cause, uncertain] of [
     [
       { answer: (_, response) => response.writeHead(302, { location: elsewhere }).end() },
-      /this run to "\S+login/,
+      /and now to "\S+login/,
       true,
     ],
     [
@@ -258,4 +258,28 @@ test("the side panel lists flows and runs them", async (t) => {
   await page.click("Run");
   await page.shows("Done: 3/3");
   assert.deepEqual(desk.names(), [ADA.name, "From the panel"]);
+});
+
+test("a box that was ticked is left ticked, and heals to no other box, field or button", async () => {
+  const desk = startDesk(rig);
+  const form = FORM.replace(
+    "<button>Save",
+    "<label><input type=checkbox name=extra>Half day</label><button id=save>Create person",
+  );
+  desk.form = form;
+  await record(rig.agent, "ticks", [
+    go(desk.url),
+    fill("Email", "e"),
+    click("Half day"),
+    click("Create person"),
+  ]);
+  desk.form = form.replace("name=extra", "name=extra checked");
+  assert.equal((await replay("ticks")).status, "completed");
+  for (desk.form of [
+    form.replace("Half day", "Unpaid half day"),
+    form.replace("Create person", "Create person group"),
+    `${form.replace(/<label>Email.*?<\/label>/, "")}<h2>News</h2><form><label>Email <input name=email></label></form>`,
+  ])
+    assert.equal((await replay("ticks")).error?.code, "TARGET_NOT_FOUND", desk.form);
+  assert.deepEqual(desk.saved, Array(2).fill({ name: "", email: "e", extra: "on" }));
 });

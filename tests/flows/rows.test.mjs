@@ -83,6 +83,7 @@ test("a missing column, a ragged row or an open quote is refused before any row 
     [await write(rig, "b.csv", "name,email\nA,a\nB,b\nSmith, Jo,c\n"), /row 3 has more cells/],
     [await write(rig, "c.csv", 'name,email\nA,a\n"B,b\n'), /never closed/],
     [[...people(1), { name: "B" }], /row 2 has no column "email"/],
+    [await write(rig, "d.csv", "name,email\nA,1\nB,2\nTotal,3\n"), /row 3 looks like a total/],
     ["none.csv", /Cannot read/],
   ])
     assert.match((await rig.agent.run(desk.steps, { each })).error.message, cause);
@@ -116,9 +117,12 @@ test("a mended or longer list runs only its new rows, and equal rows each run", 
   troubled(desk);
   const [ada, bad, cy] = people(3);
   await rig.agent.run(desk.steps, { each: [ada, ada, bad, cy] });
-  const reworded = await rig.agent.run([...desk.steps.slice(0, 2), click("save")], {
-    each: [ada, ada, bad, cy],
-  });
+  const reworded = await rig.agent.run(
+    [...desk.steps.slice(0, 2), { action: "click", target: { selector: "button" } }],
+    {
+      each: [ada, ada, bad, cy],
+    },
+  );
   assert.match(reworded.error.message, /has done 2 of these rows/);
   const each = [ada, ada, { ...bad, name: "Bo" }, cy];
   await rig.agent.must(desk.steps, { each });
@@ -206,4 +210,59 @@ test("a refused batch submits nothing, and a yes does not cover a sum that no ro
     questions.map((it) => it.match(/€[\d.]+/)[0]),
     ["€12.50", "€430.00"],
   );
+});
+
+/** An app that saves by script. `after` runs with `ok`, which is false for the row P2. */
+function scripted(desk, { before = "", after }) {
+  desk.answer = (person, response) =>
+    response.end(String(person.name !== "P2" && desk.saved.push(person) > 0));
+  desk.form = `${FORM.replace("method=post", 'onsubmit="save(this); return false"')}<p id=note role=status></p>
+    <dialog id=twin>A similar one exists <button>Add anyway</button></dialog><script>async function save(form) {
+      const isBad = form.name.value === "P2"; ${before};
+      const ok = await (await fetch("", { method: "POST", body: new URLSearchParams(new FormData(form)) })).json(); ${after} }</script>`;
+}
+
+const SAVED = "note.textContent = 'Person saved'";
+for (const [way, app] of Object.entries({
+  "an error after a hopeful message": {
+    before: `${SAVED}; await new Promise((done) => setTimeout(done, 300))`,
+    after: "if (!ok) note.textContent = 'Error: not stored'",
+  },
+  "a count of none": { after: "note.textContent = +ok + ' people saved'" },
+  silence: { after: `if (ok) ${SAVED}` },
+  "a question": { before: "if (isBad) return twin.showModal()", after: SAVED },
+  "a field marked invalid": { before: "if (isBad) return form.email.ariaInvalid = true", after: SAVED },
+  "an alert": { before: "if (isBad) return alert('Nope')", after: SAVED },
+})) {
+  test(`a row that is refused with ${way} is not done, by steps or by their flow`, async () => {
+    const desk = startDesk(rig);
+    scripted(desk, app);
+    const [each, onError] = [people(3), "continue"];
+    const bySteps = await rig.agent.run(desk.steps, { each, onError, saveFlow: "refusing" });
+    await run(rig.agent, { flow: "refusing", each, onError });
+    assert.deepEqual(desk.names(), ["P1", "P3"]);
+    for (const reply of [bySteps, await run(rig.agent, { flow: "refusing", each, onError, again: true })])
+      assert.deepEqual(
+        (await statuses(reply)).map((it) => it === "done"),
+        [true, false, true],
+        reply.text,
+      );
+  });
+}
+
+test("a first row that ends at a sign-in page is not done, and its password is in no result", async () => {
+  const desk = startDesk(rig);
+  const location = rig.site.page("<input type=password>", { path: "/sign-in" });
+  desk.form = FORM.replace("name=email", "name=email type=password");
+  desk.answer = (_, response) => response.writeHead(303, { location }).end();
+  const reply = await rig.agent.run(desk.steps, { each: people(2) });
+  assert.deepEqual(await statuses(reply), ["uncertain", "pending"], reply.text);
+  assert.doesNotMatch(await readFile(reply.results, "utf8"), /a\.test/);
+});
+
+test("a first row that lacked what a later one shows is not left as done", async () => {
+  const desk = startDesk(rig);
+  scripted(desk, { before: "if (isBad) return", after: SAVED });
+  const reply = await rig.agent.run(desk.steps, { each: people(3).slice(1) });
+  assert.deepEqual([reply.ok, await statuses(reply)], [false, ["uncertain", "done"]], reply.text);
 });

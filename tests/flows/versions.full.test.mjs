@@ -57,7 +57,8 @@ const APPS = {
     collection: [
       [
         go(`${base}/admin/collections/`),
-        click("Add a collection"), form({ Name: "{{name}}", Parent: "Root" }),
+        click("Add a collection"),
+        form({ Name: "{{name}}", Parent: "Root" }),
         click("Create"),
       ],
       "SELECT name FROM wagtailcore_collection WHERE depth > 1",

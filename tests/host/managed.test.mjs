@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, MANAGED_FLAGS, Sandbox, startBrowser, startSite, until } from "../support/index.mjs";
 
-const COUNTER = `<title>Counter</title><button onclick="report('count', ++count)">Add</button><script>count = 0</script>`;
+const COUNTER = `<title>Counter</title><button onclick="report('count', ++count); report('automated', navigator.webdriver)">Add</button><script>count = 0</script>`;
 const ADD = { action: "click", target: { name: "Add" } };
 
 const nothingIsLeft = (sandbox) =>
@@ -21,7 +21,7 @@ test("clients that start at once share one browser, which ends with the last of 
 
   await one.close();
   assert.doesNotMatch((await two.must(ADD)).text, /managed browser/);
-  assert.deepEqual(site.reports("count"), [1]);
+  assert.deepEqual([site.reports("count"), site.reports("automated")], [[1], [false]]);
   process.kill(two.pid, "SIGKILL");
   await nothingIsLeft(sandbox);
 });

@@ -23,7 +23,10 @@ export async function openPage(browser, name, test) {
   test?.after(() => browser.inWorker((id) => chrome.tabs.remove(id).catch(() => {}), tabId));
   const page = await Page.at(browser, url);
   // The models come last.
-  await until(() => page.evaluate(() => !document.querySelector("[aria-busy]")), "the models");
+  await until(
+    () => page.evaluate(() => !document.querySelector("[aria-busy]:not([aria-busy=false])")),
+    "the models",
+  );
   return page;
 }
 

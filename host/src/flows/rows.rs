@@ -12,6 +12,7 @@ use crate::documents;
 
 const MAX_ROWS: usize = 100_000;
 const HEADER_SEARCH_ROWS: usize = 50;
+const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "合計"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Table {
@@ -93,6 +94,22 @@ pub async fn of_file(name: &str, bytes: Vec<u8>, columns: &[String]) -> Result<T
     of_sheets(name, serde_json::from_str(&read.text).unwrap_or_default(), columns)
 }
 
+/// Such a row would be submitted as any other.
+fn other_than_data(row: &[String], width: usize, is_first: bool) -> Option<&'static str> {
+    let cells = Vec::from_iter(row.iter().map(|it| it.trim()).filter(|it| !it.is_empty()));
+    let is_unit = |cell: &&str| {
+        !cell.contains(char::is_alphanumeric) || (cell.starts_with(['(', '[']) && cell.ends_with([')', ']']))
+    };
+    let (first, rest) = cells.split_first()?;
+    let is_total = TOTALS.contains(&first.trim_end_matches(':').to_lowercase().as_str())
+        && rest.iter().all(|it| it.contains(|it: char| it.is_ascii_digit()));
+    match width > 1 {
+        true if is_total && !is_first => Some("a total"),
+        true if is_first && cells.iter().all(is_unit) => Some("the columns' units"),
+        _ => None,
+    }
+}
+
 /// The header is the first row that has the columns, on the one sheet that has it.
 fn of_sheets(name: &str, sheets: Vec<(String, Vec<Vec<String>>)>, columns: &[String]) -> Result<Table> {
     let known = |row: &Vec<String>| {
@@ -122,7 +139,10 @@ fn of_sheets(name: &str, sheets: Vec<(String, Vec<Vec<String>>)>, columns: &[Str
     let places = places(header.iter(), columns).map_err(|problem| refusal(name, problem))?;
     let is_separated = sheets.iter().all(|(title, _)| title.is_empty());
     let mut rows = Vec::new();
-    for row in body.iter().filter(|row| *row != header) {
+    for row in body.iter().filter(|row| *row != header && !row.concat().starts_with("```")) {
+        if let Some(kind) = other_than_data(row, header.len(), rows.is_empty()) {
+            return Err(refusal(name, format!("row {} looks like {kind}. Take it out", rows.len() + 1)));
+        }
         if is_separated && row.len() > header.len() {
             return Err(refusal(
                 name,

@@ -107,7 +107,7 @@ fn earlier_run(runs: &Path, job: &str, keys: &[String]) -> Result<Option<String>
         let is_unfinished = folder.join(ORDER).exists();
         let has_no_news = keys.iter().all(|key| entries.rows.contains_key(key));
         let has_begun = keys.iter().any(|key| entries.rows.contains_key(key));
-        match entries.job == job {
+        match job.split(' ').any(|it| entries.job.contains(it)) {
             true if 2 * shared > sent || has_no_news || (has_begun && (is_unfinished || sent == 0)) => {
                 return Ok(Some(id));
             }
@@ -139,13 +139,13 @@ impl Run {
 
     pub fn open(
         runs: &Path,
-        Opening { job, order, columns, resume, again, .. }: Opening,
+        Opening { jobs, order, columns, resume, again, .. }: Opening,
         table: Option<Table>,
     ) -> Result<Self> {
         // Two calls that come at once must not each begin a run.
         let turn = home::open_private(&runs.join("opening.lock")).map_err(failed)?;
         turn.lock().map_err(failed)?;
-        let job = digest(&job);
+        let job = Vec::from_iter(jobs.iter().map(|it| digest(it))).join(" ");
         let mut run = match (resume.as_deref().map(str::trim), table) {
             (Some(id), None) => Self::reopen(runs, id)?,
             (Some(id), Some(table)) => Self::of(id, folder_of(runs, id)?, table)?,
@@ -260,8 +260,12 @@ impl Run {
     }
 
     fn write_results(&self, path: &Path, endings: &[RowEnding]) -> io::Result<()> {
+        // Only a row that went through all the steps shows which columns are secret.
+        let is_known = endings.iter().any(|it| it.state == RowState::Done);
         let is_shown = |column: &String| {
-            !redact::is_secret_name(column) && endings.iter().all(|it| !it.secret.contains(column))
+            is_known && {
+                !redact::is_secret_name(column) && endings.iter().all(|it| !it.secret.contains(column))
+            }
         };
         let shown = Vec::from_iter(self.table.columns.iter().map(is_shown));
         let mut writer = csv::Writer::from_writer(home::open_private(path)?);

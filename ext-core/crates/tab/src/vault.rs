@@ -50,7 +50,16 @@ impl Vault {
     pub fn ready(&self, values: Vec<String>) -> Rc<Secrets> {
         let mut latest = self.latest.borrow_mut();
         latest.take_if(|(known, _)| *known != values);
-        let make = || Rc::new(Secrets::new(values.iter().map(String::as_str)));
+        // A page may show one in capitals. A plain word would hide too much that way.
+        let is_distinct = |it: &&String| {
+            it.len() >= UNGUESSABLE_CHARS || (it.len() > 6 && !it.chars().all(char::is_alphabetic))
+        };
+        let make = || {
+            let recased =
+                values.iter().filter(is_distinct).flat_map(|it| [it.to_uppercase(), it.to_lowercase()]);
+            let recased = Vec::from_iter(recased.filter(|it| !values.contains(it)));
+            Rc::new(Secrets::new(values.iter().chain(&recased).map(String::as_str)))
+        };
         let secrets = latest.as_ref().map_or_else(make, |(_, secrets)| secrets.clone());
         *latest = Some((values, secrets.clone()));
         secrets

@@ -121,8 +121,8 @@ pub struct Kept {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
-    /// Calls that do the same to each row have the same one.
-    pub job: String,
+    /// Calls that do the same to each row have one of these in common.
+    pub jobs: Vec<String>,
     /// The arguments with which `resume` goes on.
     pub order: FreeFields,
     pub columns: Vec<String>,

@@ -10,6 +10,8 @@ pub struct Sighting {
     /// Only a control has a fingerprint that can be trusted.
     pub is_control: bool,
     pub is_secret: bool,
+    /// Of a box or a switch.
+    pub is_checked: Option<bool>,
     pub(crate) node: NodeId,
     /// The count of inputs when it was found.
     pub(crate) writes: u32,

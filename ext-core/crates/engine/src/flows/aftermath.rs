@@ -1,6 +1,6 @@
 //! What followed some input: the address, the page's writes, and its messages.
 
-use page::recognition::messages::{self, Message};
+use page::recognition::messages::{self, Hindrance, Message};
 use tab::Tab;
 use wire::NodeId;
 
@@ -15,7 +15,9 @@ pub struct Moment {
     pub url: String,
     writes: u64,
     inputs: u32,
+    commits: u32,
     shown: Vec<Message>,
+    hindrances: Vec<Hindrance>,
     announced: Vec<(u32, u32)>,
 }
 
@@ -24,6 +26,9 @@ pub struct Aftermath {
     pub from: String,
     pub to: String,
     pub has_input: bool,
+    pub has_loaded: bool,
+    /// Those that are new.
+    pub hindrances: Vec<Hindrance>,
     pub requests: Vec<SaveOutcome>,
     /// Those that have come, whether or not they have stayed.
     pub news: Vec<Message>,
@@ -42,8 +47,12 @@ impl Moment {
         let Some(tab) = readable_tab(exchange) else { return Self { writes, inputs, ..Self::default() } };
         let announced =
             tab.announcements.borrow().iter().map(|(document, it)| (*document, it.number)).collect();
-        let shown = if reads_messages { tab.read(messages::shown) } else { Vec::new() };
-        Self { url: tab.url(), writes, inputs, shown, announced }
+        let (shown, hindrances) = if reads_messages {
+            tab.read(|tree| (messages::shown(tree), messages::hindrances(tree)))
+        } else {
+            Default::default()
+        };
+        Self { url: tab.url(), writes, inputs, commits: tab.commits(), shown, hindrances, announced }
     }
 
     pub fn requests_since(&self, exchange: &Exchange) -> Vec<SaveOutcome> {
@@ -51,7 +60,9 @@ impl Moment {
     }
 
     pub fn aftermath(&self, exchange: &Exchange, reads_messages: bool) -> Aftermath {
-        let Self { url: to, shown, inputs, .. } = Self::now(exchange, reads_messages);
+        let Self { url: to, shown, inputs, commits, mut hindrances, .. } =
+            Self::now(exchange, reads_messages);
+        hindrances.retain(|it| commits != self.commits || !self.hindrances.contains(it));
         // A banner that each page of the site has is no news.
         let is_old = |new: &Message| {
             self.shown.iter().any(|old| old.text == new.text && (old.node == new.node || to != self.url))
@@ -72,6 +83,8 @@ impl Moment {
             from: self.url.clone(),
             to,
             has_input: inputs != self.inputs,
+            has_loaded: commits != self.commits,
+            hindrances,
             requests: self.requests_since(exchange),
             news,
             shown,

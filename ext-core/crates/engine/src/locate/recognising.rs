@@ -176,11 +176,15 @@ pub fn note_sighting(call: &Call, tab: &Tab, target: &Locator, node: NodeId) {
         if portrait.name.is_empty() && !found.is_interactive() {
             portrait.name = tree.text(found, 100);
         }
+        let is_toggle =
+            matches!(found.role, Role::Checkbox | Role::Switch) && !found.states.contains(States::MIXED);
+        let is_checked = is_toggle.then(|| found.states.contains(States::CHECKED));
         let is_control = found.is_interactive() && found.tag != "canvas";
         Some(Sighting {
             given: target.clone(),
             portrait,
             is_control,
+            is_checked,
             is_secret: found.states.contains(States::SECRET),
             node,
             writes,

@@ -2,8 +2,9 @@
 
 use engine::flows::aftermath::{Aftermath, Ending, SaveOutcome};
 use page::recognition::Wording;
-use page::recognition::messages::{Message, own_words, tells_failure, tells_success};
+use page::recognition::messages::{Hindrance, Message, counts_none, own_words, tells_failure, tells_success};
 use page::search::fold;
+use page::words::rewording::SIGN_IN_ADDRESSES;
 use percent_encoding::percent_decode_str;
 use policy::origin_of;
 use url::Url;
@@ -78,7 +79,12 @@ pub(crate) fn check_requests(after: &Aftermath) -> Result<()> {
     let Some(SaveOutcome { request, ending }) = after.failed_request() else { return Ok(()) };
     let error = Code::UnexpectedOutcome.error(format!("The page's request went wrong: {request} {ending}."));
     let is_refused = matches!(ending, Ending::Status(..=501 | 503) | Ending::WithErrors);
-    Err(if is_refused { error } else { error.uncertain() })
+    // The part that went through may be the one that counts.
+    Err(if is_refused && !after.requests.iter().any(|it| it.ending.is_good()) {
+        error
+    } else {
+        error.uncertain()
+    })
 }
 
 /// Fails if the page has answered with an error.
@@ -98,6 +104,43 @@ pub(crate) fn check_messages(after: &Aftermath, values: &[String]) -> Result<()>
     }
 }
 
+/// For the last step, where nothing is known of what should follow it.
+pub(crate) fn check_hindrances(after: &Aftermath, values: &[String], has_typed: bool) -> Result<()> {
+    let is_silent = after.requests.is_empty() && !after.has_loaded;
+    let cause = after.hindrances.iter().find_map(|it| match it {
+        Hindrance::InvalidField(name) if is_silent || after.from == after.to => {
+            Some(format!("The page marks the field {} as invalid", quote(name, 60)))
+        }
+        Hindrance::Dialog(text) if is_silent && has_typed && !tells_success(&own_words(text, values)) => {
+            Some(format!("Nothing was sent, and the page asks {}", quote(text, 120)))
+        }
+        Hindrance::PasswordField
+            if after.has_loaded && !after.requests.is_empty() && is_sign_in(&after.to) =>
+        {
+            Some("The site answered with a sign-in page".to_owned())
+        }
+        _ => None,
+    });
+    let succeeds = after.news.iter().any(|it| tells_success(&own_words(&it.text, values)));
+    cause
+        .filter(|_| !succeeds)
+        .map_or(Ok(()), |cause| Err(Code::UnexpectedOutcome.error(format!("{cause}.")).uncertain()))
+}
+
+fn is_sign_in(address: &str) -> bool {
+    let words = letters(address);
+    SIGN_IN_ADDRESSES.iter().any(|it| words.contains(it))
+}
+
+/// What later rows must show too, from one that was done.
+pub(crate) fn model_of(after: &Aftermath, values: &[String]) -> Expected {
+    let Some(request) = after.requests.iter().rfind(|it| it.ending.is_good()) else {
+        return Expected::default();
+    };
+    let message = Some(message_of(&after.news, values)).filter(|it| tells_success(it)).unwrap_or_default();
+    Expected { request: request_of(request, values), message, ..Expected::default() }
+}
+
 /// `earlier` are the writes that no step before has accounted for. Returns a remark, if it passed on other evidence.
 pub(crate) fn check(
     then: &Expected,
@@ -108,7 +151,9 @@ pub(crate) fn check(
     let wanted = Wording::without_numbers(&then.message);
     let is_it = |it: &Message| {
         let own = own_words(&it.text, values);
-        !is_failure(it, values) && (own == then.message || Wording::without_numbers(&own).is_akin_to(&wanted))
+        !is_failure(it, values)
+            && counts_none(&own) == counts_none(&then.message)
+            && (own == then.message || Wording::without_numbers(&own).is_akin_to(&wanted))
     };
     let is_told = !then.message.is_empty() && after.news.iter().any(is_it);
     if !is_told && (!then.request.is_empty() || !then.message.is_empty()) {
@@ -123,7 +168,7 @@ pub(crate) fn check(
             && (after.from.is_empty() || origin_of(site) == origin_of(&after.to)));
     if !is_there && !is_told {
         return Err(unexpected(format!(
-            "The flow came to {} here, and this run to {}.",
+            "This step led to {} before, and now to {}.",
             then.address,
             quote(&redact::url(&after.to), 120)
         )));
@@ -141,7 +186,12 @@ pub(crate) fn check(
                 remark =
                     Some(format!("The flow's request {} is now {}.", then.request, request_of(other, values)))
             }
-            None => return Err(unexpected(format!("The flow's request {} did not follow.", then.request))),
+            None => {
+                return Err(unexpected(format!(
+                    "The request {} followed this step before, and did not now.",
+                    then.request
+                )));
+            }
         }
     }
     let is_reworded = after.news.iter().any(|it| tells_success(&own_words(&it.text, values)));
@@ -154,6 +204,9 @@ pub(crate) fn check(
         || (has_arrived && (is_sent || then.request.is_empty()))
     {
         true => Ok(remark),
-        false => Err(unexpected(format!("The flow's message {} did not follow.", quote(&then.message, 100)))),
+        false => Err(unexpected(format!(
+            "The message {} followed this step before, and did not now.",
+            quote(&then.message, 100)
+        ))),
     }
 }

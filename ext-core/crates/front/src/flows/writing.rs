@@ -6,6 +6,8 @@ use engine::call::sightings::{Sighting, Sightings};
 use engine::flows::aftermath::Ending;
 use engine::flows::recording::Trace;
 use engine::{Effect, Op};
+use ops::acting::click::Click;
+use ops::acting::fill::Fill;
 use ops::navigation::navigate::Navigate;
 use page::Ref;
 use policy::origin_of;
@@ -46,6 +48,15 @@ fn is_fleeting(it: &Locator) -> bool {
         || is_ref(&it.row)
 }
 
+/// Of a box or a switch that was plainly clicked.
+fn state_after_click(trace: &Trace) -> Option<bool> {
+    let click: Click =
+        conforming::parse(trace.arguments.clone()).ok().filter(|_| trace.spec.name == Click::SPEC.name)?;
+    let is_plain =
+        click.modifiers.is_empty() && click.button == Default::default() && !trace.aftermath.has_loaded;
+    trace.sightings.of(&click.target)?.is_checked.filter(|_| is_plain).map(|before| !before)
+}
+
 pub struct Writer {
     parameters: Parameters,
     /// The inputs, and all else that was typed.
@@ -67,8 +78,14 @@ impl Writer {
         let text = |it: &Option<String>| {
             given(it).map(|it| if self.is_of_session { self.parameters.in_text(it) } else { it.to_owned() })
         };
+        // A button that is called as a value happens to be says what it does.
+        let is_its_job = sighting.is_some_and(|it| {
+            it.portrait.role == "button"
+                && it.portrait.fingerprint.marks.r#type != "button"
+                && !it.portrait.fingerprint.marks.form.is_empty()
+        });
         let own = Locator {
-            name: text(&written.name),
+            name: if is_its_job { written.name.clone() } else { text(&written.name) },
             within: text(&written.within),
             row: text(&written.row),
             selector: text(&written.selector),
@@ -90,7 +107,7 @@ impl Writer {
             .or(portrait.row_words.first());
         let (within, row) =
             (lasting(&own.within).or(of_row.map(|it| self.parameters.in_text(it))), lasting(&own.row));
-        let name = if given(&own.name).is_some() && !is_fleeting(&own) {
+        let name = if is_its_job || (given(&own.name).is_some() && !is_fleeting(&own)) {
             portrait.name.clone()
         } else {
             self.parameters.in_text(&portrait.name)
@@ -274,7 +291,17 @@ impl Writer {
                     .filter(|it| *it > 0)
                     .map(|tab| ("tab".to_owned(), tab.into())),
             );
-            let then = self.expected(trace, &step, Some(index) == last_write);
+            let then = match state_after_click(trace) {
+                // On another record the box may be ticked already.
+                Some(is_checked) => {
+                    step.extend([
+                        ("action".to_owned(), Fill::SPEC.name.into()),
+                        ("value".to_owned(), is_checked.to_string().into()),
+                    ]);
+                    Expected::default()
+                }
+                None => self.expected(trace, &step, Some(index) == last_write),
+            };
             step.extend((then != Expected::default()).then(|| ("then".to_owned(), json!(then))));
             flow.steps.push(step);
             for site in [&trace.aftermath.from, &trace.aftermath.to]

@@ -2,12 +2,16 @@
 
 use std::rc::Rc;
 
-use engine::Exchange;
-use engine::call::report;
+use engine::call::report::{self, ShownDialog};
 use engine::flows::recording::OwnTraces;
 use engine::flows::{batch, store};
+use engine::{Effect, Exchange, Manner};
+use ops::acting::handle_dialog::HandleDialog;
+use page::recognition::messages::{own_words, tells_success};
 use serde_json::{Map, Value, json};
-use wire::flows::{Batch, FlowRequest, Inputs, Opening, Row, RowEnding, RowState, Tally, plain_name};
+use wire::flows::{
+    Batch, Expected, FlowRequest, Inputs, Opening, Row, RowEnding, RowState, Tally, plain_name,
+};
 use wire::locator::given;
 use wire::text::{clip, counted, quote};
 use wire::{Code, Error, Result};
@@ -39,6 +43,11 @@ struct Rows<'r> {
     stop: Option<(usize, Error)>,
     ran: usize,
     has_kept: bool,
+    /// Where no flow says what should follow a row, those that were done do.
+    model: Expected,
+    /// The rows that showed just that, and those that a later one has outdone.
+    like_model: Vec<usize>,
+    doubted: Vec<usize>,
 }
 
 /// `order` is the call's arguments.
@@ -58,8 +67,7 @@ pub async fn run(
         ["steps", "flow", "inputs", "onError", "startAt", "updateFlow"].contains(&key.as_str())
     });
     let opening = Opening {
-        job: json!([script.flow.as_ref().map_or(json!(script.steps), |(name, _)| json!(name)), inputs])
-            .to_string(),
+        jobs: jobs_of(script, inputs),
         order,
         columns,
         each: given(&run.each).map(str::to_owned),
@@ -69,12 +77,56 @@ pub async fn run(
     };
     let batch = Rc::new(store::open(exchange, opening).await?);
     let (told, notices) = Default::default();
-    let mut rows =
-        Rows { exchange, run, script, inputs, batch, told, notices, stop: None, ran: 0, has_kept: false };
+    let mut rows = Rows {
+        exchange,
+        run,
+        script,
+        inputs,
+        batch,
+        told,
+        notices,
+        stop: None,
+        ran: 0,
+        has_kept: false,
+        model: Expected::default(),
+        like_model: Vec::new(),
+        doubted: Vec::new(),
+    };
     let outcome = rows.go().await;
     let tally = store::ledger(exchange, FlowRequest::Close { run: rows.batch.run.clone() }).await?;
     rows.reply(&tally, outcome.err());
     Ok(())
+}
+
+/// It would stand in the way of the next row. Returns why its own row is not done.
+async fn close(exchange: &Rc<Exchange>, dialog: &ShownDialog, values: &Inputs) -> Option<Error> {
+    let closed = engine::perform(
+        exchange,
+        &HandleDialog { value: "dismiss".into(), prompt_text: None },
+        &Manner::default(),
+    )
+    .await;
+    let (text, own) =
+        (quote(&dialog.message, 120), own_words(&dialog.message, &Vec::from_iter(values.values().cloned())));
+    match dialog.r#type == "alert" {
+        true if tells_success(&own) => closed.err(),
+        true => Some(Code::UnexpectedOutcome.error(format!("The page says {text}.")).uncertain()),
+        false => Some(
+            Code::DialogOpen.error(format!("The page asked {text}. Add a handleDialog step.")).uncertain(),
+        ),
+    }
+}
+
+/// Its name, and what is the same in steps and in the flow that was saved from them.
+fn jobs_of(script: &Script, inputs: &Inputs) -> Vec<String> {
+    let gist = |step: &Map<String, Value>| {
+        let step = Value::from(step.clone());
+        let named = step["target"]["name"].as_str().or(step["target"]["selector"].as_str());
+        let fixed = [&step["value"], &step["fields"], &step["target"]["within"]].map(Value::to_string);
+        json!([step["url"], step["key"], named.map(plain_name), fixed])
+    };
+    let own = script.flow.as_ref().map_or(json!(script.steps), |(name, _)| json!(name));
+    [own, script.steps.iter().map(gist).collect()].map(|it| json!([it, inputs]).to_string()).into()
 }
 
 fn in_words(step: &Step) -> String {
@@ -128,7 +180,7 @@ impl Rows<'_> {
             exchange.responder().progress(total - pending + self.ran, total, summary.clone());
             exchange.slots.get::<Pausing>().borrow_mut().so_far =
                 Map::from_iter([("summary".to_owned(), summary.into())]);
-            let (ending, error) = self.row(&values).await;
+            let (ending, error) = self.row(number, &values).await;
             let is_final = |error: &Error| {
                 ending.state == RowState::Pending
                     || exchange.interruption().is_some()
@@ -138,12 +190,28 @@ impl Rows<'_> {
                 .filter(|it| self.run.on_error != Some(OnError::Continue) || is_final(it))
                 .map(|it| (number, it));
             store::ledger::<()>(exchange, FlowRequest::End { run: run.clone(), row: number, ending }).await?;
+            for row in std::mem::take(&mut self.doubted) {
+                let detail = format!(
+                    "Row {number} sent a request or showed a message of success, and this one did not."
+                );
+                let ending = RowEnding { state: RowState::Uncertain, detail, ..RowEnding::default() };
+                store::ledger::<()>(exchange, FlowRequest::End { run: run.clone(), row, ending }).await?;
+            }
             (self.ran, longest_ms) = (self.ran + 1, longest_ms.max(exchange.clock() - began_at));
         }
         Ok(())
     }
 
-    async fn row(&mut self, row: &Inputs) -> (RowEnding, Option<Error>) {
+    fn learn(&mut self, number: usize, shown: Expected) {
+        let is_more = |old: &str, new: &str| old.is_empty() && !new.is_empty();
+        if is_more(&self.model.request, &shown.request) || is_more(&self.model.message, &shown.message) {
+            self.doubted.append(&mut self.like_model);
+            self.model = shown;
+        }
+        self.like_model.push(number);
+    }
+
+    async fn row(&mut self, number: usize, row: &Inputs) -> (RowEnding, Option<Error>) {
         let (exchange, values) = (self.exchange, self.values_of(row));
         let keeps =
             !self.has_kept && (given(&self.run.save_flow).is_some() || self.run.update_flow == Some(true));
@@ -151,22 +219,28 @@ impl Rows<'_> {
         batch::begin_row(exchange, &self.batch, values.clone());
         let mut watch = Watch::new(exchange, values.values().cloned().collect());
         let running = async {
-            let chain = self.script.chain(&values)?;
+            let mut chain = self.script.chain(&values)?;
+            let last_write = chain.iter_mut().rfind(|it| it.planned.entry.spec.effect != Effect::None);
+            let last_press = last_write.filter(|it| it.planned.entry.spec.effect == Effect::MayNavigate);
+            last_press
+                .filter(|_| self.script.flow.is_none())
+                .into_iter()
+                .for_each(|it| it.then = self.model.clone());
             chain::preapprove(exchange, &chain::check(&chain)?).await?;
             let outcomes = chain::perform_all(exchange, &chain, Some(&mut watch), false).await;
             chain::failure(&outcomes, self.script.start).map_or(Ok(()), Err)
         };
         let mut error = running.await.err();
+        if error.is_none() && self.script.flow.is_none() {
+            self.learn(number, watch.model(exchange));
+        }
         let report = report::report_without_outline(exchange);
-        if let Some(dialog) = report.dialog.filter(|_| error.is_none()) {
-            error = Some(
-                Code::DialogOpen
-                    .error(format!("The page asks {}. Add a handleDialog step.", quote(&dialog.message, 100)))
-                    .uncertain(),
-            );
+        if let Some(dialog) = report.dialog {
+            error = error.or(close(exchange, &dialog, &values).await);
         }
         let is_told = |it: &String| {
-            (it.starts_with("Healed") || it.starts_with("The flow")) && !self.notices.contains(it)
+            (it.starts_with("Healed") || (it.starts_with("The flow") && self.script.flow.is_some()))
+                && !self.notices.contains(it)
         };
         self.notices.extend(Vec::from_iter(
             report.happenings.notices.into_iter().filter(is_told).take(SHOWN_NOTICES - self.notices.len()),

@@ -8,7 +8,7 @@ use engine::{Effect, Exchange, Op};
 use ops::reading::find::Find;
 use policy::secrets::Source;
 use serde_json::{Map, Value, json};
-use wire::flows::{Flow, Inputs, MAX_FLOW_STEPS, flow_name, plain_name};
+use wire::flows::{Flow, Inputs, MAX_FLOW_STEPS, flow_name, placeholder, plain_name};
 use wire::text::quote;
 use wire::{Code, Locator, Result};
 
@@ -147,6 +147,24 @@ pub async fn keep_session(
     };
     let (traces, mut writer) = (Vec::from_iter(traces.iter().map(as_run)), Writer::new(&inputs, true));
     let flow = Flow { description: description.to_owned(), ..writer.flow(&traces, &inputs)? };
+    for step in &flow.steps {
+        let texts = step
+            .get("fields")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flat_map(Map::values)
+            .chain(step.get("value"));
+        let is_mixed = |it: &&Value| {
+            template::has_parameter(it)
+                && it.as_str().is_some_and(|it| placeholder(it).is_none_or(|(_, rest)| !rest.is_empty()))
+        };
+        texts.filter(is_mixed).for_each(|it| {
+            exchange.note(format!(
+                "A value became part of a longer text: {:.120}. Edit the file if that is wrong.",
+                it.to_string()
+            ))
+        });
+    }
     match inputs.keys().find(|name| !flow.inputs.contains(name) && !flow.steps.is_empty()) {
         Some(unused) => refuse(format!(
             "No step used the value of {}, so no flow was saved. Give it as it was typed.",

@@ -26,6 +26,9 @@ pub struct Watch {
     tabs: Vec<TabId>,
     earlier_tabs: Vec<TabId>,
     is_confirmed: bool,
+    has_typed: bool,
+    /// The last step that changed something was a click or a key.
+    ends_in_press: bool,
     /// Something was clicked or pressed, which may have submitted what no request shows.
     has_pressed: bool,
 }
@@ -47,6 +50,8 @@ impl Watch {
             tabs,
             earlier_tabs: tabs_of(exchange),
             is_confirmed: false,
+            has_typed: false,
+            ends_in_press: false,
             has_pressed: false,
         }
     }
@@ -72,6 +77,8 @@ impl Watch {
             .map_or(Ok(()), |id| exchange.switch_to(*id))?;
         if step.planned.entry.spec.effect != Effect::None {
             (self.last_write, self.is_confirmed) = (Moment::now(exchange, true), navigates);
+            self.ends_in_press = step.planned.entry.spec.effect == Effect::MayNavigate && !navigates;
+            self.has_typed |= step.planned.entry.spec.effect == Effect::Stays;
         }
         Ok(())
     }
@@ -128,16 +135,29 @@ impl Watch {
 
     /// Waits for the saves. If the steps were done, it fails for a request or a last message that says otherwise.
     pub async fn finish(&self, exchange: &Rc<Exchange>, is_done: bool) -> Result<()> {
-        let ended = self.start.requests_since(exchange).len();
+        let began_at = exchange.clock();
         engine::await_saves(exchange).await;
         if !is_done {
             return Ok(());
         }
-        if self.start.requests_since(exchange).len() > ended {
+        if exchange.clock() > began_at {
             engine::look_again(exchange, 0.0).await;
         }
-        expectation::check_requests(&self.all(exchange))?;
-        if self.is_confirmed { Ok(()) } else { self.check_plainly(exchange) }
+        let after = self.last_write.aftermath(exchange, true);
+        expectation::check_requests(&after)
+            .and_then(|()| expectation::check_requests(&self.all(exchange)))?;
+        // An error may come after the message that confirmed the step. What a page says as it opens is no answer.
+        if self.ends_in_press || !self.is_confirmed {
+            expectation::check_messages(&after, &self.values)?;
+        }
+        match self.ends_in_press && !self.is_confirmed {
+            true => expectation::check_hindrances(&after, &self.values, self.has_typed),
+            false => Ok(()),
+        }
+    }
+
+    pub fn model(&self, exchange: &Exchange) -> Expected {
+        expectation::model_of(&self.last_write.aftermath(exchange, true), &self.values)
     }
 
     pub fn all(&self, exchange: &Exchange) -> Aftermath {

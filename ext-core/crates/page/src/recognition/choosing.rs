@@ -87,8 +87,8 @@ fn relation_of_places(old: &Marks, new: &Marks) -> Relation {
     let compare = |old: &str, new: &str| {
         let (old, new) = (Wording::without_numbers(old), Wording::without_numbers(new));
         match old.relation(&new, "") {
-            Relation::Opposed if !old.contrasts_with(&new) => Relation::Other,
-            Relation::Near if old.shares_word_with(&new) => Relation::Same,
+            Relation::Opposed if !old.contrasts_with(&new) && !old.shares_word_with(&new) => Relation::Other,
+            Relation::Near | Relation::Longer if old.shares_word_with(&new) => Relation::Same,
             relation => relation,
         }
     };
@@ -125,6 +125,17 @@ impl Sought<'_> {
             && self.seen.others.iter().chain(&self.seen.marks.beside).any(|it| essence(it) == name)
     }
 
+    fn context(&self) -> String {
+        format!("{} {}", self.seen.marks.section, self.seen.marks.dialog.as_deref().unwrap_or_default())
+    }
+
+    /// It had only an icon, or words before it, and has been given a name.
+    fn is_named_now(&self, node: &Node, name: &str) -> bool {
+        let is_captioned = |name: String| !name.is_empty() && essence(&self.seen.marks.lead).ends_with(&name);
+        node.attribute("icon") == Some(self.name)
+            || (self.name.is_empty() && Kind::of(node) == Kind::Field && is_captioned(essence(name)))
+    }
+
     /// Those with its name. Failing them, or with `is_wide`, those that share a word or an attribute with it.
     pub fn plausible(&self, tree: &Tree, nodes: &[&Node], is_wide: bool) -> Vec<NodeId> {
         let (wording, wanted) = (Wording::new(self.name), essence(self.name));
@@ -132,7 +143,9 @@ impl Sought<'_> {
             let name = name_of(tree, node, self.is_in_place);
             essence(&name) == wanted
                 || shared_keys(&self.seen.marks, &own_marks(node)) > 0
-                || (is_wide && wording.relation(&Wording::new(&name), "") >= Relation::Near)
+                || (is_wide
+                    && (self.is_named_now(node, &name)
+                        || wording.relation(&Wording::new(&name), &self.context()) >= Relation::Longer))
         };
         nodes.iter().filter(|it| self.is_of_kind(it)).filter(passes).map(|it| it.id).collect()
     }
@@ -143,16 +156,13 @@ impl Sought<'_> {
         let place = relation_of_places(old, &new);
         // A field's extra word, as in `Company name`, makes it another field under any heading.
         let has_context = place >= Relation::Same && Kind::of(node) == Kind::Press;
-        let context = if has_context {
-            format!("{} {}", old.section, old.dialog.as_deref().unwrap_or_default())
-        } else {
-            String::new()
-        };
+        let context = if has_context { self.context() } else { String::new() };
         let (was, is) = (Wording::new(self.name), Wording::new(&name));
         let does_more = Kind::of(node) == Kind::Press && was.has_second_clause() != is.has_second_clause();
         let relation = match was.relation(&is, &context) {
             _ if self.was_another(&name) => Relation::Opposed,
             Relation::Near if does_more => Relation::Opposed,
+            relation if relation < Relation::Same && self.is_named_now(node, &name) => Relation::Same,
             relation => relation,
         };
         let has_identity = shared_keys(old, &new) > 0 && !keys_conflict(old, &new);
@@ -175,7 +185,13 @@ impl Sought<'_> {
                 let title = |it: &Marks| Wording::without_numbers(it.dialog.as_deref().unwrap_or_default());
                 title(old).is_akin_to(&title(new))
             }
-            _ => it.has_identity || (is_among_fellows() && !self.has_section_elsewhere(tree, it.node)),
+            _ if it.has_identity => {
+                !new.href.is_empty()
+                    || old.beside.is_empty()
+                    || shares_form(old, new)
+                    || agreement(&old.beside, &new.beside) > 0
+            }
+            _ => is_among_fellows() && !self.has_section_elsewhere(tree, it.node),
         };
         let is_same_type = type_of(old) == type_of(new) || old.tag.is_empty();
         let is_sole_submit = || {
@@ -192,34 +208,28 @@ impl Sought<'_> {
                 && new_ones.nth(1).is_none()
                 && is_among_fellows()
         };
+        let is_same_field =
+            it.has_identity && is_same_type && (old.field == new.field || old.field.is_empty());
         is_in_place
-            && match it.relation {
-                Relation::Opposed => false,
+            && match (it.relation, kind) {
+                (Relation::Opposed, _) => false,
+                (Relation::Same, _) => !conflicts,
                 _ if self.name.is_empty() => {
                     let looks_same =
                         old.lead == new.lead && (!old.lead.is_empty() || old.classes == new.classes);
-                    it.has_identity
-                        || (it.relation == Relation::Equal
-                            && !conflicts
-                            && is_same_type
-                            && (looks_same || self.seen.is_in_record))
+                    let is_as_before = it.relation == Relation::Equal
+                        && is_same_type
+                        && (looks_same || self.seen.is_in_record);
+                    it.has_identity || (is_as_before && !conflicts)
                 }
-                Relation::Equal => true,
-                Relation::Same => !conflicts,
-                Relation::Near => it.has_identity || (kind == Kind::Press && is_sole_submit()),
-                // The radio buttons of a group have one `name`, and a button may be given another job.
-                Relation::Other => match kind {
-                    Kind::Field | Kind::Toggle => {
-                        it.has_identity
-                            && is_same_type
-                            && (old.field == new.field || old.field.is_empty())
-                            && (kind == Kind::Field || !old.form.contains(&old.field))
-                    }
-                    Kind::Press => !old.href.is_empty() && old.href == new.href,
-                    Kind::Choice => false,
-                },
+                (Relation::Equal, _) => true,
+                (Relation::Near, Kind::Press) => it.has_identity || is_sole_submit(),
+                // A button may be given another job.
+                (_, Kind::Press) => !old.href.is_empty() && old.href == new.href,
+                (_, Kind::Field) | (Relation::Near, Kind::Toggle) => is_same_field,
+                // The boxes and the radio buttons of a group have one `name`, so only their words tell them apart.
+                (_, Kind::Toggle | Kind::Choice) => false,
             }
-            && (kind != Kind::Choice || it.relation >= Relation::Same)
     }
 
     /// Then the control has gone from its section, and this one belongs to another.

@@ -49,7 +49,7 @@ pub fn name_of(tree: &Tree, node: &Node, is_in_row: bool) -> String {
         Some(&node.description),
         node.attribute("icon"),
     ];
-    let name = hints.into_iter().flatten().find(|it| !it.trim().is_empty()).unwrap_or_default();
+    let name = hints.into_iter().flatten().find(|it| it.contains(char::is_alphanumeric)).unwrap_or(&label);
     let name = one_line(&clip(Some(unmarked(name)).filter(|it| !it.is_empty()).unwrap_or(name), NAME_CHARS));
     let Some(row) = is_in_row.then(|| record_of(tree, node)).flatten() else { return name };
     let own = Vec::from_iter(tree.subtree(node).take(NEAR_NODES).map(|it| it.id));
@@ -85,6 +85,7 @@ pub fn surround<'t>(tree: &'t Tree, node: &'t Node) -> Option<&'t Node> {
     let form =
         tree.ancestors(node).find(|it| it.tag == "form" || it.role == Role::Form || it.role.is_dialog());
     form.or_else(|| tree.ancestors(node).take(NEAR_LEVELS).find(has_others))
+        .or_else(|| tree.ancestors(node).take(2).last())
 }
 
 /// The controls of its surround, the nearest first.

@@ -13,7 +13,9 @@ use crate::words::rewording::{
 pub enum Relation {
     Opposed,
     Other,
-    /// One says more than the other.
+    /// The new one says more.
+    Longer,
+    /// It says less, or is another way to send a form.
     Near,
     Same,
     Equal,
@@ -35,12 +37,15 @@ static SYNONYMS: LazyLock<Vec<(Vec<String>, String)>> = LazyLock::new(|| {
 static IDLE: LazyLock<Vec<String>> = LazyLock::new(|| stems(IDLE_WORDS));
 static BLAND: LazyLock<Vec<String>> = LazyLock::new(|| stems(BLAND_VERBS));
 static KEEPING: LazyLock<Vec<String>> = LazyLock::new(|| stems(KEEPING_VERBS));
-static QUALIFYING: LazyLock<Vec<String>> = LazyLock::new(|| stems(QUALIFIERS));
+static QUALIFYING: LazyLock<Vec<String>> =
+    LazyLock::new(|| Wording::new(QUALIFIERS).notions.into_iter().collect());
 
 pub struct Wording {
     text: String,
     stems: Vec<String>,
     notions: BTreeSet<String>,
+    /// Its first notion.
+    verb: Option<String>,
 }
 
 /// The letters and digits, or else the signs, of a name without a count such as `(3)` at its end.
@@ -54,15 +59,16 @@ pub fn essence(name: &str) -> String {
 impl Wording {
     pub fn new(text: &str) -> Self {
         let (stems, mut notions) = (stems(text), BTreeSet::new());
-        let mut rest = &stems[..];
+        let (mut rest, mut verb) = (&stems[..], None);
         while let Some(first) = rest.first() {
             let synonym = SYNONYMS.iter().find(|(way, _)| rest.starts_with(way));
             // `changes` in `Save changes` is no verb.
             let is_idle = IDLE.contains(first) && (synonym.is_none() || !notions.is_empty());
             notions.extend((!is_idle).then(|| synonym.map_or(first, |it| &it.1).clone()));
+            verb = verb.or_else(|| notions.first().cloned());
             rest = &rest[synonym.map_or(1, |it| it.0.len())..];
         }
-        Self { text: text.to_owned(), stems, notions }
+        Self { text: text.to_owned(), stems, notions, verb }
     }
 
     /// As for a heading, in which numbers are those of a record.
@@ -104,32 +110,37 @@ impl Wording {
         self.contrasts_with(other) || Phrase::new(&self.text).opposes(&Phrase::new(&other.text))
     }
 
-    /// Words that only one has make no difference if the `context` says them, as `Save` is `Save user` under `New user`.
+    /// `other` is the new name. Words that only one has make no difference if the `context` says them, as `Save` is `Save user` under `New user`.
     pub fn relation(&self, other: &Self, context: &str) -> Relation {
         if essence(&self.text) == essence(&other.text) {
             return Relation::Equal;
         }
-        let extra = Vec::from_iter(self.notions.symmetric_difference(&other.notions));
-        let is_bland =
-            |it: &Self| !it.notions.is_empty() && it.notions.iter().all(|word| BLAND.contains(word));
+        let (said, extra) =
+            (Self::new(context).notions, Vec::from_iter(self.notions.symmetric_difference(&other.notions)));
+        let [old, new] = [self, other].map(|it| {
+            BTreeSet::from_iter(
+                it.notions.iter().filter(|word| !said.contains(*word) || it.verb.as_ref() == Some(word)),
+            )
+        });
+        let is_bland = |it: &Self, own: &BTreeSet<&String>| {
+            own.len() == 1 && it.stems.first().is_some_and(|word| BLAND.contains(word))
+        };
         let is_keeping =
-            |it: &Self| it.notions.len() == 1 && it.notions.iter().all(|word| KEEPING.contains(word));
-        let is_part = self.shares_word_with(other)
-            && (self.notions.is_subset(&other.notions) || other.notions.is_subset(&self.notions));
+            |own: &BTreeSet<&String>| own.len() == 1 && own.iter().all(|word| KEEPING.contains(word));
+        let (old_is_bland, new_is_bland) = (is_bland(self, &old), is_bland(other, &new));
+        let is_part = !old.is_disjoint(&new) && (old.is_subset(&new) || new.is_subset(&old));
         let qualifies =
             |word: &&String| QUALIFYING.contains(word) || word.contains(|it: char| it.is_ascii_digit());
         match () {
             () if extra.is_empty() && !self.notions.is_empty() => Relation::Same,
-            () if (is_part || is_bland(self) || is_bland(other)) && extra.iter().any(qualifies) => {
+            () if (is_part || old_is_bland || new_is_bland) && extra.iter().any(qualifies) => {
                 Relation::Opposed
             }
-            () if is_keeping(self) && is_keeping(other) => Relation::Near,
+            () if is_keeping(&old) && is_keeping(&new) && old != new => Relation::Near,
             () if self.opposes(other) => Relation::Opposed,
-            () if is_part => {
-                let said = Self::new(context).notions;
-                if extra.iter().all(|it| said.contains(*it)) { Relation::Same } else { Relation::Near }
-            }
-            () if is_bland(self) || is_bland(other) => Relation::Near,
+            () if is_part && old == new => Relation::Same,
+            () if is_part && old.is_subset(&new) => Relation::Longer,
+            () if is_part || new_is_bland || (old_is_bland && is_keeping(&new)) => Relation::Near,
             () => Relation::Other,
         }
     }
@@ -148,12 +159,15 @@ mod tests {
             ("Save", "Save changes", "", Same),
             ("Surname", "Your last name", "", Same),
             ("Delete", "Remove project", "Project settings", Same),
-            ("Delete", "Delete account", "Picture", Near),
+            ("Delete", "Delete account", "Picture", Longer),
+            ("Create supplier", "Save supplier", "New supplier", Near),
+            ("Create supplier", "Create supplier invoice", "New supplier", Longer),
             ("Save", "Submit", "", Near),
             ("Save", "Create", "", Near),
             ("Delete", "Delete all", "All messages", Opposed),
             ("Save", "Save and publish", "", Opposed),
             ("Save", "Don't save", "", Opposed),
+            ("Billing address", "Previous billing address", "", Opposed),
             ("Subscribe", "Unsubscribe", "", Opposed),
             ("Billing street", "Shipping street", "", Opposed),
             ("Line 1", "Line 2", "", Other),

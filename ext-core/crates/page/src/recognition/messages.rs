@@ -38,6 +38,30 @@ pub fn shown(tree: &Tree) -> Vec<Message> {
     all
 }
 
+/// What stands in the way of a form, although no message may say so.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Hindrance {
+    /// With its name.
+    InvalidField(String),
+    /// With its first words.
+    Dialog(String),
+    PasswordField,
+}
+
+pub fn hindrances(tree: &Tree) -> Vec<Hindrance> {
+    let of = |node: &Node| match node {
+        _ if node.states.contains(States::INVALID) && node.is_interactive() => {
+            Some(Hindrance::InvalidField(node.name.clone()))
+        }
+        _ if node.role.is_dialog() => Some(Hindrance::Dialog(tree.text(node, MESSAGE_CHARS))),
+        _ if node.states.contains(States::SECRET) && node.attribute("type") == Some("password") => {
+            Some(Hindrance::PasswordField)
+        }
+        _ => None,
+    };
+    tree.unordered().filter_map(of).take(MAX_MESSAGES).collect()
+}
+
 /// Without what a message quotes, which may be any words.
 pub fn own_words(text: &str, values: &[String]) -> String {
     let values = values.iter().map(|it| it.trim()).filter(|it| it.len() > 2);
@@ -61,6 +85,14 @@ pub fn tells_failure(own_words: &str) -> bool {
     says(&text, FAILING)
 }
 
+/// As in `0 items saved`.
+pub fn counts_none(own_words: &str) -> bool {
+    own_words.split(' ').find(|word| word.parse::<u32>().is_ok()) == Some("0")
+}
+
 pub fn tells_success(own_words: &str) -> bool {
-    says(own_words, SUCCEEDING) && !tells_failure(own_words) && !says(own_words, "not|no|nothing")
+    says(own_words, SUCCEEDING)
+        && !tells_failure(own_words)
+        && !says(own_words, "not|no|nothing")
+        && !counts_none(own_words)
 }

@@ -11,6 +11,7 @@ pub const SAME_MEANING: &[&str] = &[
     "sign up|register|create account|create an account",
     "next|continue|proceed|next step",
     "back|previous|go back",
+    "send|submit",
     "search|find|look up",
     "ok|okay|yes|confirm",
     "cancel|abort|never mind",
@@ -41,7 +42,7 @@ pub const SAME_MEANING: &[&str] = &[
 
 /// They add nothing to what a control does.
 pub const IDLE_WORDS: &str = "a an the your my our this it please now here to of for enter choose select pick type \
-    optional required changes item record entry form message details data button";
+    optional required changes item record entry form message request details data button";
 
 /// They say that a form is to be sent, and not what for.
 pub const BLAND_VERBS: &str = "submit done finish ok go";
@@ -74,7 +75,7 @@ pub const MARKUP_WORDS: &str = "input field text txt btn button submit control c
 
 /// In a message that follows a submission. A `*` ends a stem.
 pub const FAILING: &str = "error*|invalid|fail*|could not|couldn't|cannot|can't|unable|not be|not saved|not sent|\
-    not valid|not allowed|not found|already exist*|already been|already taken|already in use|already registered|\
+    not valid|not allowed|not found|already exist*|already been|already taken|is taken|already in use|already registered|\
     duplicate|is required|are required|must be|must not|please correct|please fix|denied|rejected|went wrong|try again|\
     fehler*|ungultig*|erreur*|echec|invalide|invalido|errore|fout|ошибка|错误|失败|エラー|失敗";
 
@@ -83,3 +84,6 @@ pub const SUCCEEDING: &str = "success*|saved|stored|created|added|updated|change
 
 /// In the class of a message.
 pub const FAILING_CLASSES: [&str; 3] = ["error", "danger", "invalid"];
+
+/// In the letters of an address.
+pub const SIGN_IN_ADDRESSES: [&str; 6] = ["login", "signin", "logon", "auth", "session", "sso"];
