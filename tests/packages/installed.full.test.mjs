@@ -7,6 +7,7 @@ import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { go, people, record, startDesk } from "../flows/desk.mjs";
 import { connect, MANAGED_FLAGS, Sandbox, serveHttp, startBrowser, startSite } from "../support/index.mjs";
 import { doMainJob, exec, FORM, packed, RESERVE } from "./support.mjs";
 
@@ -40,6 +41,28 @@ test("the tarballs do the main job, in the managed browser and through the SDK",
   );
   await exec(process.execPath, [script], { env: sandbox.env });
   assert.equal(site.reports("reserved").length, 2);
+});
+
+test("the tarballs collect a list, and replay a flow for its rows", async (t) => {
+  const sandbox = await install(t);
+  const site = await startSite(sandbox);
+  const [agent, desk] = [await connect(sandbox, MANAGED_FLAGS), startDesk({ site })];
+  const [first, ...listed] = people(4);
+  const rows = listed.map(({ name, email }) => `<tr><td>${name}<td>${email}`).join("");
+  await agent.must([
+    go(site.page(`<table><tr><th>Name<th>Email${rows}</table>`)),
+    { action: "collect", saveAs: "people.csv" },
+  ]);
+  await record(agent, "add", desk.steps, first);
+  const { status, stdout } = await sandbox.run([
+    "flow",
+    "run",
+    "add",
+    "--each",
+    join(sandbox.project, "people.csv"),
+    ...MANAGED_FLAGS,
+  ]);
+  assert.deepEqual([status, desk.saved], [0, people(4)], stdout);
 });
 
 test("the launchers pass on arguments, input, exit status and signals", async (t) => {

@@ -160,7 +160,8 @@ describe("secrets", () => {
     ];
     for (const [html, cause] of refused) {
       await page.open(html + heard);
-      await page.fails(secret("shop", "Password"), "SECRET_REFUSED", cause);
+      // A frame of another site has a process to start.
+      await page.fails({ ...secret("shop", "Password"), timeoutMs: 20_000 }, "SECRET_REFUSED", cause);
       await page.logs();
     }
     await page.open(form(`${FIELD}<input aria-label=Comment>`) + heard);
