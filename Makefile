@@ -4,6 +4,9 @@ export PATH := $(PATH):$(HOME)/.cargo/bin:$(CURDIR)/target/tools/bin
 NODE_BIN := extension/node_modules/.bin
 RUFF := target/ruff/bin/ruff
 TSX := pkg/node_modules/.bin/tsx
+CARGO_WASM := CARGO_TARGET_DIR=target/extension cargo build --locked --package ext-core \
+	--target wasm32-unknown-unknown --profile wasm-dev
+WASM_DIR := target/extension/wasm32-unknown-unknown/wasm-dev
 SYSTEMS := x86_64-pc-windows-gnu aarch64-apple-darwin
 # Each file starts a browser, so more at once than there are cores only slows them all.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -15,12 +18,13 @@ LOAD_TESTS := tests/diagnostics/limits.full.test.mjs
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows lint-systems
+.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows lint-systems windows
 .PHONY: setup-build setup-run setup-test setup-tools setup-apps
 .NOTPARALLEL:
 
-run: setup-run build tests/node_modules
-	TABWRIGHT_BIN=target/release/tabwright node tests/support/demo.mjs
+# The unoptimised program builds in a fraction of the time.
+run: setup-run debug tests/node_modules
+	node tests/support/demo.mjs
 
 # Panic messages would otherwise name the builder's home folder.
 build: setup-build
@@ -30,10 +34,10 @@ debug: setup-build
 	cargo build --locked
 
 # The extension alone, for a quick loop. Load extension/dist, or point TABWRIGHT_EXTENSION at it.
-extension: extension/node_modules
-	CARGO_TARGET_DIR=$(CURDIR)/target/extension wasm-pack build ext-core --mode no-install --target no-modules \
-		--out-name ext_core --no-pack --no-opt --no-typescript --profile wasm-dev --out-dir ../pkg/wasm
-	node extension/build.mjs
+extension: setup-test extension/node_modules
+	$(CARGO_WASM)
+	wasm-bindgen --target no-modules --no-typescript --out-dir target/core $(WASM_DIR)/ext_core.wasm
+	node extension/build.mjs --wasm target/core
 
 # With TABWRIGHT_BIN it packs that program and builds none. OTHERS is a folder of other systems' programs.
 dist: $(if $(TABWRIGHT_BIN),,build) extension/node_modules pkg/node_modules
@@ -46,9 +50,9 @@ release-check: pkg/node_modules
 test-dist: setup-test tests/node_modules
 	TABWRIGHT_DIST=target/dist $(NODE_TEST) tests/packages/installed.full.test.mjs
 
-test: lint test-native test-wasm test-e2e
+test: lint lint-systems test-native test-wasm test-e2e
 
-test-full: test build soak lint-workflows lint-systems setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
+test-full: test build soak lint-workflows windows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
 	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
 	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
 
@@ -65,10 +69,16 @@ lint: setup-test extension/node_modules pkg/node_modules
 	cargo clippy --locked --package tabwright --no-default-features -- -D warnings
 	cargo clippy --locked --package ext-core --all-targets --target wasm32-unknown-unknown -- -D warnings
 
-# Without the search models, whose TLS library needs each system's C compiler. Nothing is linked.
+# Nothing is linked, so the C of the TLS library, which needs each system's own compiler, is left out.
 lint-systems: setup-test
 	rustup target add $(SYSTEMS)
-	cargo clippy --locked --package tabwright --no-default-features $(SYSTEMS:%=--target %) -- -D warnings
+	$(foreach system,$(subst -,_,$(SYSTEMS)),CC_$(system)=true AR_$(system)=true) \
+		cargo clippy --locked --workspace --all-targets $(SYSTEMS:%=--target %) -- -D warnings
+
+# The Windows program and its tests, for Wine. The search models have no code of their own for Windows.
+windows: setup-apps
+	rustup target add x86_64-pc-windows-gnu
+	cargo build --locked --package tabwright --bins --tests --no-default-features --target x86_64-pc-windows-gnu
 
 lint-workflows: setup-tools
 	actionlint .github/workflows/*.yml
@@ -87,14 +97,13 @@ test-native: setup-build
 
 test-wasm: setup-test
 	cd ext-core && CHROMEDRIVER="$$(command -v chromedriver)" \
-		wasm-pack test --mode no-install --headless --chrome -- --locked --lib
+		CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_ONLY_WEB=1 \
+		CARGO_TARGET_DIR=../target/extension cargo test --locked --lib --target wasm32-unknown-unknown --profile wasm-dev
 
 # The page model alone, for the tests that compare it with Chromium's own tree.
 page-model: debug
-	CARGO_TARGET_DIR=target/extension cargo build --locked --package ext-core --example page_model \
-		--target wasm32-unknown-unknown --profile wasm-dev
-	wasm-bindgen --target no-modules --out-dir target/page-model \
-		target/extension/wasm32-unknown-unknown/wasm-dev/examples/page_model.wasm
+	$(CARGO_WASM) --example page_model
+	wasm-bindgen --target no-modules --out-dir target/page-model $(WASM_DIR)/examples/page_model.wasm
 
 test-e2e: setup-test page-model tests/node_modules tests/libraries/node_modules extension/node_modules pkg/node_modules
 	$(NODE_TEST) $(TESTS)
@@ -102,7 +111,7 @@ test-e2e: setup-test page-model tests/node_modules tests/libraries/node_modules 
 soak: setup-test build tests/node_modules
 	TABWRIGHT_BIN=target/release/tabwright node tests/host/soak.mjs
 
-bench: setup-test build tests/node_modules tests/libraries/node_modules tests/bench/node_modules
+bench: setup-test setup-apps build tests/node_modules tests/libraries/node_modules tests/bench/node_modules
 	PYTHONPATH=tests/bench python3 -m peerbench
 	TABWRIGHT_BIN=target/release/tabwright node tests/bench/index.mjs
 

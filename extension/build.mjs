@@ -1,15 +1,15 @@
-// Builds the unpacked extension: node build.mjs --wasm <wasm-pack's output> --out <folder>
+// Builds the unpacked extension: node build.mjs --wasm <wasm-bindgen's output> --out <folder>
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { unshadow } from "./unshadow.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const { wasm, out } = parseArgs({
   options: {
-    wasm: { type: "string", default: join(here, "../pkg/wasm") },
+    wasm: { type: "string" },
     out: { type: "string", default: join(here, "dist") },
   },
 }).values;
@@ -41,7 +41,7 @@ await Promise.all([
     absWorkingDir: here,
     bundle: true,
     format: "iife",
-    target: "chrome125",
+    target: "chrome140",
     plugins: [glue],
   }),
   cp(join(here, "static"), out, { recursive: true }),
@@ -49,4 +49,8 @@ await Promise.all([
   cp(join(wasm, "ext_core_bg.wasm"), join(out, "ext_core_bg.wasm")),
 ]);
 const probe = join(out, "probe.js");
-await writeFile(probe, await unshadow(await readFile(probe, "utf8")));
+// Each new document compiles it before it can be read.
+await writeFile(
+  probe,
+  (await transform(await unshadow(await readFile(probe, "utf8")), { minify: true })).code,
+);

@@ -9,6 +9,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
+use wasm_bindgen_cli_support::Bindgen;
+
+const WASM: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
@@ -29,14 +32,7 @@ fn main() -> Result<()> {
     let root = package.parent().context("the host package is not inside the workspace")?;
     watch_sources(root)?;
 
-    // The outer cargo locks its own folder. OUT_DIR is <target>/<profile>/build/<package>/out.
-    let target = out_dir.ancestors().nth(4).context("OUT_DIR is not in a target folder")?.join("extension");
-    fs::create_dir_all(&target)?;
-    // Debug and release builds share pkg/wasm.
-    let lock = fs::File::create(target.join("build.lock"))?;
-    lock.lock()?;
-
-    let wasm = root.join("pkg").join("wasm");
+    let (target, wasm) = (target_for_wasm(&out_dir)?, out_dir.join("wasm"));
     let mut bundle = tool("node", "Install Node.js 20 or later")?;
     install_packages(&root.join("extension"))?;
     build_wasm(root, &target, &wasm)?;
@@ -86,31 +82,32 @@ fn install_packages(folder: &Path) -> Result<()> {
     run(npm()?.current_dir(folder).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
 }
 
-fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
-    let manifest = fs::read_to_string(root.join("ext-core/Cargo.toml"))?;
-    let bindgen = manifest
-        .lines()
-        .find_map(|line| line.strip_prefix("wasm-bindgen = \"=")?.strip_suffix('"'))
-        .context("ext-core/Cargo.toml does not pin wasm-bindgen")?;
-    let fix = format!("Run `cargo install wasm-bindgen-cli --version {bindgen}`");
-    let found = tool("wasm-bindgen", &fix)?.arg("--version").output()?.stdout;
-    ensure!(
-        found.trim_ascii().ends_with(bindgen.as_bytes()),
-        "wasm-bindgen is not version {bindgen}. {fix}."
-    );
+/// The outer cargo locks its own folder. `OUT_DIR` is `<target>/[<triple>/]<profile>/build/<package>/out`.
+fn target_for_wasm(out_dir: &Path) -> Result<PathBuf> {
+    let triple = env::var("TARGET")?;
+    let outer = out_dir.ancestors().skip(4).find(|folder| !folder.ends_with(&triple));
+    Ok(outer.context("OUT_DIR is not in a target folder")?.join("extension"))
+}
 
+fn build_wasm(root: &Path, target: &Path, out: &Path) -> Result<()> {
     // The flags were meant for the native target, but for those that keep the builder's folders out.
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let flags: Vec<_> = flags.split('\x1f').filter(|flag| flag.starts_with("--remap-path-prefix=")).collect();
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
-    run(tool("wasm-pack", "Run `cargo install --locked wasm-pack`")?
+    run(Command::new(env::var("CARGO")?)
         .current_dir(root)
-        .args(["build", "ext-core", "--mode", "no-install", "--target", "no-modules"])
-        .args(["--out-name", "ext_core", "--no-pack", "--no-opt", "--profile", profile, "--out-dir"])
-        .arg(out)
+        .args(["build", "--locked", "--package", "ext-core", "--target", WASM, "--profile", profile])
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env_remove("RUSTFLAGS"))
+    .with_context(|| format!("The extension's core did not build. It needs `rustup target add {WASM}`."))?;
+    let core = target.join(WASM).join(profile).join("ext_core.wasm");
+    Bindgen::new()
+        .input_path(core)
+        .no_modules(true)?
+        .typescript(false)
+        .remove_name_section(profile == "wasm")
+        .generate(out)
 }
 
 fn npm() -> Result<Command> {

@@ -27,6 +27,8 @@ mod terminal;
 mod token;
 mod uploads;
 mod util;
+#[cfg(windows)]
+mod windows;
 
 use std::process::ExitCode;
 

@@ -19,23 +19,12 @@ pub fn detached<'a>(arguments: impl IntoIterator<Item = &'a str>) -> io::Result<
     command.process_group(0);
     #[cfg(windows)]
     {
-        use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, DETACHED_PROCESS};
-        keep_pipes_from_children();
-        command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+        use windows_sys::Win32::System::Threading::{
+            CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, DETACHED_PROCESS,
+        };
+        crate::windows::keep_pipes_from_children();
+        let leaving = if crate::windows::may_leave_job() { CREATE_BREAKAWAY_FROM_JOB } else { 0 };
+        command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP | leaving);
     }
     Ok(command)
-}
-
-/// A child inherits each handle that it may, and whoever captures this process's output would wait for that child.
-#[cfg(windows)]
-#[expect(unsafe_code, reason = "the standard library cannot change a handle's flags")]
-fn keep_pipes_from_children() {
-    use std::os::windows::io::AsRawHandle;
-
-    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-
-    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
-        // SAFETY: it takes no pointer to memory, and only fails for a handle that is not open.
-        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
-    }
 }

@@ -100,7 +100,6 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
 }
 
 /// A file's text, which an editor may have given a byte-order mark.
-#[cfg(feature = "semantic")]
 pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     serde_json::from_str(text.trim_start_matches('\u{feff}'))
 }

@@ -23,7 +23,9 @@ export function stageMain(program: string, folder: string): void {
 
 /** The pages that it links to are not in the package. */
 function readme(version: string): string {
-  return readFileSync(join(ROOT, "docs/sdk.md"), "utf8").replace(
+  const pages = [join(PKG, "readme-opening.md"), join(ROOT, "docs/sdk.md")];
+  const [opening, sdk = ""] = pages.map((page) => readFileSync(page, "utf8"));
+  return `${opening}\n${sdk.replace(/^#/gm, "##")}`.replace(
     /\[([^\]]+)\]\((\w+\.md[^)]*)\)/g,
     (_, text, page) => (REPOSITORY ? `[${text}](${REPOSITORY}/blob/v${version}/docs/${page})` : text),
   );
@@ -37,7 +39,7 @@ export function stageProgram(program: string, platform: Platform, version: strin
     description: `The native program of tabwright for ${platform}`,
     license: template.license,
     os: [os],
-    cpu: [cpu],
+    cpu: os === "win32" ? [cpu, "arm64"] : [cpu],
     libc: os === "linux" ? ["glibc"] : undefined,
     // Yarn would otherwise keep it in a zip file, from which nothing can be run.
     preferUnplugged: true,

@@ -13,6 +13,8 @@ export function storeZip(program: string): Uint8Array {
     return readFolder(JSON.parse(run(program, args, { env: { HOME: home } })).extensionDir);
   });
   const { key: _, ...manifest } = JSON.parse(String(files.get("manifest.json")));
+  // Chromium takes the banner of a second extension of one name for the person's Cancel.
+  manifest.name += " for AI agents";
   files.set("manifest.json", Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
   return zipSync(Object.fromEntries(files), { mtime: MODIFIED });
 }

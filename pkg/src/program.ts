@@ -9,7 +9,9 @@ import { TabwrightError } from "./errors.js";
 export const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64"] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
-export const THIS_PLATFORM = `${process.platform}-${process.arch}`;
+// Windows on Arm runs the x64 program.
+export const THIS_PLATFORM =
+  process.platform === "win32" ? "win32-x64" : `${process.platform}-${process.arch}`;
 
 export function packageName(platform: string): string {
   return `tabwright-${platform.replace("win32", "windows")}`;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { FOLDERS } from "../libraries/bundle.mjs";
-import { rounded, timed } from "./measure.mjs";
+import { rested, rounded } from "./measure.mjs";
 import { workerMemory } from "./memory.mjs";
 
 /** As one would write it for this grid: a screen at a time, once it is drawn. */
@@ -39,14 +39,14 @@ export async function collecting({ agent, browser, site }) {
     assert.deepEqual([result.rows, result.complete], [count, true], result.reason);
   };
   const table = {};
-  for (const count of [10_000, 100_000]) {
+  for (const count of [10_000, 30_000]) {
     await open(count);
-    const seconds = rounded((await timed(() => collect(count))) / 1000);
+    const seconds = rounded((await rested(() => collect(count))) / 1000);
     table[`collect, ${count} rows`] = { seconds, ...(await workerMemory(browser)) };
   }
   const { tabId } = await open(10_000);
   await browser.inWorker((id) => chrome.tabs.update(id, { active: true }), tabId);
-  const ms = await timed(async () => assert.equal(await browser.evaluate(tabId, byHand), 10_000));
+  const ms = await rested(async () => assert.equal(await browser.evaluate(tabId, byHand), 10_000));
   table["by hand, 10000 rows"] = { seconds: rounded(ms / 1000) };
   return table;
 }

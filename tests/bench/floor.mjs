@@ -1,9 +1,10 @@
 // The same navigations and clicks as bare CDP calls, in a tab in front, beside tabwright's in a hidden one.
+// Each page has had its first paint during the rest before its click.
 
 import { once } from "node:events";
-import { clicker, generatedPage, median, rounded, timed } from "./measure.mjs";
+import { clicker, generatedPage, median, rested, rounded } from "./measure.mjs";
 
-const ROUNDS = 31;
+const ROUNDS = 7;
 
 export async function floor({ agent, browser, site }) {
   const url = site.page(generatedPage(50));
@@ -24,15 +25,11 @@ export async function floor({ agent, browser, site }) {
       if ((await evaluate("total.textContent")) !== "Count 1") throw new Error("The bare click was lost");
     };
     for (let round = 0; round < ROUNDS; round++) {
-      times.navigate[1].push(await timed(() => agent.open(url)));
-      times.click[1].push(await timed(await clicker(agent)));
-      times.navigate[0].push(await timed(navigate));
-      // Chromium drops input until a new document has been drawn.
-      await send("Runtime.evaluate", {
-        expression: "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
-        awaitPromise: true,
-      });
-      times.click[0].push(await timed(click));
+      times.navigate[1].push(await rested(() => agent.open(url)));
+      times.click[1].push(await rested(await clicker(agent)));
+      times.navigate[0].push(await rested(navigate));
+
+      times.click[0].push(await rested(click));
     }
   });
   const row = ([name, both]) => {

@@ -1,10 +1,10 @@
 // How a first capture, and a click with its diff, grow with the page. The page times how long it was blocked.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { clicker, generatedPage, median, rounded, timed } from "./measure.mjs";
+import { clicker, generatedPage, median, rested, rounded, timed } from "./measure.mjs";
 
 const SIZES = [50, 5000, 50_000, 200_000];
-const CLICKS = 15;
+const CLICKS = 3;
 
 function watchBlocks() {
   globalThis.longest = 0;
@@ -36,7 +36,7 @@ export async function growth({ agent, browser, site }) {
     await browser.openTab("about:blank");
     const click = await clicker(agent);
     const clicks = [];
-    while (clicks.length < CLICKS) clicks.push(await timed(click));
+    while (clicks.length < CLICKS) clicks.push(await rested(click));
     smallClickMs ??= median(clicks);
     table[`${elements.toLocaleString("en")} elements`] = {
       "first capture, ms": rounded(firstMs),

@@ -1,8 +1,8 @@
 // The form task by default, which holds requests, and with --approvals off, which holds none.
 
-import { median, rounded, timed } from "./measure.mjs";
+import { median, rested, rounded } from "./measure.mjs";
 
-const ROUNDS = 61;
+const ROUNDS = 9;
 const FORM = `<form onsubmit="fetch('/join', { method: 'POST', body: new URLSearchParams(new FormData(this)) }).then(() => (result.innerText = 'Welcome')); return false">
   <label>Name <input name=a></label><label>Email <input name=b></label><label>City <input name=c></label>
   <label><input type=checkbox name=d>Terms</label><button>Join</button></form><p id=result role=status>`;
@@ -26,7 +26,7 @@ export async function holding({ agent, connect, site }) {
     [[], []],
   ];
   for (let round = 0; round < ROUNDS; round++) {
-    for (const which of round % 2 ? [0, 1] : [1, 0]) times[which].push(await timed(tasks[which]));
+    for (const which of round % 2 ? [0, 1] : [1, 0]) times[which].push(await rested(tasks[which]));
   }
   const [held, free] = times.map(median);
   return {

@@ -1,5 +1,15 @@
 // What the benchmark's rows share.
 
+import { setTimeout as sleep } from "node:timers/promises";
+
+const REST_MS = 3000;
+
+/** Times a call after a pause such as a model makes. */
+export async function rested(work) {
+  await sleep(REST_MS);
+  return timed(work);
+}
+
 export async function timed(work) {
   const start = performance.now();
   await work();

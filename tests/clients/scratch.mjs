@@ -1,4 +1,4 @@
-// The real Codex and OpenCode programs, in a sandbox's home, with no way off this machine.
+// The real clients, in a sandbox's home, with no way off this machine.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,6 +10,7 @@ const PROGRAMS = join(REPOSITORY, "tests/clients/node_modules/.bin");
 
 const QUIET = {
   DO_NOT_TRACK: "1",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   OPENCODE_DISABLE_AUTOUPDATE: "1",
   OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
@@ -32,7 +33,7 @@ export async function serveOnLoopback(sandbox, server) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** `name` is "codex", "opencode" or a path. `spawn` gives the child; `run` waits for its end. */
+/** `name` is a program of this folder's packages, or a path. `spawn` gives the child; `run` waits for its end. */
 export async function realClient(sandbox, name) {
   const deadEnd = createServer((_, response) => response.writeHead(403).end());
   deadEnd.on("connect", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));

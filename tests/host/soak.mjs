@@ -1,4 +1,4 @@
-// `make soak`: many clients at once while the host and the worker are killed. The site is the judge.
+// `make soak`: many clients act, read, collect and replay a flow at once, while the host and the worker are killed. The site is the judge.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -15,7 +15,13 @@ const [clients, operations, kills] = [values.clients, values.operations, values.
 const page = (owner) => `<title>Desk of ${owner}</title><h1>Desk of ${owner}</h1>
   <input aria-label="Ticket"><output>None</output>
   <button onclick="const ticket = document.querySelector('input').value;
-    report('stamp', { owner: '${owner}', ticket }); document.querySelector('output').value = ticket">Stamp</button>`;
+    report('stamp', { owner: '${owner}', ticket }); document.querySelector('output').value = ticket">Stamp</button>
+  <table><tr><th>Shelf<th>Owner${[1, 2, 3].map((it) => `<tr><td>${it}<td>Desk of ${owner}`).join("")}</table>`;
+
+const stamping = (ticket) => [
+  { action: "fill", target: { name: "Ticket" }, value: ticket },
+  { action: "click", target: { name: "Stamp" } },
+];
 
 const rig = await startRig();
 const written = { certain: new Set(), uncertain: new Set() };
@@ -27,18 +33,15 @@ async function work(agent, owner) {
   let needsPage = true;
   for (let turn = 0; done < operations; turn++, done++) {
     const ticket = `${owner}-${turn}`;
-    const stamp = [
-      { action: "fill", target: { name: "Ticket" }, value: ticket },
-      { action: "click", target: { name: "Stamp" } },
-    ];
+
     const navigates = needsPage || turn % 50 === 0;
     const stamps = !navigates && turn % 2 === 1;
     // A lost reply is a timeout in the client, which ends the soak.
-    const reply = await (navigates
-      ? agent.run({ action: "navigate", url })
-      : stamps
-        ? agent.run(stamp)
-        : agent.observe("outline"));
+    const replay = () => agent.call("browser_run", { flow: "stamp", inputs: { ticket } });
+    const reads = turn % 10 === 4 ? () => agent.run({ action: "collect" }) : () => agent.observe("outline");
+    const writes = turn % 10 === 3 ? replay : () => agent.run(stamping(ticket));
+    const reply = await (navigates ? agent.run({ action: "navigate", url }) : stamps ? writes() : reads());
+    if (reply.ok && !navigates && turn % 10 === 4) assert.equal(reply.results[0].result.rows, 3, reply.text);
     for (const [, seen] of reply.text.matchAll(/Desk of (\w+)/g)) assert.equal(seen, owner, "cross-talk");
     const error = reply.ok ? undefined : (reply.error ?? reply.results.at(-1).error);
     if (stamps && reply.ok) written.certain.add(ticket);
@@ -78,6 +81,9 @@ async function disturb(agents) {
 
 try {
   const agents = await Promise.all(Array.from({ length: clients }, () => rig.connect(["--approvals=off"])));
+  await agents[0].open(rig.site.page(page("c0")));
+  await agents[0].must(stamping("{{ticket}}"), { saveFlow: "stamp", inputs: { ticket: "first" } });
+  rig.site.reset();
   const started = performance.now();
   const [[early, late]] = await Promise.all([
     disturb(agents),

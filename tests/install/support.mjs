@@ -20,3 +20,18 @@ export async function tree(folder, skip = /\.tabwright|\.bak-/) {
 }
 
 export const readJson = async (path) => JSON.parse(await readFile(path, "utf8"));
+
+/** What `doctor` finds, by code. */
+export async function diagnoses(sandbox) {
+  const { checks } = JSON.parse((await sandbox.run(["doctor", "--json"], { env: { PATH: "" } })).stdout);
+  return Object.fromEntries(checks.map((check) => [check.code, check]));
+}
+
+export function assertRestricted({ error, text }, cause) {
+  assert.deepEqual(
+    [error?.code, error?.retryable, error?.uncertain],
+    ["BROWSER_RESTRICTED", false, false],
+    text,
+  );
+  assert.match(error.message, cause);
+}

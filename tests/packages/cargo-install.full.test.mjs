@@ -8,7 +8,7 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { connect, MANAGED_FLAGS, REPOSITORY, Sandbox, startSite } from "../support/index.mjs";
-import { doMainJob, exec } from "./support.mjs";
+import { collectAndReplay, doMainJob, exec } from "./support.mjs";
 
 /** Where Cargo keeps what it has fetched from repositories of our name. */
 async function cargosCopies() {
@@ -26,7 +26,10 @@ async function cargosCopies() {
  */
 async function targetWithLibraries(sandbox) {
   const target = join(sandbox.home, "target");
-  const filter = (path) => !/^((lib)?(tabwright|ext[-_]core)|incremental$)/.test(basename(path));
+  const filter = (path) =>
+    !/^((lib)?(tabwright|ext[-_]core|(wire|page|policy|chrome|tab|engine|ops|front|fake)-)|incremental$)/.test(
+      basename(path),
+    );
   for (const part of ["debug", "extension"]) {
     const built = join(REPOSITORY, "target", part);
     if (existsSync(built))
@@ -54,4 +57,5 @@ test("the installed program carries the extension, and does the main job outside
   assert.equal(made.length, 2);
   sandbox.binary = join(sandbox.home, "bin/tabwright");
   await doMainJob(await connect(sandbox, MANAGED_FLAGS), await startSite(sandbox));
+  await collectAndReplay(sandbox);
 });

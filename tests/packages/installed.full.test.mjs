@@ -1,15 +1,21 @@
 // What `make dist` packs, installed as a person would, far from the checkout.
 
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { readFile, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { go, people, record, startDesk } from "../flows/desk.mjs";
-import { connect, MANAGED_FLAGS, Sandbox, serveHttp, startBrowser, startSite } from "../support/index.mjs";
-import { doMainJob, exec, FORM, packed, RESERVE } from "./support.mjs";
+import {
+  connect,
+  idOfFolder,
+  MANAGED_FLAGS,
+  Sandbox,
+  serveHttp,
+  startBrowser,
+  startSite,
+} from "../support/index.mjs";
+import { collectAndReplay, doMainJob, exec, FORM, packed, RESERVE } from "./support.mjs";
 
 let store, dist;
 before(async () => {
@@ -45,24 +51,7 @@ test("the tarballs do the main job, in the managed browser and through the SDK",
 
 test("the tarballs collect a list, and replay a flow for its rows", async (t) => {
   const sandbox = await install(t);
-  const site = await startSite(sandbox);
-  const [agent, desk] = [await connect(sandbox, MANAGED_FLAGS), startDesk({ site })];
-  const [first, ...listed] = people(4);
-  const rows = listed.map(({ name, email }) => `<tr><td>${name}<td>${email}`).join("");
-  await agent.must([
-    go(site.page(`<table><tr><th>Name<th>Email${rows}</table>`)),
-    { action: "collect", saveAs: "people.csv" },
-  ]);
-  await record(agent, "add", desk.steps, first);
-  const { status, stdout } = await sandbox.run([
-    "flow",
-    "run",
-    "add",
-    "--each",
-    join(sandbox.project, "people.csv"),
-    ...MANAGED_FLAGS,
-  ]);
-  assert.deepEqual([status, desk.saved], [0, people(4)], stdout);
+  await collectAndReplay(sandbox);
 });
 
 test("the launchers pass on arguments, input, exit status and signals", async (t) => {
@@ -99,11 +88,7 @@ test("the store's zip does the main job under an id of its own, after npm's copy
   const folder = join(await realpath(sandbox.home), "unzipped");
   await exec("unzip", ["-q", dist.zip, "-d", folder]);
   assert.equal(JSON.parse(await readFile(join(folder, "manifest.json"))).key, undefined);
-  // Without a key, Chromium takes the id from the folder's path.
-  const digits = createHash("sha256").update(folder).digest("hex").slice(0, 32);
-  const id = digits.replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
-
-  const browser = await startBrowser(sandbox, { unpacked: { folder, id } });
+  const browser = await startBrowser(sandbox, { unpacked: { folder, id: idOfFolder(folder) } });
   await rm(join(sandbox.home, "node_modules"), { recursive: true });
   sandbox.binary = join(sandbox.folder, "bin/tabwright");
   const { tabId } = await doMainJob(await connect(sandbox, ["--launch=never"]), await startSite(sandbox));

@@ -5,7 +5,8 @@ import { execFile } from "node:child_process";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { BINARY, REPOSITORY } from "../support/index.mjs";
+import { go, people, record, startDesk } from "../flows/desk.mjs";
+import { BINARY, connect, MANAGED_FLAGS, REPOSITORY, startSite } from "../support/index.mjs";
 
 export const PKG = join(REPOSITORY, "pkg");
 
@@ -66,4 +67,21 @@ export async function doMainJob(agent, site) {
   assert.deepEqual(site.reports("reserved"), [["Zoë", true]], acted.text);
   assert.match(String(acted.changes), /Held for Zoë/);
   return acted;
+}
+
+/** Collects a list, and replays a flow for its rows. The site judges. */
+export async function collectAndReplay(sandbox, flags = MANAGED_FLAGS) {
+  const site = await startSite(sandbox);
+  const [agent, desk] = [await connect(sandbox, flags), startDesk({ site })];
+  const [first, ...listed] = people(4);
+  const rows = listed.map(({ name, email }) => `<tr><td>${name}<td>${email}`).join("");
+  await agent.must([
+    go(site.page(`<table><tr><th>Name<th>Email${rows}</table>`)),
+    { action: "collect", saveAs: "people.csv" },
+  ]);
+  await record(agent, "add", desk.steps, first);
+  const { status, stdout } = await sandbox.run(["flow", "run", "add", "--each", "people.csv", ...flags], {
+    cwd: sandbox.project,
+  });
+  assert.deepEqual([status, desk.saved], [0, people(4)], stdout);
 }

@@ -155,3 +155,25 @@ test("not-exists needs a ref that the page gave, and whose element is gone", asy
   await page.must([click(dismiss, { settle: { condition: "not-exists", target: dismiss } }), click(start)]);
   await page.holdsNot(/Working/, "not-exists", start);
 });
+
+test("an element that only listens for clicks is offered, however its listener came", async () => {
+  const script = `const add = (root, name) => Object.assign(root.appendChild(document.createElement("div")), { textContent: name });
+    const hear = () => {};
+    add(document.body, "Added").addEventListener("mousedown", hear);
+    add(document.body, "Assigned").onclick = hear;
+    add(host.attachShadow({ mode: "closed" }), "Enclosed").addEventListener("click", hear);
+    const gone = add(document.body, "Removed");
+    gone.addEventListener("click", hear);
+    gone.removeEventListener("click", hear);
+    const late = add(document.createDocumentFragment(), "Late");
+    late.addEventListener("click", hear);
+    more.onclick = () => document.body.append(late);`;
+  const filler = "<p>Filler <b>text</b>".repeat(3000);
+  const { agent, site } = page.rig;
+  await agent.open(site.page(`<button id=more>More</button><div id=host></div><script>${script}</script>${filler}`));
+  const { changes } = await agent.must(click("More"));
+  assert.match(String(changes), /n\d+ clickable "Late"/);
+  const offered = async (name) => (await page.search(name)).results[0].interactive === true;
+  for (const name of ["Added", "Assigned", "Enclosed"]) assert.ok(await offered(name), name);
+  assert.equal(await offered("Removed"), false);
+});

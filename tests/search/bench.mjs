@@ -46,10 +46,14 @@ async function medianMs(searchStrategy, queries) {
   return median(times);
 }
 
+/** When the page's controls and what is in view can be searched by meaning, and when all of it can. */
 async function embedPage() {
+  const [start, ms] = [performance.now(), {}];
   for (;;) {
-    const { degradationReason } = await search(agent, "anything at all, xqzj");
-    if (!degradationReason) return;
+    const { degradationReason, mode } = await search(agent, "anything at all, xqzj");
+    const now = Math.round(performance.now() - start);
+    if (mode !== "lexical") ms["first search by meaning, ms"] ??= now;
+    if (!degradationReason) return { ...ms, "embedding the whole page, ms": now };
     if (!degradationReason.includes("still")) throw new Error(degradationReason);
     await sleep(500);
   }
@@ -65,7 +69,7 @@ try {
       waitUntil: "load",
       settle: { condition: "dom-quiet" },
     });
-    const embeddingMs = await timed(embedPage);
+    const embedding = await embedPage();
     for (const kind of KINDS) {
       const pairs =
         kind === "exact" ? (page.exact ?? []).map((name) => [name, name]) : Object.entries(page[kind] ?? {});
@@ -87,7 +91,7 @@ try {
     }
     if (page.url.endsWith("struct.Vec.html")) {
       const queries = Object.keys({ ...page.paraphrase, ...page.late });
-      speed["embedding the page, ms"] = Math.round(embeddingMs);
+      Object.assign(speed, embedding);
       for (const strategy of STRATEGIES)
         speed[`repeated ${strategy} search, ms`] = +(await medianMs(strategy, queries)).toFixed(1);
     }

@@ -148,6 +148,17 @@ test("a long page is embedded in the background, once, and the index follows its
   assert.equal(results[0].label, "Refunds take a week");
 });
 
+test("a long page's controls are searched by meaning before its text is embedded", async (t) => {
+  const agent = await agentWith(t, { TABWRIGHT_SEMANTIC_MODEL: tiny("bert") });
+  const lines = Array.from({ length: 900 }, (_, number) => `<p>entry ${number} of the diary</p>`);
+  await agent.open(rig.site.page(`${lines.join("")}<button>Delete account</button>`));
+  const { mode, degradationReason, results } = await search(agent, "account removal form", {
+    detail: "full",
+  });
+  assert.deepEqual([mode, /controls/.test(degradationReason)], ["snowflake", true]);
+  assert.ok(results.find(({ label }) => label === "Delete account").scores.semantic > 0);
+});
+
 test("deep search runs both of its models, which are unloaded when idle", async (t) => {
   const env = { TABWRIGHT_DEEP_EMBEDDER: tiny("qwen3"), TABWRIGHT_MODEL_IDLE: "2s" };
   const withReranker = (name) => agentWith(t, { ...env, TABWRIGHT_DEEP_RERANKER: tiny(name) });

@@ -11,7 +11,7 @@ export function shellOf(agent, defaults) {
   const expecting = (isError) => async (lines, more) => {
     const reply = await agent().shell([lines].flat().join("\n"), { ...defaults, ...more });
     assert.equal(reply.isError, isError, reply.text);
-    return reply.text.replace(/\n?\[lane: [^\]]+\]$/, "");
+    return reply.text.replace(/^Error: |\n?\[lane: [^\]]+\]$/g, "");
   };
   return { run: expecting(false), fail: expecting(true) };
 }

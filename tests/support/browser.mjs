@@ -1,7 +1,9 @@
 // A person's browser: Chromium started by the test, with the extension that `tabwright install` unpacks.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
+import { cp, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { DevTools } from "./devtools.mjs";
 import { until } from "./until.mjs";
@@ -30,6 +32,7 @@ export const MANAGED_FLAGS = [
 /**
  * Starting again under the same `name` restarts that profile. `extensions` are more unpacked folders.
  * With `native: false` no host is registered for it. `unpacked: {folder, id}` is another copy of ours.
+ * With `connects: false` it is not expected to reach its host.
  */
 export async function startBrowser(sandbox, options = {}) {
   const { name = "person", display, flags = [], extensions = [], preferences, native = true } = options;
@@ -76,9 +79,32 @@ export async function startBrowser(sandbox, options = {}) {
   });
   const browser = new Browser(child, `chrome-extension://${extensionId}`);
   await browser.workerTarget();
-  const isConnected = async () => !native || (await sandbox.sockets()).some((path) => !before.includes(path));
+  const isConnected = async () =>
+    !native || options.connects === false || (await sandbox.sockets()).some((path) => !before.includes(path));
   await until(isConnected, "the extension to reach its host (TABWRIGHT_LOG=1 shows its console)", 60_000);
   return browser;
+}
+
+/** Without a key, Chromium takes an extension's id from its folder's path. */
+export function idOfFolder(folder) {
+  const digits = createHash("sha256").update(folder).digest("hex").slice(0, 32);
+  return digits.replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
+}
+
+/** Another copy of the extension, with no key as a store's has none. `prelude` runs first in its worker. */
+export async function copyExtension(sandbox, prelude = "") {
+  const folder = join(await realpath(sandbox.home), "copy");
+  const { stdout } = await sandbox.run([
+    "install",
+    `--user-data-dir=${join(sandbox.home, "person")}`,
+    "--json",
+  ]);
+  const original = JSON.parse(stdout).extensionDir;
+  await cp(original, folder, { recursive: true });
+  const { key: _, ...manifest } = JSON.parse(await readFile(join(folder, "manifest.json")));
+  await writeFile(join(folder, "manifest.json"), JSON.stringify(manifest));
+  await writeFile(join(folder, "worker.js"), `${prelude};${await readFile(join(folder, "worker.js"))}`);
+  return { folder, id: idOfFolder(folder), original };
 }
 
 /** Judges what happened without asking the product. */

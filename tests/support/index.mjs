@@ -7,7 +7,14 @@ import { connect } from "./mcp.mjs";
 import { Sandbox } from "./sandbox.mjs";
 import { startSite } from "./site.mjs";
 
-export { BROWSER_FLAGS, CHROMIUM, MANAGED_FLAGS, startBrowser } from "./browser.mjs";
+export {
+  BROWSER_FLAGS,
+  CHROMIUM,
+  copyExtension,
+  idOfFolder,
+  MANAGED_FLAGS,
+  startBrowser,
+} from "./browser.mjs";
 export { connect, connectHttp, serveHttp } from "./mcp.mjs";
 export { BINARY, REPOSITORY, Sandbox } from "./sandbox.mjs";
 export { RUST_DOCS, startSite } from "./site.mjs";

@@ -3,7 +3,8 @@
 type Awaitable<T> = T | Promise<T>;
 
 export interface Probe {
-  capture: (options: CaptureOptions) => Awaitable<string>;
+  captureInPieces: (options: CaptureOptions) => Awaitable<Piece>;
+  nextPiece: () => Awaitable<Piece>;
   query: (selector: string) => Awaitable<Matched | null>;
   describe: (locals: Array<number>, debug: boolean) => Awaitable<Array<Description | null>>;
   seen: (locals: Array<number>) => Awaitable<Array<boolean>>;
@@ -94,7 +95,11 @@ export interface Probe {
   dropFiles: (local: number) => Awaitable<FileOutcome>;
 }
 
-export type About = { id: string, version: string, brands: Array<string>, platform: string,
+export type About = { id: string,
+/**
+ * The other extensions whose workers look like this one's.
+ */
+lookalikes: Array<string>, version: string, brands: Array<string>, platform: string,
 /**
  * The browser is not headless.
  */
@@ -569,6 +574,11 @@ export type PageToolAnswer = { text: string, hasFailed: boolean, };
  */
 export type Part = { local: number, unit: Unit | null, isBox: boolean, value: string, };
 
+/**
+ * Whole lines of a capture.
+ */
+export type Piece = { text: string, more: boolean, };
+
 export type Place = "behind" | "active" | "watched" | "free";
 
 export type Point = { x: number, y: number, };
@@ -611,7 +621,11 @@ export type Ranking = { deep: boolean, query: string,
 /**
  * Names the texts, so that a repeated search need not send them again.
  */
-corpus: string, texts: Array<string> | null, };
+corpus: string, texts: Array<string> | null,
+/**
+ * The positions of the texts that a long page's embedding begins with.
+ */
+foremost: Array<number>, };
 
 export type Rect = { x: number, y: number, width: number, height: number, };
 

@@ -1,6 +1,7 @@
 // Runs in the page's own world, before its scripts. It keeps the page from taking the person's focus,
 // and tells which timers a step started. The page can tamper with all of it, so no guard rests on it.
 
+import { watchClickListeners } from "./clicks";
 import { watchClipboard } from "./clipboard";
 import { serveCodeEditors } from "./code-editors";
 import { watchDownloads } from "./downloads";
@@ -47,6 +48,7 @@ function install(send: (text: string) => void): void {
   const leaving = watchLeaving(agent);
   const downloads = watchDownloads(agent);
   const lendClipboard = watchClipboard(agent);
+  const showClickable = watchClickListeners();
   watchPdfs(agent);
   watchPrograms(agent);
   watchPrompts(agent);
@@ -76,6 +78,7 @@ function install(send: (text: string) => void): void {
   });
 
   function obey(command: Command): number {
+    if (command.kind === "showClickable") return showClickable();
     if (command.kind === "begin" || command.kind === "mayLeave") actingUntil = performance.now() + ACTING_MS;
     tellSaves(command);
     if (command.kind === "begin") {

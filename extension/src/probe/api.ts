@@ -39,7 +39,7 @@ export { findAgain, remember } from "./act/successors";
 export { aimAndArm, settleAndCapture } from "./act/together";
 export { toggleState } from "./act/toggles";
 export { dropFiles, fileInputOf, giveFiles, stageFile, unstageFiles } from "./act/upload";
-export { capture, idOf, markClickable, nodeOf, setInternals } from "./capture";
+export { capture, captureInPieces, idOf, markClickable, nextPiece, nodeOf, setInternals } from "./capture";
 export { findLists, leadsNowhere, listBounds, readRows } from "./collect";
 export { paste, replaceInModel, selectBlocks, selectSpan, setValue, tryValue } from "./fields/editing";
 export { fieldOf, isWholeEditor, readAsText, readField, readRuns, readSelection } from "./fields/field";

@@ -37,6 +37,15 @@ export function statusOf(
 
 /** Chromium tells why a native port closed only in words, which it does not translate. */
 function repairFor(problem: string): Pick<Status, "detail" | "fix"> {
+  if (problem.includes("administrator")) {
+    const detail = "An administrator's policy forbids native hosts. If they allow it, use the bridge:";
+    return { detail, fix: "tabwright init --bridge" };
+  }
+  // Only a store's copy has no key, and its user may not have the program yet.
+  if (!chrome.runtime.getManifest().key && /not found|forbidden/.test(problem)) {
+    const detail = "One step is left: the tabwright program. With Node.js 20 or later, run in a terminal:";
+    return { detail, fix: `npx tabwright init --extension-id ${chrome.runtime.id}` };
+  }
   if (problem.includes("not found")) {
     const detail = "The program is not registered with this browser, or has moved. In a terminal, run:";
     return { detail, fix: "tabwright install" };

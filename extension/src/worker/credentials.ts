@@ -1,5 +1,7 @@
 // Whether a site knows the person: by its cookies, or by what it has stored.
 
+import { isWithheld } from "./site-access";
+
 const LOOK_MS = 15_000;
 const HAS_STORED = `Promise.all([indexedDB.databases(), self.caches?.keys() ?? [], navigator.serviceWorker?.getRegistrations() ?? []])
   .then((lists) => localStorage.length > 0 || lists.some((list) => list.length > 0))`;
@@ -70,7 +72,8 @@ async function hasStorage(origins: string[]): Promise<boolean> {
 export async function knowsPerson(url: string, withStorage: boolean): Promise<boolean> {
   const { hostname, port, protocol } = new URL(url.replace(/^blob:/, ""));
   const host = hostname.replace(/^www\./, "");
-  if (await hasCookies(host)) return true;
+  // The cookies of a withheld site cannot be seen.
+  if ((await isWithheld(url.replace(/^blob:/, ""))) || (await hasCookies(host))) return true;
   // One site has these origins. A plain address is often sent on to a secure one.
   const names = /^[\d.]+$|^\[/.test(host) ? [host] : [host, `www.${host}`];
   const schemes = protocol === "http:" && !port ? ["https:", "http:"] : [protocol];

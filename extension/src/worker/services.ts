@@ -7,6 +7,9 @@ import { offerCredentials } from "./basic-auth";
 import { knowsPerson } from "./credentials";
 import { awaitPause, stuckWith, tellPresence } from "./frames";
 import { drawLabels, resizeImage } from "./pictures";
+import { isWithheld } from "./site-access";
+
+const WORKER = /^chrome-extension:\/\/(\w+)\/worker\.js$/;
 
 let offscreen: Promise<void> | undefined;
 
@@ -56,10 +59,12 @@ async function fetchText(
   return { status: response.status, text: await new Response(response.body?.pipeThrough(limit)).text() };
 }
 
-function about(): About {
+async function about(): Promise<About> {
   const { userAgentData } = navigator as { userAgentData?: { brands: { brand: string }[] } };
+  const workers = (await chrome.debugger.getTargets()).map(({ url }) => url.match(WORKER)?.[1]);
   return {
     id: chrome.runtime.id,
+    lookalikes: workers.filter((id): id is string => id !== undefined && id !== chrome.runtime.id),
     version: chrome.runtime.getManifest().version,
     brands: userAgentData?.brands.map(({ brand }) => brand) ?? [],
     platform: navigator.platform,
@@ -73,6 +78,7 @@ const worker = {
   clipboard,
   drawLabels,
   fetchText,
+  isWithheld,
   knowsPerson,
   offerCredentials,
   readFile,

@@ -120,6 +120,7 @@ mod platform {
     use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions};
 
     use super::*;
+    use crate::windows::create_private_pipe;
 
     pub type ClientStream = NamedPipeClient;
     pub type ServerStream = NamedPipeServer;
@@ -132,7 +133,6 @@ mod platform {
         Ok(folder)
     }
 
-    /// By default only the pipe's creator and administrators may write to it.
     fn pipe_name(address: &Path) -> String {
         format!(r"\\.\pipe\tabwright-{}", address.file_stem().unwrap_or_default().display())
     }
@@ -145,14 +145,14 @@ mod platform {
     impl Listener {
         pub fn bind(address: &Path) -> io::Result<Self> {
             let name = pipe_name(address);
-            let waiting = ServerOptions::new().first_pipe_instance(true).create(&name)?;
+            let waiting = create_private_pipe(ServerOptions::new().first_pipe_instance(true), &name)?;
             home::open_private(address)?;
             Ok(Self { name, waiting })
         }
 
         pub async fn accept(&mut self) -> io::Result<ServerStream> {
             self.waiting.connect().await?;
-            Ok(std::mem::replace(&mut self.waiting, ServerOptions::new().create(&self.name)?))
+            Ok(std::mem::replace(&mut self.waiting, create_private_pipe(&ServerOptions::new(), &self.name)?))
         }
     }
 

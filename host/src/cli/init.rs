@@ -48,12 +48,15 @@ pub async fn run(home: Home, Options { yes, install: mut options }: Options) -> 
     let agrees = |question: String| if yes || dry_run { Ok(true) } else { ask(&question) };
     let browsers = options.browsers.registrations(&machine, &Ledger::load(&home)?);
     let browsers = Vec::from_iter(browsers.iter().map(ToString::to_string)).join(", ");
-    let with_host = browsers.is_empty() || agrees(format!("Register the native host with {browsers}?"))?;
+    if !yes && !dry_run {
+        writeln!(std::io::stderr(), "{}", plan(&home))?;
+    }
+    let with_host = browsers.is_empty() || agrees(format!("Let agents work in {browsers}?"))?;
     if options.clients.client.is_empty() {
         for client in find_clients(&home, &machine, &options.serving) {
             let files = editing::targets(client, &home, &machine);
             let files = Vec::from_iter(files.iter().map(|file| file.to_string_lossy())).join(" and ");
-            if agrees(format!("Set up {client} in {files}?"))? {
+            if agrees(format!("Add tabwright to {client}? That changes {files}."))? {
                 options.clients.client.push(client);
             }
         }
@@ -78,6 +81,18 @@ pub async fn run(home: Home, Options { yes, install: mut options }: Options) -> 
     report(as_json, &outcome, outcome.lines().into_iter().filter(|_| !dry_run));
     let has_failed = !outcome.installed.ok || outcome.verification.is_some_and(|it| !it.ok);
     Ok(if has_failed { FAILED.into() } else { ExitCode::SUCCESS })
+}
+
+fn plan(home: &Home) -> String {
+    format!(
+        "This lets AI agents on this computer work in background tabs of your browser. It will:\n\
+         1. copy this program and its browser extension to {};\n\
+         2. tell your browsers where the program is;\n\
+         3. add it to the assistants that you choose, with a backup of each file;\n\
+         4. try it out in a background tab.\n\
+         Agents ask you before they enter a site that knows you. `tabwright uninstall` undoes all of this.\n",
+        home.path().display()
+    )
 }
 
 /// OpenCode gets the plugin, unless it has, or needs, an MCP entry.

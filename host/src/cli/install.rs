@@ -88,12 +88,14 @@ pub fn install(home: Home, options: Options) -> anyhow::Result<ExitCode> {
             confined.collect::<String>()
         );
     }
-    let load = match (wants_host, extension::is_unpacked(&installer.home)) {
-        (true, _) => Some(extension::how_to_load(&installer.home) + " If it is already there, reload it."),
+    let was_unpacked = extension::is_unpacked(&installer.home);
+    let mut outcome = apply(&mut installer, "install", &options, wants_host)?;
+    let how = extension::how_to_load(&installer.home, &installer.ledger.extension_ids);
+    let load = match (wants_host, was_unpacked) {
+        (true, _) => Some(how + " If it was there before, reload it."),
         (false, false) => Some("For agents to work in your own browser, run: tabwright install".into()),
         (false, true) => None,
     };
-    let mut outcome = apply(&mut installer, "install", &options, wants_host)?;
     outcome.next.splice(..0, load);
     Ok(outcome.print(clients.json))
 }

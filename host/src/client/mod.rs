@@ -5,6 +5,7 @@ mod event;
 mod link;
 pub mod listing;
 mod local;
+pub mod obstacles;
 mod profiles;
 mod promises;
 mod settings;

@@ -11,6 +11,7 @@ use wire::{Code, Result};
 use super::bindings::Binding;
 use super::link::Link;
 use super::listing::{answers_to, listing};
+use super::obstacles;
 use super::promises::Promises;
 use super::settings::Settings;
 use crate::bridge::{self, Connection, Greeting};
@@ -97,6 +98,10 @@ impl Links {
             self.managed().await?;
         }
         let (mut matching, others) = self.wait_for(ARRIVAL, |greeting| answers_to(greeting, name)).await;
+        if matching.iter().any(|it| !it.greeting.managed) {
+            obstacles::second_copy(matching.iter().chain(&others).map(|it| &it.greeting))
+                .map_or(Ok(()), Err)?;
+        }
         if matching.len() > 1 {
             let message = format!("Several profiles are labelled {name:?}. Pass a profileId as profile.");
             return Err(listing(Code::ProfileLabelAmbiguous.error(message), &matching));
@@ -120,6 +125,7 @@ impl Links {
         let patience =
             if is_registered && launch != Launch::Always && !in_use { ARRIVAL } else { Duration::ZERO };
         let (mut personal, _) = self.wait_for(patience, |greeting| !greeting.managed).await;
+        obstacles::second_copy(personal.iter().map(|it| &it.greeting)).map_or(Ok(()), Err)?;
         if personal.len() > 1 {
             let message = "Several browser profiles are connected. Pass the id or label of one as profile.";
             return Err(listing(Code::ProfileSelectionRequired.error(message), &personal));
@@ -127,12 +133,14 @@ impl Links {
         match personal.pop() {
             Some(connection) => Ok((self.adopt(connection)?, None)),
             None if launch != Launch::Never => self.managed().await,
-            None => Err(Code::NoBrowserProfile.error(if is_registered {
-                "No browser is connected. Ask the person to open theirs and check the tabwright extension's \
+            None => Err(obstacles::of_registered_browsers(&self.settings.home).unwrap_or_else(|| {
+                Code::NoBrowserProfile.error(if is_registered {
+"No browser is connected. Ask the person to open theirs and check the tabwright extension's \
                  popup, or start this server with --launch auto."
-            } else {
-                "No browser is connected. Run `tabwright install` and load the extension that it unpacks, or \
+} else {
+"No browser is connected. Run `tabwright install` and load the extension that it unpacks, or \
                  start this server with --launch auto."
+})
             })),
         }
     }

@@ -9,6 +9,7 @@ use super::program;
 use crate::home::{self, Home};
 use crate::install::browsers::{self, Confined};
 use crate::install::changes::{self, Changes};
+use crate::install::hindrances::{Hindrance, Stops};
 use crate::install::ledger::Ledger;
 use crate::install::machine::Machine;
 use crate::install::registration::{Manifest, Registration};
@@ -27,6 +28,7 @@ pub struct Survey<'a> {
     pub was_named: bool,
     /// A browser is connected by WebSocket, and needs no host.
     pub is_bridged: bool,
+    pub is_connected: bool,
 }
 
 /// A copy of the extension that a profile's preferences list.
@@ -100,6 +102,19 @@ impl Survey<'_> {
         Ok(checks.into_iter().map(|check| check.softened_if(is_connected)).collect())
     }
 
+    /// Where a browser is connected, the work in its tab shows what a policy really stops.
+    pub fn hindrances(&self) -> Vec<Check> {
+        let of_browser = |browser: &Registration| {
+            let check = |Hindrance { code, stops, cause, fix }| {
+                let is_partial = matches!(stops, Stops::ManagedBrowser | Stops::SomeWork);
+                Check::broken("browser", code, format!("{browser}: {cause}"), fix)
+                    .softened_if(is_partial || self.is_connected)
+            };
+            Vec::from_iter(browser.hindrances(self.machine).into_iter().map(check))
+        };
+        self.registrations.iter().filter(|it| self.is_expected(it)).flat_map(of_browser).collect()
+    }
+
     pub fn running(&self) -> impl Iterator<Item = &Registration> {
         self.registrations.iter().filter(|it| browsers::is_running(&it.data_dir(self.machine)))
     }
@@ -127,7 +142,7 @@ impl Survey<'_> {
             (
                 "extension-not-loaded",
                 "No browser has the extension yet.".into(),
-                extension::how_to_load(self.home),
+                extension::how_to_load(self.home, &self.ledger.extension_ids),
             )
         };
         Check::broken("connection", code, detail, fix)
@@ -135,8 +150,11 @@ impl Survey<'_> {
 
     fn is_expected(&self, registration: &Registration) -> bool {
         let data_dir = registration.data_dir(self.machine);
+        // Browsers share some manifests, and on Windows all do.
+        let is_named =
+            registration.registry_keys(self.machine).iter().all(|key| registry::get(key).is_some());
         self.ledger.registrations.iter().any(|it| it.data_dir(self.machine) == data_dir)
-            || registration.manifests(self.machine, self.home).iter().any(|path| path.exists())
+            || (is_named && registration.manifests(self.machine, self.home).iter().all(|path| path.exists()))
     }
 
     fn manifests(&self, registration: &Registration) -> impl Iterator<Item = Manifest> {
@@ -197,13 +215,16 @@ fn loaded(data_dir: &Path, manifest: &Manifest) -> Vec<Loaded> {
     let read = |path: &Path| serde_json::from_slice::<Value>(&changes::read(path).ok()??).ok();
     let files = home::entries(data_dir)
         .flat_map(|it| ["Preferences", "Secure Preferences"].map(|name| it.join(name)));
+    // A store's copy has more words after the name.
+    let is_ours =
+        |manifest: &Value| manifest["name"].as_str().and_then(|it| it.split(' ').next()) == Some(SERVER_NAME);
     let mut found = Vec::new();
     for preferences in files.filter_map(|file| read(&file)) {
         for (id, settings) in preferences["extensions"]["settings"].as_object().into_iter().flatten() {
             let Some(path) = settings["path"].as_str() else { continue };
             // For an unpacked extension, the preferences hold only its folder.
-            let is_named_so = settings["manifest"]["name"] == SERVER_NAME
-                || read(&Path::new(path).join("manifest.json")).is_some_and(|it| it["name"] == SERVER_NAME);
+            let is_named_so = is_ours(&settings["manifest"])
+                || read(&Path::new(path).join("manifest.json")).is_some_and(|it| is_ours(&it));
             let reasons = &settings["disable_reasons"];
             let is_off = settings["state"] == 0
                 || reasons.get(0).is_some()

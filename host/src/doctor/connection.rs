@@ -63,8 +63,21 @@ pub async fn check(
             Check::broken("tab", "tab-failed", format!("{who} could not work in a tab: {error:#}"), fix)
         }
     };
-    let bound = task::read_settings(settings()?).await.map(|it| Check::fine("settings", in_words(&it)));
-    Ok([connection].into_iter().chain(bound).chain([tab]).collect())
+    let found = task::read_settings(settings()?).await;
+    let access = found.as_ref().and_then(|it| site_access(&who, &it.granted_sites));
+    let bound = found.map(|it| Check::fine("settings", in_words(&it.settings)));
+    Ok([connection].into_iter().chain(bound).chain(access).chain([tab]).collect())
+}
+
+fn site_access(who: &str, granted: &[String]) -> Option<Check> {
+    let some = Vec::from_iter(granted.iter().map(String::as_str).filter(|it| it.starts_with(['h', '*'])));
+    let fix = "In tabwright's details at chrome://extensions, set \"Site access\" to \"On all sites\".";
+    let detail = format!(
+        "{who} lets the extension into {}.",
+        if some.is_empty() { "no site".to_owned() } else { format!("only {}", some.join(", ")) }
+    );
+    (!some.contains(&"https://*/*"))
+        .then(|| Check::broken("extension", "site-access", detail, fix).softened_if(!some.is_empty()))
 }
 
 fn in_words(settings: &policy::sites::Settings) -> String {

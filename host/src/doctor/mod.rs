@@ -10,7 +10,7 @@ mod program;
 pub mod task;
 
 use crate::bridge;
-use crate::client::Settings;
+use crate::client::{Settings, obstacles};
 use crate::install::ledger::Ledger;
 use crate::install::machine::Machine;
 use crate::install::registering::Choice;
@@ -39,10 +39,12 @@ pub async fn examine(
         ledger: &ledger,
         registrations: choice.registrations(&machine, &ledger),
         was_named: choice.is_given(),
+        is_connected: found.iter().any(|it| !it.greeting.managed),
         is_bridged: found.iter().any(|it| it.greeting.websocket.is_some()),
     };
     drop(found);
     checks.extend(survey.hosts().await?);
+    checks.extend(survey.hindrances());
     let is_host_sound = checks.iter().all(|check| check.ok);
     checks.extend(clients::check(home, &machine, &ledger).await);
 
@@ -50,6 +52,15 @@ pub async fn examine(
     checks.extend(survey.extensions(!profiles.is_empty())?);
     if profiles.is_empty() && checks.iter().all(|check| check.ok || check.name == "client") {
         checks.push(survey.silence());
+    }
+    if let Some(error) = obstacles::second_copy(profiles.iter()) {
+        checks.push(Check::broken(
+            "extension",
+            "second-copy",
+            error.message,
+            "Keep the one that you have settings in.",
+        ));
+        return Ok(checks);
     }
     for profile in profiles {
         checks.extend(connection::check(&profile, || settings_for(Some(&profile.profile.profile_id))).await?);

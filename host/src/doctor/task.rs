@@ -9,7 +9,7 @@ use axum::Router;
 use axum::http::Uri;
 use axum::response::Html;
 use axum::routing::get;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
@@ -74,10 +74,18 @@ impl Agent {
     }
 }
 
-/// What the person has set in the browser. An older extension has no settings.
-pub async fn read_settings(settings: Settings) -> Option<policy::sites::Settings> {
-    let (mut envelope, _) = Agent::new(settings).call("read_settings", json!({})).await.ok()?;
-    serde_json::from_value(envelope["settings"].take()).ok()
+/// What the person has set in the browser.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PersonsSettings {
+    pub settings: policy::sites::Settings,
+    /// By the extension's "Site access".
+    pub granted_sites: Vec<String>,
+}
+
+/// An older extension has none.
+pub async fn read_settings(settings: Settings) -> Option<PersonsSettings> {
+    serde_json::from_value(Agent::new(settings).call("read_settings", json!({})).await.ok()?.0).ok()
 }
 
 /// Needs no server, so it also works for a browser on the far side of the bridge.

@@ -116,6 +116,22 @@ impl Browser {
         [self].into_iter().chain(borrowed).map(key).collect()
     }
 
+    /// Whose program a file is, as far as its path tells.
+    pub fn of_program(program: &Path) -> Option<Self> {
+        let path = program.to_string_lossy().to_lowercase();
+        let names = [
+            ("edge", Self::Edge),
+            ("brave", Self::Brave),
+            ("vivaldi", Self::Vivaldi),
+            ("chromium", Self::Chromium),
+            ("chrome", Self::Chrome),
+        ];
+        // On Windows only the vendor's folder tells Chromium from Chrome.
+        let last_parts =
+            Vec::from_iter(path.rsplit(['/', '\\']).take(if path.ends_with(".exe") { 3 } else { 1 }));
+        names.into_iter().find(|(name, _)| last_parts.iter().any(|it| it.contains(name))).map(|it| it.1)
+    }
+
     /// Its program, outside any sandbox.
     pub fn program(self, machine: &Machine) -> Option<PathBuf> {
         self.programs(machine).find(|program| !is_snap(program))

@@ -1,6 +1,6 @@
 //! The built extension, which this binary carries.
 
-use std::{io::Read, path::Path};
+use std::{collections::BTreeSet, io::Read, path::Path};
 
 use anyhow::Context;
 use base64::prelude::*;
@@ -46,7 +46,13 @@ pub fn is_unpacked(home: &Home) -> bool {
     home.extension().join("ext_core_bg.wasm").exists()
 }
 
-pub fn how_to_load(home: &Home) -> String {
+/// Whoever has named another id has a copy already, and must not load a second.
+pub fn how_to_load(home: &Home, other_ids: &BTreeSet<String>) -> String {
+    if let Some(id) = other_ids.first() {
+        return format!(
+            "Open the browser that has the extension {id}, and see that it is on in chrome://extensions."
+        );
+    }
     let folder = home.extension();
     format!(
         "Open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick {}. The dialog hides that \

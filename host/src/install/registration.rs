@@ -9,9 +9,10 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::browsers::Browser;
+use super::hindrances::{self, Hindrance};
 use super::machine::{Machine, System};
 use super::names::HOST_NAME;
-use super::{changes, extension};
+use super::{changes, extension, policies};
 use crate::home::Home;
 use crate::terminal;
 
@@ -45,8 +46,11 @@ impl Registration {
         let own = manifest_in(&self.data_dir(machine));
         match (machine.system, self.browser) {
             (System::Windows, _) => vec![home.join(&format!("{HOST_NAME}.json"))],
-            // There it looks in Chrome's folder.
-            (System::Mac, Some(Browser::Brave)) => vec![own, manifest_in(&Browser::Chrome.data_dir(machine))],
+            (_, Some(Browser::Brave)) => {
+                let mut both = vec![own, manifest_for_brave(machine)];
+                both.dedup();
+                both
+            }
             _ => vec![own],
         }
     }
@@ -56,6 +60,14 @@ impl Registration {
         let browsers = self.browser.as_ref().map_or(Browser::value_variants(), std::slice::from_ref);
         let browsers = browsers.iter().filter(|_| machine.system == System::Windows);
         browsers.flat_map(|browser| browser.registry_keys()).collect()
+    }
+
+    /// What keeps that browser from serving. Vivaldi's own numbers are not Chromium's.
+    pub fn hindrances(&self, machine: &Machine) -> Vec<Hindrance> {
+        let has_own_numbers = matches!(self.browser, None | Some(Browser::Vivaldi));
+        let age = hindrances::of_data_dir(&self.data_dir(machine)).filter(|_| !has_own_numbers);
+        let policies = self.browser.map(|browser| policies::of(browser, machine)).unwrap_or_default();
+        age.into_iter().chain(hindrances::of_policies(&policies)).collect()
     }
 
     /// The command that makes this registration.
@@ -107,4 +119,10 @@ impl Manifest {
 
 pub fn manifest_in(data_dir: &Path) -> PathBuf {
     data_dir.join("NativeMessagingHosts").join(format!("{HOST_NAME}.json"))
+}
+
+/// Brave looks only in its default folder, or on macOS in Chrome's, whatever `--user-data-dir` says.
+pub fn manifest_for_brave(machine: &Machine) -> PathBuf {
+    let owner = if machine.system == System::Mac { Browser::Chrome } else { Browser::Brave };
+    manifest_in(&owner.data_dir(machine))
 }

@@ -13,12 +13,13 @@ use tokio::process::{Child, Command};
 use tokio::time::{sleep, timeout};
 
 use super::pipe::DevTools;
-use super::{MARKER, Order, START_TIMEOUT, failed, find, lock_file, stop_file};
+use super::{MARKER, Order, START_TIMEOUT, failed, find, hindered, lock_file, stop_file};
 use crate::home::Home;
 use crate::install::browsers::Browser;
 use crate::install::changes::Changes;
-use crate::install::registration::{Manifest, manifest_in};
-use crate::install::{extension, registry};
+use crate::install::machine::Machine;
+use crate::install::registration::{Manifest, manifest_for_brave, manifest_in};
+use crate::install::{extension, hindrances, registry};
 use crate::util;
 
 const POLL: Duration = Duration::from_millis(200);
@@ -39,7 +40,7 @@ pub async fn run(home: &Home) -> anyhow::Result<()> {
         Ok(launched) => launched,
         Err(error) => {
             drop(keeper_lock);
-            report(Err(failed(format_args!("{error:#}"))));
+            report(Err(error.downcast().unwrap_or_else(|error| failed(format_args!("{error:#}")))));
             return Ok(());
         }
     };
@@ -70,7 +71,7 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
     let (profile, unpacked, log) =
         (folder.join("profile"), folder.join("extension"), folder.join("browser.log"));
     extension::unpack(&unpacked, &mut Changes::default())?;
-    register_host(&profile)?;
+    register_host(&profile, &order.program)?;
 
     let mut command = Command::new(&order.program);
     let mut data_dir = std::ffi::OsString::from("--user-data-dir=");
@@ -97,21 +98,37 @@ async fn launch(home: &Home, order: &Order) -> anyhow::Result<(Child, DevTools)>
     let (browser, mut devtools) =
         DevTools::spawn(command).with_context(|| format!("{} cannot be run", order.program.display()))?;
 
+    let program = order.program.clone();
     let load = tokio::task::spawn_blocking(move || {
+        let about = devtools.call("Browser.getVersion", json!({}))?;
+        let version =
+            about["userAgent"].as_str().and_then(|it| it.split(' ').find(|part| part.contains("Chrome/")));
+        if let Some(age) = version.and_then(hindrances::of_version) {
+            return Err(hindered(&program, &age).into());
+        }
         devtools
             .call("Extensions.loadUnpacked", json!({ "path": unpacked.to_string_lossy() }))
-            .map(|()| devtools)
+            .map(|_| devtools)
     });
     let devtools = timeout(START_TIMEOUT - CLOSE_TIMEOUT, load)
         .await
         .map_or_else(|_| Err(anyhow!("it does not answer")), |loaded| loaded?)
-        .map_err(|error| anyhow!("{error}{}", last_words(&log)))?;
+        .map_err(
+            |error| if error.is::<wire::Error>() { error } else { anyhow!("{error}{}", last_words(&log)) },
+        )?;
     Ok((browser, devtools))
 }
 
-fn register_host(profile: &Path) -> anyhow::Result<()> {
-    let manifest = manifest_in(profile);
-    Changes::default().write_own(&manifest, &Manifest::new(&std::env::current_exe()?, &[])?.to_bytes()?)?;
+fn register_host(profile: &Path, program: &Path) -> anyhow::Result<()> {
+    let (manifest, bytes) =
+        (manifest_in(profile), Manifest::new(&std::env::current_exe()?, &[])?.to_bytes()?);
+    Changes::default().write_own(&manifest, &bytes)?;
+    if Browser::of_program(program) == Some(Browser::Brave) && !cfg!(windows) {
+        let shared = manifest_for_brave(&Machine::this()?);
+        if !Manifest::read(&shared).is_ok_and(|found| found.is_some_and(|it| it.path.is_file())) {
+            Changes::default().write_own(&shared, &bytes)?;
+        }
+    }
     // The registry serves every profile of a browser, so the person's registration stands.
     let browsers = Browser::value_variants().iter().filter(|_| cfg!(windows));
     for key in browsers

@@ -9,7 +9,7 @@ mod pipe;
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,9 @@ use wire::{Code, Error, Result};
 use crate::bridge::{self, Connection};
 use crate::home::{self, Home};
 use crate::install::browsers::Browser;
+use crate::install::hindrances::{self, Hindrance, Stops};
 use crate::install::machine::Machine;
+use crate::install::policies;
 
 /// Set for the managed browser, from which its relay inherits it.
 pub const MARKER: &str = "TABWRIGHT_MANAGED";
@@ -101,7 +103,10 @@ pub async fn ensure(home: &Home, options: &Options, _: &Lease) -> Result<(Connec
         }
     };
     let connection = tokio::time::timeout(START_TIMEOUT, connect).await.unwrap_or_else(|_| {
-        Err(failed(format!("its extension did not connect in {} s", START_TIMEOUT.as_secs())))
+        Err(failed(format!(
+            "its extension did not connect in {} s (a policy may forbid native hosts)",
+            START_TIMEOUT.as_secs()
+        )))
     })?;
     Ok((connection, format!("This is tabwright's managed browser ({how}), without the person's sign-ins.")))
 }
@@ -124,18 +129,31 @@ pub async fn stop(home: &Home) -> anyhow::Result<bool> {
 }
 
 impl Options {
-    fn order(&self) -> Result<(Order, &'static str)> {
-        let program = match &self.browser_path {
+    fn program(&self) -> Result<PathBuf> {
+        let machine = Machine::this().map_err(failed)?;
+        let programs: Vec<PathBuf> = match &self.browser_path {
             Some(path) => {
-                which::which(path).map_err(|_| failed(format!("{} is not a program", path.display())))
+                vec![which::which(path).map_err(|_| failed(format!("{} is not a program", path.display())))?]
             }
             None => {
-                let machine = Machine::this().map_err(failed)?;
-                Browser::value_variants().iter().find_map(|browser| browser.program(&machine)).ok_or_else(|| {
-                    failed("no Chrome, Chromium, Edge, Brave or Vivaldi is installed outside Snap and Flatpak")
-                })
+                Browser::value_variants().iter().filter_map(|browser| browser.program(&machine)).collect()
             }
-        }?;
+        };
+        let hindrance = |program: &PathBuf| {
+            let policies = policies::of(Browser::of_program(program)?, &machine);
+            hindrances::of_policies(&policies).into_iter().find(|it| it.stops != Stops::SomeWork)
+        };
+        let mut verdicts = programs
+            .into_iter()
+            .map(|it| hindrance(&it).map_or(Ok(it.clone()), |why| Err(hindered(&it, &why))));
+        let none = || {
+            Err(failed("no Chrome, Chromium, Edge, Brave or Vivaldi is installed outside Snap and Flatpak"))
+        };
+        verdicts.clone().find(Result::is_ok).or_else(|| verdicts.next()).unwrap_or_else(none)
+    }
+
+    fn order(&self) -> Result<(Order, &'static str)> {
+        let program = self.program()?;
         let (headless, manner) = match (self.headless, has_display()) {
             (true, _) => (true, "just launched, headless"),
             (false, false) => (true, "just launched, headless as there is no display"),
@@ -183,4 +201,9 @@ fn failed(cause: impl std::fmt::Display) -> Error {
         "The managed browser did not start: {cause}. Name a Chromium-based browser with --browser-path, or \
          run `tabwright install` and load the extension in your own."
     ))
+}
+
+fn hindered(program: &Path, Hindrance { cause, fix, .. }: &Hindrance) -> Error {
+    Code::BrowserRestricted
+        .error(format!("{} cannot be the managed browser. {cause} {fix}", program.display()))
 }

@@ -44,13 +44,14 @@ impl DevTools {
     }
 
     /// Blocks until the answer comes. No domain is enabled, so no event comes before it.
-    pub fn call(&mut self, method: &str, params: Value) -> anyhow::Result<()> {
+    pub fn call(&mut self, method: &str, params: Value) -> anyhow::Result<Value> {
         let mut bytes = Vec::new();
         let _ = self.send(method, params).and_then(|()| self.answers.read_until(0, &mut bytes));
         let answer = bytes.strip_suffix(&[0]).ok_or_else(|| anyhow!("it exited at once"))?;
-        if let Some(refusal) = serde_json::from_slice::<Value>(answer)?.pointer("/error/message") {
+        let answer: Value = serde_json::from_slice(answer)?;
+        if let Some(refusal) = answer.pointer("/error/message") {
             bail!("it refused {method} with {refusal}");
         }
-        Ok(())
+        Ok(answer["result"].clone())
     }
 }

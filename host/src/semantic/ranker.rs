@@ -1,7 +1,7 @@
 //! Scores a page's texts for a query. It keeps vectors by their text, and embeds long pages between queries.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -36,8 +36,14 @@ impl Text {
 struct Page {
     name: String,
     texts: Vec<Rc<Text>>,
-    /// Those that had no vector when the page came, the shortest last.
+    /// Those that had no vector when the page came: the foremost at the end, and of each kind the shortest last.
     waiting: Vec<Rc<Text>>,
+    /// How many of them are not foremost.
+    ordinary: usize,
+}
+
+fn cost(texts: &[Rc<Text>]) -> usize {
+    texts.iter().map(|text| text.cost()).sum()
 }
 
 pub struct Ranker {
@@ -63,23 +69,29 @@ impl Ranker {
         })
     }
 
-    pub fn rank(&mut self, Ranking { query, corpus, texts, .. }: Ranking) -> Result<Ranked, Error> {
+    pub fn rank(&mut self, Ranking { query, corpus, texts, foremost, .. }: Ranking) -> Result<Ranked, Error> {
         let position = self.pages.iter().position(|page| page.name == corpus);
         let mut page = match (position.and_then(|position| self.pages.remove(position)), texts) {
             (Some(page), _) => page,
-            (None, Some(texts)) => self.admit(corpus, texts),
+            (None, Some(texts)) => self.admit(corpus, texts, &foremost),
             (None, None) => return Ok(Ranked::NeedsTexts),
         };
-        let left: usize = page.waiting.iter().map(|text| text.cost()).sum();
-        let ranked = if left <= PROMPT_BYTES || self.reranker.is_some() {
-            while self.embed_some(&mut page)? {}
-            Ranked::Scored { scores: self.scores(&query, &page.texts)?, model: self.name.clone() }
+        let is_prompt = cost(&page.waiting) <= PROMPT_BYTES || self.reranker.is_some();
+        let put_off = if is_prompt { 0 } else { page.ordinary };
+        let can_score = is_prompt || cost(page.waiting.get(put_off..).unwrap_or_default()) <= PROMPT_BYTES;
+        while can_score && page.waiting.len() > put_off {
+            self.embed_some(&mut page)?;
+        }
+        let whole: usize = page.texts.iter().map(|text| text.words.len() + TEXT_OVERHEAD_BYTES).sum();
+        let percent = 100 * whole.saturating_sub(cost(&page.waiting)) / whole.max(1);
+        let progress = format!("This long page is still being embedded ({percent}%).");
+        let ranked = if can_score {
+            let unfinished = (!page.waiting.is_empty()).then(|| {
+format!("{progress} So far only its controls, its headings and what is in view are found by meaning.")
+});
+            Ranked::Scored { scores: self.scores(&query, &page.texts)?, model: self.name.clone(), unfinished }
         } else {
-            let whole: usize = page.texts.iter().map(|text| text.words.len() + TEXT_OVERHEAD_BYTES).sum();
-            let percent = 100 * whole.saturating_sub(left) / whole;
-            Ranked::unavailable(format_args!(
-                "This long page is still being embedded ({percent}%). Search again later."
-            ))
+            Ranked::unavailable(format_args!("{progress} Search again later."))
         };
         self.pages.push_front(page);
         Ok(ranked)
@@ -93,7 +105,7 @@ impl Ranker {
         Ok(worked.transpose()?.is_some())
     }
 
-    fn admit(&mut self, name: String, texts: Vec<String>) -> Page {
+    fn admit(&mut self, name: String, texts: Vec<String>, foremost: &[usize]) -> Page {
         let intern = |words: String| {
             let words = Rc::<str>::from(words);
             self.known
@@ -102,8 +114,12 @@ impl Ranker {
                 .clone()
         };
         let texts: Vec<_> = texts.into_iter().take(MAX_TEXTS).map(intern).collect();
-        let mut waiting: Vec<_> = texts.iter().filter(|text| text.cost() > 0).cloned().collect();
-        waiting.sort_by_key(|text| std::cmp::Reverse(text.cost()));
+        let foremost = HashSet::<&usize>::from_iter(foremost);
+        let placed = texts.iter().enumerate().map(|(at, text)| (foremost.contains(&at), text.clone()));
+        let mut waiting = Vec::from_iter(placed.filter(|(_, text)| text.cost() > 0));
+        waiting.sort_by_key(|(is_foremost, text)| (*is_foremost, std::cmp::Reverse(text.cost())));
+        let ordinary = waiting.partition_point(|(is_foremost, _)| !is_foremost);
+        let waiting = waiting.into_iter().map(|(_, text)| text).collect();
         self.pages.truncate(KEPT_PAGES - 1);
         while self.known.len() > MAX_TEXTS {
             self.known.retain(|_, text| Rc::strong_count(text) > 1);
@@ -111,13 +127,16 @@ impl Ranker {
                 break;
             }
         }
-        Page { name, texts, waiting }
+        Page { name, texts, waiting, ordinary }
     }
 
-    /// Says whether more is left.
-    fn embed_some(&self, page: &mut Page) -> Result<bool, Error> {
+    /// A batch is padded to its longest text, so one never mixes the two kinds.
+    fn embed_some(&self, page: &mut Page) -> Result<(), Error> {
         let (mut batch, mut cost) = (Vec::new(), 0);
-        while let Some(text) = page.waiting.pop_if(|_| cost < BATCH_BYTES) {
+        let floor = if page.waiting.len() > page.ordinary { page.ordinary } else { 0 };
+        while page.waiting.len() > floor
+            && let Some(text) = page.waiting.pop_if(|_| cost < BATCH_BYTES)
+        {
             cost += text.cost();
             batch.extend((text.cost() > 0).then_some(text));
         }
@@ -127,7 +146,7 @@ impl Ranker {
                 text.vector.get_or_init(|| vector);
             }
         }
-        Ok(!page.waiting.is_empty())
+        Ok(())
     }
 
     fn scores(&self, query: &str, texts: &[Rc<Text>]) -> Result<Vec<u16>, Error> {

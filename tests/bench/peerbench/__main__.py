@@ -9,13 +9,13 @@ from .adapters import ADAPTERS
 def main():
     parser = argparse.ArgumentParser(prog="peerbench")
     parser.add_argument("--peers", nargs="+", choices=ADAPTERS, default=list(ADAPTERS))
-    parser.add_argument("--rounds", type=int, default=5, help="fresh launches of each product")
-    parser.add_argument("--no-big", dest="big", action="store_false", help="skip the rustdoc page")
+    parser.add_argument("--rounds", type=int, default=3, help="how often each task is done")
+    parser.add_argument("--parts", nargs="+", choices=latency.PARTS, default=latency.PARTS)
     args = parser.parse_args()
 
-    samples = latency.compare([ADAPTERS[name] for name in args.peers], args.rounds, args.big)
+    samples = latency.compare([ADAPTERS[name] for name in args.peers], args.rounds, args.parts)
     figures = report.medians(samples)
-    print(report.table(figures, args.peers), report.targets(figures), sep="\n\n")
+    print(report.table(figures, args.peers), report.ratios(figures), *report.failures(samples), sep="\n\n")
 
 
 main()

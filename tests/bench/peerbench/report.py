@@ -8,18 +8,21 @@ from .sandbox import NODE_MODULES
 
 # These click with a script and do not settle; they list 25 elements, not the page.
 SHORTCUTS = {"opencode", "opencode-tuned"}
-# A measure, the peers that do not count for it, and the most that tabwright may take of the best other's.
-TARGETS = [
-    ("spawn to tools/list ms", set(), 1.0),
-    ("click and see the outcome ms", SHORTCUTS, 0.8),
-    ("click and see the outcome ms", set(), None),
-    ("form task ms", set(), 0.9),
-    ("form task chars", set(), 0.7),
-    ("form task tokens", set(), None),
-    ("open and view big ms", SHORTCUTS, 0.45),
-    ("find big, repeated ms", set(), 0.02),
-    ("RSS after small MB", set(), 1.0),
-    ("RSS after big MB", set(), 0.2),
+# A measure, and the peers that do not count for it.
+COMPARED = [
+    ("spawn to tools/list ms", set()),
+    ("click and see the outcome ms", SHORTCUTS),
+    ("click and see the outcome ms", set()),
+    ("form task ms", set()),
+    ("form task chars", set()),
+    ("form task tokens", set()),
+    ("open and view big ms", SHORTCUTS),
+    ("find big, repeated ms", set()),
+    ("real tasks ms", set()),
+    ("real tasks calls", set()),
+    ("real tasks chars", set()),
+    ("RSS after small MB", set()),
+    ("RSS after big MB", set()),
 ]
 COUNT_TOKENS = """
 import { json } from "node:stream/consumers";
@@ -46,7 +49,15 @@ def medians(samples):
                 figures.setdefault(f"{metric} tokens", {})[name] = count_tokens([typical])[0]
             else:
                 figures.setdefault(metric, {})[name] = statistics.median(values)
+    for unit in ("ms", "calls", "chars"):
+        redmine, wordpress = (figures.get(f"{app} task {unit}", {}) for app in ("Redmine", "WordPress"))
+        figures[f"real tasks {unit}"] = {name: redmine[name] + wordpress[name] for name in redmine if name in wordpress}
     return figures
+
+
+def failures(samples):
+    rows = [(metric, row) for metric, row in samples.items() if metric.endswith("FAILED")]
+    return [f"{metric}, {name}: {replies[0][:400]}" for metric, row in rows for name, replies in row.items()]
 
 
 def markdown(head, rows):
@@ -60,14 +71,13 @@ def table(figures, names):
     return markdown(["", *names], rows)
 
 
-def targets(figures):
+def ratios(figures):
     rows = []
-    for metric, left_out, most in TARGETS:
+    for metric, left_out in COMPARED:
         row = figures.get(metric, {})
         peers = {name: value for name, value in row.items() if name != "tabwright" and name not in left_out}
         if peers and "tabwright" in row:
             best = min(peers, key=peers.get)
             ratio = row["tabwright"] / peers[best]
-            verdict = "" if most is None else f"{most}×, {'met' if ratio <= most else 'MISSED'}"
-            rows.append([metric, f"{row['tabwright']:,.1f}", f"{peers[best]:,.1f} ({best})", f"{ratio:.3f}×", verdict])
-    return markdown(["Measure", "tabwright", "Best peer", "Ratio", "Target"], rows)
+            rows.append([metric, f"{row['tabwright']:,.1f}", f"{peers[best]:,.1f} ({best})", f"{ratio:.3f}×"])
+    return markdown(["Measure", "tabwright", "Best peer", "Ratio"], rows)

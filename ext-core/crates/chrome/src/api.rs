@@ -191,6 +191,9 @@ pub fn badge(text: &str, color: &str) -> [Api<()>; 2] {
 #[derive(Deserialize, TS)]
 pub struct About {
     pub id: String,
+    /// The other extensions whose workers look like this one's.
+    #[serde(default)]
+    pub lookalikes: Vec<String>,
     pub version: String,
     pub brands: Vec<String>,
     pub platform: String,
@@ -255,6 +258,16 @@ pub fn stuck_with(tab: TabId) -> Api<Vec<TabId>> {
 /// Whether the profile has cookies for a site or, `with_storage`, anything else that the site has stored.
 pub fn knows_person(url: &str, with_storage: bool) -> Api<bool> {
     ask("worker.knowsPerson", json!([url, with_storage]))
+}
+
+/// Whether the extension's "Site access" leaves that page out.
+pub fn is_withheld(url: &str) -> Api<bool> {
+    ask("worker.isWithheld", json!([url]))
+}
+
+/// The patterns of the sites that the browser lets the extension into.
+pub fn granted_sites() -> Api<Vec<String>> {
+    Api { method: "permissions.getAll", arguments: json!([]), answer: Answer::at("/origins") }
 }
 
 /// A question that waits.

@@ -34,6 +34,7 @@ impl FakeBrowser {
             ["worker", "about"] => {
                 json!({"id": EXTENSION, "version": "0", "brands": [], "platform": "Linux"})
             }
+            ["worker", "isWithheld"] => json!(false),
             ["worker", "readFile"] => json!(""),
             ["worker", "tellPresence"] => json!({"answers": [], "isTopSilent": false}),
             ["storage", area, action] => self.store(area, action, first),

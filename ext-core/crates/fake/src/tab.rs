@@ -58,7 +58,9 @@ impl FakeTab {
 
     fn probe(&mut self, function: &str, arguments: &Value, page: &str) -> Value {
         match function {
-            "capture" => self.capture(page, arguments[0]["full"] == true).into(),
+            "captureInPieces" => {
+                json!({"text": self.capture(page, arguments[0]["full"] == true), "more": false})
+            }
             "settle" => false.into(),
             "settleAndCapture" => json!({"isBusy": false, "capture": self.capture(page, false)}),
             "aim" | "aimAndArm" => {

@@ -22,6 +22,8 @@ pub enum Code {
     ProfileLabelAmbiguous,
     ProfileDisconnected,
     BrowserLaunchFailed,
+    /// A policy, a setting or a second copy of the extension is in the way.
+    BrowserRestricted,
     VersionMismatch,
     MalformedFrame,
 

@@ -61,6 +61,18 @@ pub struct Profile {
     pub profile_id: String,
     pub profile_label: Option<String>,
     pub browser_name: String,
+    /// Only in the greeting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub company: Option<Box<Company>>,
+}
+
+/// By which the host tells two copies of the extension in one profile from two profiles.
+#[derive(Debug, Clone, PartialEq, Serialize, Default, Deserialize, TS)]
+pub struct Company {
+    pub id: String,
+    /// The other extensions whose workers look like this one's.
+    pub others: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -18,6 +18,9 @@ pub struct Ranking {
     /// Names the texts, so that a repeated search need not send them again.
     pub corpus: String,
     pub texts: Option<Vec<String>>,
+    /// The positions of the texts that a long page's embedding begins with.
+    #[serde(default)]
+    pub foremost: Vec<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +31,9 @@ pub enum Ranked {
         scores: Vec<u16>,
         /// What ran in place of the usual model.
         model: Option<String>,
+        /// Says that only the foremost texts are sure to have a score.
+        #[serde(default)]
+        unfinished: Option<String>,
     },
     NeedsTexts,
     Unavailable {

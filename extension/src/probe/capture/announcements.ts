@@ -4,6 +4,7 @@ import type { Announcement } from "../../generated/core";
 import { BINDING } from "../../hooks/messages";
 import { attributeOf, flatChildren, flatParent, isElement, shadowRootOf, tagOf } from "./flat-tree";
 import { idOf } from "./mirror";
+import { pause } from "./pause";
 import { isRendered, isSeen } from "./sight";
 import { onMutation, watch } from "./watch";
 
@@ -39,15 +40,20 @@ function send(announcement: Announcement): void {
   Reflect.get(globalThis, BINDING)?.(JSON.stringify(announcement));
 }
 
+function lookAround(): void {
+  review(new Set(), regionsIn(document));
+}
+
 export function watchAnnouncements(): void {
   onMutation(take);
-  const lookAround = (): void => review(new Set(), regionsIn(document));
+  
   const afterRecords = (): void => {
     isParsing = false;
     lookAround();
   };
   if (isParsing) document.addEventListener("DOMContentLoaded", () => queueMicrotask(afterRecords));
-  else lookAround();
+  // In a task of its own, as the probe's start has blocked the page already.
+else void pause().then(lookAround);
   for (const type of ["transitionend", "animationend", "toggle"]) {
     addEventListener(
       type,

@@ -1,5 +1,6 @@
 // Reports the document's facts to the core: everything at first, then only what changed.
 
+import type { Piece } from "../../generated/core";
 import { closeAnnouncements, watchAnnouncements } from "./announcements";
 import { Flag } from "./flags";
 import { deepFocus } from "./flat-tree";
@@ -14,7 +15,7 @@ import { markRestyled, noteSheetChange } from "./sheets";
 import { overflows } from "./style";
 import { findInViewport } from "./viewport";
 import { markWindows } from "./virtual-lists";
-import { collectChanges, watch } from "./watch";
+import { collectChanges, hearOfListeners, watch, watchOnceParsed } from "./watch";
 
 export { editorAround } from "./editors";
 export { listensForClicks, markClickable, setInternals, unresolvedCustomElements } from "./facts";
@@ -27,21 +28,55 @@ export { onMutation } from "./watch";
 const FORMAT = 1;
 /** A page that changes during a capture is caught up with this many times; the rest waits for the next. */
 const MAX_ROUNDS = 3;
+const PIECE_CHARS = 300_000;
+const FETCHING_MS = 10_000;
 
 let sequence = 0;
+let unsent: { runs: string[]; release(): void } = { runs: [], release() {} };
 let sent = { state: "", viewport: "" };
 let inViewport = new Set<Entry>();
 let queue: Promise<unknown> = Promise.resolve();
 
-watch(document);
+watchOnceParsed();
 watchAnnouncements();
 
 /** Gives the empty string when nothing changed. The core must be given every other result, in order. */
-export function capture(options: { full?: boolean } = {}): Promise<string> {
-  const result = queue.then(() => captureNow(options.full ?? false));
+export async function capture(options: { full?: boolean } = {}): Promise<string> {
+  return (await enqueue(options.full ?? false)).join("\n");
+}
+
+function enqueue(full: boolean): Promise<string[]> {
+  const result = queue.then(() => captureNow(full));
   // After a failure the core and the mirror differ, so the next capture starts afresh.
   queue = result.catch(dropAll);
   return result;
+}
+
+/** As `capture`, with the rest left for `nextPiece`: one answer of megabytes blocks the page while it is sent. */
+export async function captureInPieces(options: { full?: boolean }): Promise<Piece> {
+  const runs = enqueue(options.full ?? false);
+  const { promise: fetched, resolve: release } = Promise.withResolvers<void>();
+  queue = queue.then(() => fetched);
+  unsent = {
+    runs: await runs.catch((error) => {
+      release();
+      throw error;
+    }),
+    release,
+  };
+  // A worker that has ended fetches nothing, and its successor starts afresh.
+  const piece = nextPiece();
+  if (piece.more) setTimeout(release, FETCHING_MS);
+  return piece;
+}
+
+export function nextPiece(): Piece {
+  const { runs, release } = unsent;
+  let [count, size] = [0, 0];
+  while (count < runs.length && size < PIECE_CHARS) size += runs[count++]?.length ?? 0;
+  const text = runs.splice(0, count).join("\n");
+  if (runs.length === 0) release();
+  return { text, more: runs.length > 0 };
 }
 
 /** Resolves once the captures that were asked for have ended. */
@@ -65,7 +100,7 @@ export function recheck(near?: Element): void {
   }
 }
 
-async function captureNow(full: boolean): Promise<string> {
+async function captureNow(full: boolean): Promise<string[]> {
   if (modelContext()) await listTools();
   startSlice();
   let root = entryOf(document);
@@ -77,7 +112,8 @@ async function captureNow(full: boolean): Promise<string> {
     // `document.open()` removes the listeners.
     watch(document);
   }
-  const lines: string[] = [];
+  await hearOfListeners();
+  const [lines, hosts]: [string[], number] = [[], tracked.hosts.size];
   // The title and the address change without a mutation in the body.
   mark(root, Stale.Facts);
   for (const input of tracked.editors) mark(input, Stale.Facts);
@@ -88,6 +124,7 @@ async function captureNow(full: boolean): Promise<string> {
     markScrollersAround([...pending]);
     await readPending(lines);
   }
+  if (tracked.hosts.size !== hosts) await hearOfListeners();
   inViewport = findInViewport(root);
   for (const entry of inViewport) markIfOverflowChanged(entry);
   markDisplaced();
@@ -100,7 +137,7 @@ async function captureNow(full: boolean): Promise<string> {
   if (state !== sent.state) lines.push(state);
   if (viewport !== sent.viewport) lines.push(viewport);
   sent = { state, viewport };
-  return lines.length === 0 ? "" : `${FORMAT}\t${sequence++}\n${lines.join("\n")}`;
+  return lines.length === 0 ? [] : [`${FORMAT}\t${sequence++}`, ...lines];
 }
 
 /** What changes inside a scroller may make it overflow, or stop doing so. */

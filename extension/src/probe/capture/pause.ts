@@ -1,6 +1,7 @@
 // Gives the page its turn during a long capture.
 
-const SLICE_MS = 20;
+/** The page's timers get a turn only at every second pause. */
+const SLICE_MS = 10;
 
 let sliceStart = 0;
 let calls = 0;

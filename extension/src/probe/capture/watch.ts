@@ -1,14 +1,20 @@
 // Turns mutations, events and polled state into entries to read again.
 
-import { customState, fieldState, overlayState } from "./facts";
+import { CLICKABLE_EVENT, MAX_SHOWN } from "../../hooks/messages";
+import { tellHooks } from "../act/hooks";
+import { customState, fieldState, markClickable, overlayState } from "./facts";
 import { Flag } from "./flags";
 import { deepFocus, flatParent, isElement, type Root, tagOf } from "./flat-tree";
 import { type Entry, entryOf, mark, type Polled, Stale, tracked } from "./mirror";
+import { due, pause } from "./pause";
 import { rememberPassword } from "./secrets";
 import { noteSheetChange, noteStyleCause, stylesMention } from "./sheets";
 import { noteSwitch } from "./switches";
 
 type Listener = (records: MutationRecord[]) => void;
+
+/** The page could forge the answer that more are to come. */
+const MAX_LISTENER_ROUNDS = 400;
 
 const listeners: Listener[] = [];
 const observer = new MutationObserver(take);
@@ -21,11 +27,38 @@ export function onMutation(listener: Listener): void {
   listeners.push(listener);
 }
 
+/** Records of all that the parser makes would slow a large page's load by a third, and nothing is mirrored yet. */
+export function watchOnceParsed(): void {
+  if (document.readyState !== "loading") {
+    watch(document);
+    return;
+  }
+  observer.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  document.addEventListener("readystatechange", () => watch(document), { once: true });
+}
+
+/** Has the hooks tell which elements listen for clicks. */
+export async function hearOfListeners(): Promise<void> {
+  for (
+    let round = 0;
+    round < MAX_LISTENER_ROUNDS && tellHooks({ kind: "showClickable" }) === MAX_SHOWN;
+    round++
+  ) {
+    if (due(MAX_SHOWN)) await pause();
+  }
+}
+
+function onClickable(event: Event): void {
+  if (event.target instanceof Element) markClickable(event.target);
+  event.preventDefault();
+}
+
 export function watch(root: Root): void {
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
   for (const type of ["slotchange", "change", "invalid", "reset", "transitionend", "animationend"]) {
     root.addEventListener(type, onEvent, true);
   }
+  root.addEventListener(CLICKABLE_EVENT, onClickable, true);
   root.addEventListener("load", onLoad, true);
   root.addEventListener("mouseover", onMouseOver, true);
 }

@@ -1,7 +1,7 @@
 import os
 
 from ..sandbox import package
-from .base import FIELDS, Adapter
+from .base import Adapter
 
 
 class AgentBrowser(Adapter):
@@ -39,11 +39,12 @@ class AgentBrowser(Adapter):
     def fill(self, ref, text):
         return self.call("fill", selector=f"@{ref}", text=text)
 
-    def form_task(self, url):
-        self.navigate(url)
+    def submit(self, form):
+        self.navigate(form.url)
         page = self.snapshot().text
-        for name, value in FIELDS.items():
-            self.fill(self.refs(page, name)[0], value)
-        self.call("check", selector=f"@{self.refs(page, 'Newsletter')[0]}")
-        self.click(self.refs(page, "Continue")[0])
-        return self.read()
+        for field in form.fields:
+            if field.value is True:
+                self.call("check", selector=f"@{self.ref(page, field)}")
+            else:
+                self.fill(self.ref(page, field), field.value)
+        return self.click(self.ref(page, form.button, "button"))

@@ -1,5 +1,5 @@
 from ..sandbox import package
-from .base import FIELDS, Adapter
+from .base import Adapter
 
 
 class DevTools(Adapter):
@@ -41,14 +41,11 @@ class DevTools(Adapter):
     def fill(self, ref, text):
         return self.on_page("fill", uid=ref, value=text)
 
-    def form_task(self, url):
-        self.navigate(url)
+    def submit(self, form):
+        self.navigate(form.url)
         page = self.snapshot().text
-        self.on_page(
-            "fill_form",
-            elements=[
-                {"uid": self.refs(page, name)[0], "value": value}
-                for name, value in {**FIELDS, "Newsletter": "true"}.items()
-            ],
-        )
-        return self.on_page("click", uid=self.refs(page, "Continue")[0], includeSnapshot=True)
+        elements = [
+            {"uid": self.ref(page, it), "value": "true" if it.value is True else it.value} for it in form.fields
+        ]
+        self.on_page("fill_form", elements=elements)
+        return self.on_page("click", uid=self.ref(page, form.button, "button"), includeSnapshot=True)

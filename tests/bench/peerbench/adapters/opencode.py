@@ -3,7 +3,7 @@ import json
 import time
 
 from ..sandbox import package
-from .base import FIELDS, Adapter, NotSeen
+from .base import Adapter, NotSeen
 
 
 class OpenCode(Adapter):
@@ -100,19 +100,20 @@ class OpenCode(Adapter):
     def user_tabs(self):
         return self.call("browser_session", action="open", scope="user").data["result"]["tabs"]
 
-    def form_task(self, url):
-        page = self.run({"action": "navigate", "url": url}, postObserve={"mode": "visual"})
-        controls = page.data["observation"]["elements"]
+    def submit(self, form):
+        """By selectors, as it lists too few controls of a real page."""
+        self.run({"action": "navigate", "url": form.url}, postObserve={"mode": "visual"})
+        steps = self.steps(form, lambda field, _: {"selector": field.selector})
+        return self.run(*steps, postObserve={"mode": "extract", "target": {"selector": "body"}})
 
-        def target(name):
-            return {"nodeId": self._pick(controls, name)}
-
-        return self.run(
-            *({"action": "fill", "target": target(name), "value": value} for name, value in FIELDS.items()),
-            {"action": "click", "target": target("Newsletter")},
-            {"action": "click", "target": target("Continue")},
-            postObserve={"mode": "extract", "target": {"selector": "body"}},
-        )
+    @staticmethod
+    def steps(form, target):
+        for field in form.fields:
+            if field.value is True:
+                yield {"action": "click", "target": target(field, "checkbox")}
+            else:
+                yield {"action": "fill", "target": target(field, "textbox"), "value": field.value}
+        yield {"action": "click", "target": target(form.button, "button")}
 
 
 class OpenCodeTuned(OpenCode):

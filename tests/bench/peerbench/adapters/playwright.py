@@ -1,5 +1,5 @@
 from ..sandbox import package
-from .base import FIELDS, Adapter
+from .base import Adapter
 
 
 class Playwright(Adapter):
@@ -35,16 +35,13 @@ class Playwright(Adapter):
     def fill(self, ref, text):
         return self.call("browser_type", target=ref, text=text)
 
-    def form_task(self, url):
-        self.navigate(url)
+    def submit(self, form):
+        self.navigate(form.url)
         page = self.snapshot().text
-        fields = [(name, "textbox", value) for name, value in FIELDS.items()] + [("Newsletter", "checkbox", "true")]
-        self.call(
-            "browser_fill_form",
-            fields=[
-                {"name": name, "type": kind, "target": self.refs(page, name)[0], "value": value}
-                for name, kind, value in fields
-            ],
-        )
-        self.click(self.refs(page, "Continue")[0])
-        return self.snapshot()
+
+        def entry(field):
+            kind, value = ("checkbox", "true") if field.value is True else ("textbox", field.value)
+            return {"name": field.name, "type": kind, "target": self.ref(page, field), "value": value}
+
+        self.call("browser_fill_form", fields=[entry(field) for field in form.fields])
+        return self.click(self.ref(page, form.button, "button"))

@@ -4,7 +4,6 @@ import subprocess
 import time
 from pathlib import Path
 
-from .base import FIELDS
 from .opencode import OpenCode
 
 
@@ -12,6 +11,7 @@ class Tabwright(OpenCode):
     """Speaks the same four tools. Runs as users run it: in a background tab of a browser that it did not start."""
 
     name = "tabwright"
+    asks = True
 
     @property
     def binary(self):
@@ -19,8 +19,7 @@ class Tabwright(OpenCode):
 
     def command(self):
         self.box.env["AGENT_BROWSER_DISABLE_SEMANTIC_MODEL"] = "1"
-        # Nobody is there to allow the site. Requests are held as they are by default.
-        return [self.binary, "mcp", "--launch=never", "--approvals=token"]
+        return [self.binary, "mcp", "--launch=never"]
 
     def start_browser(self):
         profile = self.box.home / "profile"
@@ -49,10 +48,6 @@ class Tabwright(OpenCode):
     def snapshot(self):
         return self.observe("outline")
 
-    def form_task(self, url):
-        self.navigate(url)
-        return self.run(
-            *({"action": "fill", "target": {"name": name}, "value": value} for name, value in FIELDS.items()),
-            {"action": "click", "target": {"name": "Newsletter"}},
-            {"action": "click", "target": {"name": "Continue"}},
-        )
+    def submit(self, form):
+        self.navigate(form.url)
+        return self.run(*self.steps(form, lambda field, role: {"name": field.name, "role": role}))

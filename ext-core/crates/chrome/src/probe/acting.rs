@@ -10,6 +10,13 @@ pub struct CaptureOptions {
     pub full: bool,
 }
 
+/// Whole lines of a capture.
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct Piece {
+    pub text: String,
+    pub more: bool,
+}
+
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Settled {

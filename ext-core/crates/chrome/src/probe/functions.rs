@@ -42,7 +42,8 @@ macro_rules! functions {
 
 functions! {
     /// What has changed since the last capture, or everything.
-    capture(document, options: CaptureOptions) -> String;
+    capture_in_pieces(document, options: CaptureOptions) -> Piece;
+    next_piece(document) -> Piece;
     /// `None` if it is no selector.
     query(document, selector: &str) -> Option<Matched>;
     describe(document, locals: &[u32], debug: bool) -> Vec<Option<Description>>;

@@ -21,6 +21,14 @@ pub fn object(unique_context: &str, expression: &str) -> Command<Option<String>>
     command("Runtime.evaluate", wanted).giving("/result/objectId")
 }
 
+/// With no object, the hooks know each element that listens for clicks, and tell the probe.
+pub fn document_to_search(unique_context: &str) -> Command<Option<String>> {
+    object(
+        unique_context,
+        "dispatchEvent(new Event('tabwright-knows-clicks', {cancelable: true})) && document",
+    )
+}
+
 pub fn node_of(world: &World, local: u32) -> Command<Option<String>> {
     object(&world.unique_context, &format!("tabwright.nodeOf({local})"))
 }

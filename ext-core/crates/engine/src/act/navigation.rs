@@ -6,6 +6,7 @@ use chrome::cdp::runtime::Evaluation;
 use chrome::{api, cdp};
 use policy::sites::Exposure;
 use tab::Tab;
+use tab::attachment::restrictions;
 use tab::state::dialog::{Departure, Destination};
 use tab::state::loading::{self, Readiness};
 use url::Url;
@@ -94,7 +95,7 @@ async fn navigate(call: &Call, url: &str, wait_until: WaitUntil) -> Result<()> {
         return Ok(());
     }
     let Some(answer) = tab.within(call.time_left(), going).await else { return give_up(&tab) };
-    let mut answer = answer?;
+    let mut answer = answer.map_err(|error| restrictions::explain_navigation(error, url))?;
     // The page set off by itself at that moment, as many do after a save.
     if answer.error_text.as_deref() == Some("net::ERR_ABORTED") && !answer.is_download {
         let top = tab.state.borrow().frames.top.clone();

@@ -25,8 +25,15 @@ pub fn timeout_ms(strategy: Option<SearchStrategy>) -> f64 {
     if strategy == Some(SearchStrategy::Deep) { DEEP_TIMEOUT_MS } else { DEFAULT_TIMEOUT_MS }
 }
 
-/// A model's verdict and name, or why there is none.
-type Consulted = std::result::Result<(Meaning, Option<String>), String>;
+struct Verdict {
+    meaning: Meaning,
+    model: Option<String>,
+    /// Why it is of a part of the page only.
+    unfinished: Option<String>,
+}
+
+/// Or why there is none.
+type Consulted = std::result::Result<Verdict, String>;
 
 /// The tab's model must be up to date.
 pub async fn find(
@@ -57,30 +64,38 @@ pub async fn find(
     let (mode, consulted) = if strategy == Deep {
         let shortlist = async || {
             let is_long = corpus.texts().len() > MAX_DEEP_TEXTS;
-            let first = if is_long { consult(call, &corpus, query.text).await.ok() } else { None };
-            let best = search(first.as_ref().map(|(meaning, _)| meaning), 0).order;
+            let first = if is_long { consult(call, tab, &corpus, query.text).await.ok() } else { None };
+            let best = search(first.as_ref().map(|it| &it.meaning), 0).order;
             corpus.shortlist(&best, MAX_DEEP_TEXTS)
         };
         (Deep, consult_deeply(call, &corpus, query.text, shortlist).await)
     } else {
-        (Snowflake, consult(call, &corpus, query.text).await)
+        (Snowflake, consult(call, tab, &corpus, query.text).await)
     };
     Ok(match consulted {
-        Ok((meaning, model)) => {
-            (search(Some(&meaning), limit), SearchMethod { mode, model, ..SearchMethod::lexical(None) })
+        // The words' winner may be a text that the model has not come to.
+        Ok(Verdict { unfinished: Some(reason), .. }) if matches!(lexical.pick, Pick::Winner(..)) => {
+            (lexical, SearchMethod::lexical(Some(reason)))
+        }
+        Ok(Verdict { meaning, model, unfinished }) => {
+            (search(Some(&meaning), limit), SearchMethod { mode, model, ..SearchMethod::lexical(unfinished) })
         }
         Err(reason) => (lexical, SearchMethod::lexical(Some(clip(&reason, MAX_REASON_CHARS).into_owned()))),
     })
 }
 
-async fn consult(call: &Call, corpus: &Rc<Corpus>, query: &str) -> Consulted {
+async fn consult(call: &Call, tab: &Tab, corpus: &Rc<Corpus>, query: &str) -> Consulted {
     let name = corpus.name.get_or_init(|| call.browser().random_id(12)).clone();
-    let ranking = Ranking { deep: false, query: gist(query), corpus: name, texts: None };
+    let ranking =
+        Ranking { deep: false, query: gist(query), corpus: name, texts: None, foremost: Vec::new() };
     let ranked = match rank(call, ranking.clone()).await {
         Ranked::NeedsTexts if corpus.texts().len() > MAX_TEXTS => {
             Ranked::unavailable(format_args!("The model takes pages of at most {MAX_TEXTS} texts."))
         }
-        Ranked::NeedsTexts => rank(call, Ranking { texts: Some(corpus.texts().to_vec()), ..ranking }).await,
+        Ranked::NeedsTexts => {
+            let foremost = corpus.foremost(|node| tab.model().page.in_viewport(node));
+            rank(call, Ranking { texts: Some(corpus.texts().to_vec()), foremost, ..ranking }).await
+        }
         ranked => ranked,
     };
     consulted(corpus, ranked, 0..)
@@ -93,7 +108,7 @@ async fn consult_deeply(
     shortlist: impl AsyncFnOnce() -> Vec<usize>,
 ) -> Consulted {
     let name = call.browser().random_id(12);
-    let ranking = Ranking { deep: true, query: gist(query), corpus: name, texts: None };
+    let ranking = Ranking { deep: true, query: gist(query), corpus: name, texts: None, foremost: Vec::new() };
     // Asked first without texts, so that a missing model is reported at once.
     if let Ranked::Unavailable { reason } = rank(call, ranking.clone()).await {
         return Err(reason);
@@ -115,9 +130,11 @@ async fn rank(call: &Call, ranking: Ranking) -> Ranked {
 
 fn consulted(corpus: &Rc<Corpus>, ranked: Ranked, texts: impl IntoIterator<Item = usize>) -> Consulted {
     match ranked {
-        Ranked::Scored { scores, model } => {
-            Ok((Meaning::new(corpus.clone(), texts.into_iter().zip(scores)), model))
-        }
+        Ranked::Scored { scores, model, unfinished } => Ok(Verdict {
+            meaning: Meaning::new(corpus.clone(), texts.into_iter().zip(scores)),
+            model,
+            unfinished,
+        }),
         Ranked::Unavailable { reason } => Err(reason),
         Ranked::NeedsTexts => Err("The model was restarted. Search again.".to_owned()),
     }

@@ -4,6 +4,7 @@ use page::{Role, States};
 use policy::origin_of;
 use policy::sites::{Access, Exposure, Openness, Standing, site_of};
 use tab::Tab;
+use tab::attachment::restrictions;
 use tab::network::openness;
 use wire::{Code, Error, Result};
 
@@ -29,6 +30,9 @@ pub enum Use {
 
 /// Says whether it had to wait, after which the page may be different.
 pub async fn enter(call: &Call, url: &str, usage: Use) -> Result<bool> {
+    if usage != Use::Sending {
+        restrictions::check_site_access(call.browser(), url).await?;
+    }
     let sites = &call.session.sites;
     let may_be_public = match usage {
         Use::Reading => true,

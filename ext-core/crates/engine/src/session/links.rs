@@ -11,7 +11,7 @@ use crate::state::engine::Engine;
 
 pub fn add_link(engine: &Engine, link: LinkId) {
     engine.links.borrow_mut().push(link);
-    engine.browser().send(link, &FromExtension::Hello(engine.profile()));
+    engine.browser().send(link, &FromExtension::Hello(engine.greeting()));
     engine.browser().send(link, &FromExtension::Sessions { count: engine.sessions.borrow().len() });
 }
 

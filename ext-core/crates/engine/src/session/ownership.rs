@@ -194,13 +194,10 @@ pub async fn let_go(
     presence::set_place(tab, Place::Free);
     keep_loaded(tab, false);
     if status == KeepStatus::Deliverable {
-        let known = engine
-            .browser()
-            .call(api::groups(found.window_id, Some(DELIVERABLES)))
-            .await?
-            .first()
-            .map(|group| group.id);
-        put_in_group(engine, tab.id, known, DELIVERABLES, "blue").await?;
+        // It is handed over all the same in a browser that has no groups, as Vivaldi has none.
+        let groups = engine.browser().call(api::groups(found.window_id, Some(DELIVERABLES))).await;
+        let known = groups.unwrap_or_default().first().map(|group| group.id);
+        let _ = put_in_group(engine, tab.id, known, DELIVERABLES, "blue").await;
     }
     Ok(keep)
 }

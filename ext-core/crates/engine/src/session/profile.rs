@@ -4,7 +4,7 @@ use chrome::api;
 use chrome::storage::{Record, Stored};
 use serde::{Deserialize, Serialize};
 use tab::surroundings::Installation;
-use wire::frames::{FromExtension, PROTOCOL_VERSION, Profile};
+use wire::frames::{Company, FromExtension, PROTOCOL_VERSION, Profile};
 use wire::{Code, Result};
 
 use crate::state::engine::Engine;
@@ -38,7 +38,7 @@ pub async fn load(engine: &Engine) -> Result<()> {
     let own_brand =
         about.brands.into_iter().filter(|brand| !brand.contains("Brand")).find(|brand| brand != "Chromium");
     engine.surroundings.installation.replace(Installation {
-        extension_id: about.id,
+        extension_id: about.id.clone(),
         hooks,
         is_mac: about.platform.starts_with("Mac"),
         has_window: about.has_window,
@@ -49,6 +49,7 @@ pub async fn load(engine: &Engine) -> Result<()> {
         profile_id: id.unwrap_or_else(|| engine.random_id(12)),
         profile_label: label,
         browser_name: own_brand.unwrap_or_else(|| "Chromium".to_owned()),
+        company: Some(Box::new(Company { id: about.id, others: about.lookalikes })),
     });
     if let Stored::Absent = stored { set_label(engine, "").await } else { Ok(()) }
 }
@@ -65,6 +66,6 @@ pub(crate) async fn set_label(engine: &Engine, label: &str) -> Result<()> {
         .write(engine.browser(), &Identity { id: engine.profile().profile_id, label: label.clone() })
         .await?;
     engine.profile.borrow_mut().profile_label = label;
-    engine.broadcast(&FromExtension::Hello(engine.profile()));
+    engine.broadcast(&FromExtension::Hello(engine.greeting()));
     Ok(())
 }

@@ -102,6 +102,14 @@ impl Engine {
     }
 
     pub fn profile(&self) -> Profile {
+        Profile { company: None, ..self.greeting() }
+    }
+
+    pub async fn granted_sites(&self) -> Result<Vec<String>> {
+        self.browser().call(chrome::api::granted_sites()).await
+    }
+
+    pub(crate) fn greeting(&self) -> Profile {
         self.profile.borrow().clone()
     }
 

@@ -98,7 +98,11 @@ async fn answer(request: Request, lane: &LaneChoice, wanted: Work<'_>, names_lan
     };
     let shell = &mut Shell::new(commands::all(), &exchange, Some(connection));
     lanes::arrive(shell, lane).await?;
-    let Ran { blocks, failure } = work(shell, wanted).await;
+    let Ran { mut blocks, failure } = work(shell, wanted).await;
+    // Programs that were written for DOMShell name their lane, and may tell a failure only by this word.
+    if let ([only], true) = (&mut blocks[..], lane.group_id.is_some() && failure.is_some()) {
+        only.text.insert_str(0, "Error: ");
+    }
     let trailer = (names_lane && !shell.has_closed_lane).then(|| format!("[lane: {}]", shell.lane().id));
     let room =
         exchange.max_chars.saturating_sub(trailer.as_deref().map_or(0, |trailer| utf16_len(trailer) + 1));

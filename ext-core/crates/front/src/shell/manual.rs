@@ -83,19 +83,9 @@ pub fn granular_description(command: &Command) -> String {
 pub fn markdown(commands: &[Command]) -> String {
     let mut text = GUIDE.to_owned();
     for (title, family) in families(commands) {
-        let _ = write!(text, "\n## Commands: {title}\n");
+        let _ = write!(text, "\n### {title}\n\n");
         for command in family {
-            let _ = write!(text, "\n### {}\n\n{}{}\n", command.name, command.summary, requirements(command));
-            if command.parameters.is_empty() {
-                continue;
-            }
-            let _ = write!(text, "\n`{}`\n\n", usage(command));
-            for parameter in command.parameters {
-                let _ = writeln!(text, "- `{}`: {}", parameter_name(parameter), parameter_help(parameter));
-            }
-            if !command.example.is_empty() {
-                let _ = write!(text, "\nExample: `{}`\n", command.example);
-            }
+            let _ = writeln!(text, "- `{}`: {}{}", usage(command), command.summary, requirements(command));
         }
     }
     text

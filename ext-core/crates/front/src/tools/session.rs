@@ -201,8 +201,9 @@ pub async fn await_saves(request: Request, _: Value) -> Result<()> {
 
 /// For `tabwright doctor`.
 pub async fn settings(request: Request, _: Value) -> Result<()> {
+    let sites = request.engine.granted_sites().await?;
     request.responder.reply(Reply {
-        text: json!({"ok": true, "settings": request.engine.settings()}).to_string(),
+        text: json!({"ok": true, "settings": request.engine.settings(), "grantedSites": sites}).to_string(),
         ..Reply::default()
     });
     Ok(())

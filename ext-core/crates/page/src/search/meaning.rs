@@ -9,7 +9,7 @@ use wire::ranking::{FULL_SCORE, MAX_TEXT_CHARS};
 use super::index::{Unit, Units};
 use super::roles::roles_called;
 use super::words::is_icon;
-use crate::model::Role;
+use crate::model::{NodeId, Role};
 use crate::words::searching::LEADING_WORDS;
 
 /// One state of a page. It outlives the index's next change, so a model's answer always fits it.
@@ -50,6 +50,17 @@ impl Corpus {
             }
             texts
         })
+    }
+
+    /// The positions of the texts that a search most often wants: those in view, and those of controls and headings.
+    pub fn foremost(&self, is_in_view: impl Fn(NodeId) -> bool) -> Vec<usize> {
+        let counts =
+            |unit: &Unit| unit.role.is_control() || unit.role == Role::Heading || is_in_view(unit.node);
+        let pairs = self.read().of_units.iter();
+        pairs
+            .filter(|(unit, _)| self.units.list.get(*unit).is_some_and(counts))
+            .map(|(_, text)| *text)
+            .collect()
     }
 
     /// The positions of `limit` texts: those of the given units first, then controls, then the rest.

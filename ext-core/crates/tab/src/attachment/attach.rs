@@ -9,7 +9,7 @@ use policy::OriginRules;
 use wire::times::tabs::{CHILD_FRAMES_MS, CLOSE_TAB_MS, RELOADING_MS};
 use wire::{Code, Error, Result};
 
-use crate::attachment::{emulation, injection};
+use crate::attachment::{emulation, injection, restrictions};
 use crate::journal::recording;
 use crate::network::{egress, interception, screening};
 use crate::pdfs;
@@ -116,17 +116,19 @@ async fn open_debugger(tab: &Tab) -> Result<()> {
             outcome => outcome,
         }
     };
-    outcome.map_err(|error| {
-        let advice = match is_foreign_frame(&error) {
-            true => {
-                "Another extension, such as a password manager, has a frame in this page. Ask the person \
-                     to close it, or open the page in a new tab"
-            }
-            false => "Chromium keeps debuggers out of its own pages. Open a new tab",
-        };
+    let Err(error) = outcome else { return Ok(()) };
+    let is_blank = tab.browser().call(api::tab(tab.id)).await.is_ok_and(|it| it.address() == "about:blank");
+    let advice = match is_foreign_frame(&error) {
+        true => {
+            "Another extension, such as a password manager, has a frame in this page. Ask the person \
+         to close it, or open the page in a new tab"
+        }
+        false => "Chromium keeps debuggers out of its own pages. Open a new tab",
+    };
+    Err(restrictions::policy_behind(&error, is_blank).unwrap_or_else(|| {
         Code::DebuggerDetached
             .error(format!("Tab {} cannot be attached ({}). {advice}.", tab.id, error.message))
-    })
+    }))
 }
 
 /// A tab that was discarded, or restored at start-up, has no size until it is shown.

@@ -5,6 +5,7 @@ use futures::FutureExt;
 use wire::times::tabs::FRAME_MS;
 use wire::{Error, Result};
 
+use crate::attachment::restrictions;
 use crate::state::live::State;
 use crate::tab::Tab;
 
@@ -20,6 +21,9 @@ pub fn inject_early(tab: &Tab) {
 }
 
 pub async fn inject_where_missing(tab: &Tab) -> Result<()> {
+    if tab.top_world().is_none() {
+        restrictions::check_site_access(tab.browser(), &tab.url()).await?;
+    }
     let early = tab.state.borrow_mut().early_injection.take();
     if let Some(early) = early {
         let has_arrived = |state: &State| state.frames.world_in(&state.frames.top).is_some();

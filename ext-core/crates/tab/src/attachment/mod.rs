@@ -5,4 +5,5 @@ pub mod emulation;
 pub mod environment;
 pub mod events;
 pub mod injection;
+pub mod restrictions;
 pub mod wakefulness;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use chrome::probe::{self, CaptureOptions, Returned, World, objects};
+use chrome::probe::{self, CaptureOptions, Function, Piece, Returned, World, objects};
 use chrome::{Task, cdp, first};
 use futures::future::join_all;
 use wire::times::reads::{COMMIT_MS, SAME_MOMENT_MS};
@@ -164,10 +164,21 @@ async fn capture_once(tab: &Rc<Tab>, world: &World) -> Result<bool> {
     let (own, document) = (tab.clone(), world.document);
     let full = !tab.model().documents.contains_key(&document);
     tab.model_mut().documents.entry(document).or_default();
-    let sent = tab
-        .command(world.session.as_deref(), probe::capture(document, CaptureOptions { full }).in_world(world));
+    let (world, asking) = (world.clone(), tab.clone());
+    let ask =
+        move |function: Function<Piece>| asking.command(world.session.as_deref(), function.in_world(&world));
+    let sent = ask(probe::capture_in_pieces(document, CaptureOptions { full }));
+    let whole = async move {
+        let Piece { mut text, mut more } = Returned::read(sent.await)?;
+        while more {
+            let piece = Returned::read(ask(probe::next_piece(document)).await)?;
+            text.extend(["\n", &piece.text]);
+            more = piece.more;
+        }
+        Ok(text)
+    };
     // The probe tells of each change once, so its answer is applied even if nobody waits for it.
-    let applied = tab.browser().finish(async move { apply(&own, document, Returned::read(sent.await)) });
+    let applied = tab.browser().finish(async move { apply(&own, document, whole.await) });
     unless_lost(tab, document, applied).await
 }
 

@@ -46,7 +46,9 @@ async fn learn_listeners(tab: &Tab, world: &World) -> Result<bool> {
     // Asked of the document as the probe's world has it, the search crashes the renderer of some pages.
     let context = tab.state.borrow().frames.get(&world.frame).and_then(|it| it.unique_page_context.clone());
     let (Some(context), session) = (context, world.session.as_deref()) else { return Ok(false) };
-    let document = tab.send(session, objects::object(&context, "document")).await?.unwrap_or_default();
+    let Some(document) = tab.send(session, objects::document_to_search(&context)).await? else {
+        return Ok(false);
+    };
     let listeners = tab.send(session, cdp::dom::listeners_below(&document)).await?;
     let clicks = listeners
         .iter()

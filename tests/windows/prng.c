@@ -1,0 +1,6 @@
+// Rust's standard library takes its randomness from bcryptprimitives.dll, which Wine 8 lacks.
+#include <windows.h>
+
+BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return SystemFunction036(data, size); }
