@@ -12,6 +12,7 @@ use windows_sys::Win32::Security::Authorization::{
 use windows_sys::Win32::Security::{
     GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser,
 };
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_PIPE, GetFileType};
 use windows_sys::Win32::System::JobObjects::{
     JOB_OBJECT_LIMIT_BREAKAWAY_OK, JOBOBJECT_BASIC_LIMIT_INFORMATION, JobObjectBasicLimitInformation,
     QueryInformationJobObject,
@@ -24,6 +25,11 @@ pub fn keep_pipes_from_children() {
         // SAFETY: it takes no pointer to memory, and only fails for a handle that is not open.
         unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
+}
+
+pub fn is_stdin_a_pipe() -> bool {
+    // SAFETY: it takes no pointer to memory.
+    unsafe { GetFileType(io::stdin().as_raw_handle()) == FILE_TYPE_PIPE }
 }
 
 /// A client may run this process in a job that ends with it. Asking to leave one that forbids it fails the start.

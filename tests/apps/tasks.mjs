@@ -149,4 +149,74 @@ const SECOND = [
   task("phpMyAdmin", "In which city does Hugo Novak of shop.customers live?", answers(/Tartu/)),
 ];
 
-export const SETS = [FIRST, SECOND];
+const THIRD = [
+  task(
+    "WordPress",
+    'Add the category "Transport" under News, with the slug "getting-about".',
+    holds(
+      "SELECT t.slug, p.name FROM wp_terms t JOIN wp_term_taxonomy x USING (term_id) JOIN wp_terms p ON p.term_id = x.parent WHERE t.name = 'Transport'",
+      "getting-about|News",
+    ),
+  ),
+  task(
+    "WordPress",
+    'Rename the post "Museum price list" to "Museum prices", and make it a draft.',
+    holds(
+      "SELECT post_status FROM wp_posts WHERE post_type = 'post' AND post_title = 'Museum prices'",
+      "draft",
+    ),
+  ),
+  task(
+    "WordPress",
+    "Mark the comment by Kaito Tanaka as spam.",
+    holds("SELECT comment_author FROM wp_comments WHERE comment_approved = 'spam'", "Kaito Tanaka"),
+  ),
+  task(
+    "Redmine",
+    'Give the issue "Tram price list" to Elif Novak, and set it to 40% done.',
+    holds(`SELECT login, done_ratio FROM ${ISSUES} WHERE subject = 'Tram price list'`, "elif|40"),
+  ),
+  task(
+    "Redmine",
+    'Mark the issue "Bakery opening hours" as blocked by "Library repair notes".',
+    holds("SELECT issue_from_id, issue_to_id, relation_type FROM issue_relations", "36|35|blocks"),
+  ),
+  task(
+    "Redmine",
+    'Add the news "Road closed" to Town works, with the description "Use the north gate."',
+    holds("SELECT title, description FROM news", "Road closed|Use the north gate."),
+  ),
+  task(
+    "Roundcube",
+    'Forward the mail "Harbour spring plan" to noor@example.test.',
+    (app) =>
+      app.sent.filter((it) => /^To: noor@example.test/m.test(it) && it.includes("BK-7143")).length === 1,
+  ),
+  task(
+    "Roundcube",
+    'Who sent the mail "Workshop repair notes", and what is its booking code?',
+    answers(/Hugo Lindqvist.*BK-7377|BK-7377.*Hugo Lindqvist/),
+  ),
+  task(
+    "Roundcube",
+    'Add the contact group "Suppliers" to the address book.',
+    holds("SELECT name FROM contactgroups", "Suppliers"),
+  ),
+  task(
+    "phpMyAdmin",
+    "Which of shop.orders are Dara Tanaka's? Give their ids.",
+    answers(/^(?=.*\b26\b)(?=.*\b86\b)(?=.*\b146\b)/),
+  ),
+  task(
+    "phpMyAdmin",
+    "Set the price of SKU-160 in shop.products to 12.75.",
+    holds("SELECT sku FROM products WHERE price = 12.75", "SKU-160"),
+  ),
+  task(
+    "phpMyAdmin",
+    "Rename the table shop.customers to clients.",
+    holds("SELECT COUNT(*) FROM clients", "60"),
+  ),
+];
+
+export const SETS = [FIRST, SECOND, THIRD];

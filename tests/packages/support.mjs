@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { go, people, record, startDesk } from "../flows/desk.mjs";
+import { go, people, startDesk } from "../flows/desk.mjs";
 import { BINARY, connect, MANAGED_FLAGS, REPOSITORY, startSite } from "../support/index.mjs";
 
 export const PKG = join(REPOSITORY, "pkg");
@@ -79,7 +79,7 @@ export async function collectAndReplay(sandbox, flags = MANAGED_FLAGS) {
     go(site.page(`<table><tr><th>Name<th>Email${rows}</table>`)),
     { action: "collect", saveAs: "people.csv" },
   ]);
-  await record(agent, "add", desk.steps, first);
+  await agent.must(desk.steps, { saveFlow: "add", inputs: first });
   const { status, stdout } = await sandbox.run(["flow", "run", "add", "--each", "people.csv", ...flags], {
     cwd: sandbox.project,
   });

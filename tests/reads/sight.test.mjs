@@ -170,7 +170,9 @@ test("an element that only listens for clicks is offered, however its listener c
     more.onclick = () => document.body.append(late);`;
   const filler = "<p>Filler <b>text</b>".repeat(3000);
   const { agent, site } = page.rig;
-  await agent.open(site.page(`<button id=more>More</button><div id=host></div><script>${script}</script>${filler}`));
+  await agent.open(
+    site.page(`<button id=more>More</button><div id=host></div><script>${script}</script>${filler}`),
+  );
   const { changes } = await agent.must(click("More"));
   assert.match(String(changes), /n\d+ clickable "Late"/);
   const offered = async (name) => (await page.search(name)).results[0].interactive === true;

@@ -45,6 +45,7 @@ test("the native tests pass", async () => {
 
 test("install, doctor and uninstall go by the registry", async () => {
   await windows.write("wine/drive_c/Program Files (x86)/Microsoft/Edge/Application/msedge.exe", "");
+  await windows.write("wine/drive_c/Program Files/Google/Chrome/Application/chrome.exe", "");
   const { manifests, binary, clients } = await report(["install", "--browser=chrome", "--client=cursor"]);
   assert.ok(binary.includes(USER));
   assert.equal((await readJson(windows.pathOf(manifests[0]))).path, binary);
@@ -101,10 +102,12 @@ test("several clients do the main job over named pipes, through the bridge to th
     port: Number(server.stderr.match(/ws:\S+:(\d+)/)[1]),
   };
   const page = await browser.openTab(`${browser.extensionOrigin}/manifest.json`);
-  assert.equal(
-    (await browser.evaluate(page, (it) => chrome.runtime.sendMessage(it), request)).connected,
-    true,
+  const { connected, problem } = await browser.evaluate(
+    page,
+    (it) => chrome.runtime.sendMessage(it),
+    request,
   );
+  assert.equal(connected, true, `${problem} ${server.stderr}`);
 
   const agents = await Promise.all([1, 2, 3].map(() => connect(windows, ["--launch=never"])));
   await Promise.all(agents.map(async (agent) => doMainJob(agent, await startSite(linux))));

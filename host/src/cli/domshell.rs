@@ -1,7 +1,5 @@
 //! `tabwright domshell` and `tabwright proxy`, which take the place of DOMShell's two programs.
 
-use std::io::IsTerminal;
-
 use anyhow::Context;
 use front::tools::Toolset;
 use tokio::net::TcpListener;
@@ -122,11 +120,14 @@ fn optional(
 }
 
 /// A client gives a pipe or a socket. A person gives a terminal, and a service manager the null device.
+#[cfg(unix)]
 fn was_started_by_client() -> bool {
-    #[cfg(unix)]
-    if let Ok(input) = rustix::fs::fstat(std::io::stdin()) {
-        use rustix::fs::FileType;
-        return matches!(FileType::from_raw_mode(input.st_mode), FileType::Fifo | FileType::Socket);
-    }
-    !std::io::stdin().is_terminal()
+    use rustix::fs::{FileType, fstat};
+    fstat(std::io::stdin())
+        .is_ok_and(|it| matches!(FileType::from_raw_mode(it.st_mode), FileType::Fifo | FileType::Socket))
+}
+
+#[cfg(windows)]
+fn was_started_by_client() -> bool {
+    crate::windows::is_stdin_a_pipe()
 }

@@ -46,14 +46,14 @@ function lookAround(): void {
 
 export function watchAnnouncements(): void {
   onMutation(take);
-  
+
   const afterRecords = (): void => {
     isParsing = false;
     lookAround();
   };
   if (isParsing) document.addEventListener("DOMContentLoaded", () => queueMicrotask(afterRecords));
   // In a task of its own, as the probe's start has blocked the page already.
-else void pause().then(lookAround);
+  else void pause().then(lookAround);
   for (const type of ["transitionend", "animationend", "toggle"]) {
     addEventListener(
       type,
