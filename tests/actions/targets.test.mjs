@@ -165,3 +165,18 @@ test("a role and name set through ElementInternals make a target, whenever the e
   await page.must([click("Define"), click({ name: "Alerts", role: "switch" })]);
   await page.logs("alerts");
 });
+
+test("a row's hidden button is revealed, although a heading says the row's words too", async () => {
+  await page.open(`<style>td span { position: relative; left: -9999em } tr:hover span { position: static }</style>
+    <h1>Results for <b>Price list</b></h1>${gap(60)}<table><tr><td>Price list<br><span><button onclick="log('edit')">Quick Edit</button></span></table>`);
+  await page.must(click({ name: "Quick Edit", within: "Price list" }));
+  await page.logs("edit");
+});
+
+test("a field that hands its focus to a nameless one beside it is filled there, and no other is", async () => {
+  await page.open(`<div><input aria-label=To onfocus="inner.focus()"><span><input id=inner oninput="log(this.value)"></span></div>
+    <div><input aria-label=Copy onfocus="other.focus()"><input id=other aria-label=Subject oninput="log('stray')"></div>`);
+  await page.must(fill({ name: "To" }, "noor@example.test"));
+  assert.equal((await page.rig.agent.run(fill({ name: "Copy" }, "x"))).error.code, "TARGET_UNSUITABLE");
+  await page.logs("noor@example.test");
+});

@@ -25,7 +25,7 @@ class Apps:
 
     def sign_ins(self):
         redmine, wordpress, password = self.about["Redmine"], self.about["WordPress"], self.about["password"]
-        fields = [Field("Login", "#username", "admin"), Field("Password", "#password", password)]
+        fields = [Field("Login", "#username", "admin"), Field("Password Lost password", "#password", password)]
         yield Form(f"{redmine}/login", fields, Field("Login", "#login-submit"), "My page")
         fields = [Field("Username or Email Address", "#user_login", "admin"), Field("Password", "#user_pass", password)]
         yield Form(f"{wordpress}/wp-login.php", fields, Field("Log In", "#wp-submit"), "Dashboard")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 
 from . import turns
-from .adapters.base import Field, Form, Unsupported
+from .adapters.base import Field, Form, NotSeen, Unsupported
 from .apps import Apps
 from .sandbox import xvfb
 from .site import Site
@@ -58,7 +58,10 @@ class Run:
                     self.peer.start_browser()
                     self.peer.fill_in(self.form)
                 for part in parts:
-                    getattr(self, part)(rounds)
+                    try:
+                        getattr(self, part)(rounds)
+                    except NotSeen as error:
+                        self.samples[f"{part} FAILED"].append(str(error))
 
     def task(self, label, work):
         """`work` says whether it succeeded. One that failed, or asked the person, has no time."""
@@ -109,7 +112,8 @@ class Run:
     def real(self, rounds):
         with self.peer.unmeasured():
             for form in self.apps.sign_ins():
-                self.peer.submit(form)
+                if (reply := self.peer.submit(form)).failed:
+                    raise NotSeen(reply.text)
                 time.sleep(1)  # some products reply before the next page has come
             for _, form, _ in self.apps.tasks(""):
                 self.peer.navigate(form.url)

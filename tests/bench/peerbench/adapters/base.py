@@ -117,7 +117,10 @@ class Adapter:
         lines = [line for line in snapshot.splitlines() if re.search(rf'\b({roles}) "', line)]
         for ref in self.refs("\n".join(lines), field.name):
             return ref
-        raise NotSeen(f"{self.name}: {field.name}")
+        for line in lines:  # a label may hold more, such as a link
+            if f'"{field.name.split()[0]} ' in line:
+                return re.search(self.ref_pattern, line).group(1)
+        raise NotSeen(f"{self.name}: {field.name} in {snapshot}")
 
     def locate(self, name):
         """Look at the page as an agent would, and return a ref."""

@@ -6,8 +6,8 @@ use wire::locator::given;
 use wire::text::{quote, with_line_feeds};
 use wire::{Code, Locator, NodeId};
 
-use crate::act::editing::field;
 use crate::act::editing::wish::{self, Entry, Filled, Wish};
+use crate::act::editing::{field, focus};
 use crate::act::lists::choosing;
 use crate::act::widgets::{self, toggle};
 use crate::act::{cells, vetting};
@@ -84,7 +84,21 @@ async fn enter(
         let role = tab.read(|tree| tree.get(field.node).map(|it| it.role).unwrap_or_default());
         let (node, wish) = (field.node, Wish { call, target, value, entry, tab, located, field, role });
         match widgets::ALL.iter().find(|widget| (widget.suits)(&wish)) {
-            Some(widget) => Ok((node, Some((widget.begin)(wish).await?))),
+            Some(widget) => {
+                let tab = wish.tab.clone();
+                match (widget.begin)(wish).await {
+                    Err(Miss::Failed(error)) if error.details.contains_key(focus::HOLDER) => {
+                        let stand_in = focus::stand_in_for(&tab, node)
+                            .await
+                            .and_then(|it| tab.locator_of(it))
+                            .ok_or(error)?;
+                        let filling =
+                            async move { Box::pin(fill(call, &stand_in, value, entry)).await.map(drop) };
+                        Ok((node, Some(wish::rest(filling))))
+                    }
+                    rest => Ok((node, Some(rest?))),
+                }
+            }
             None if wish.field.kind == FieldKind::Terminal => Err(Miss::failed(
                 Code::TargetUnsuitable,
                 format!("{} is a terminal, which has no value. Use type.", wish.tab.words_for(node)),

@@ -148,10 +148,10 @@ fn may_hold_controls(tab: &Tab, located: Located) -> bool {
 /// A row often shows its buttons only under the pointer. The miss stands, and the next attempt sees the difference.
 async fn revealing<T>(call: &Call, target: &Locator, outcome: Attempt<T>) -> Attempt<T> {
     match outcome.as_ref().err().and_then(Miss::obstacle) {
+        Some(Obstacle::Hidden) if hover_around(call, target).await.is_ok_and(|has_hovered| has_hovered) => {}
         Some(Obstacle::Hidden | Obstacle::Absent | Obstacle::Disabled) if target.has_place() => {
             drop(hover_in_place(call, target).await)
         }
-        Some(Obstacle::Hidden) => drop(hover_around(call, target).await),
         _ => {}
     }
     outcome
@@ -168,16 +168,17 @@ async fn hover_in_place(call: &Call, target: &Locator) -> Attempt<()> {
     Ok(settle::settle(call, &hover_on(call, &tab, located).await?).await?)
 }
 
-async fn hover_around(call: &Call, target: &Locator) -> Attempt<()> {
+async fn hover_around(call: &Call, target: &Locator) -> Attempt<bool> {
     // What is hidden has no name or role to be checked, until it shows.
     let is_named_only = [&target.node_id, &target.selector, &target.from_step].iter().all(|it| it.is_none());
     let target =
         if is_named_only { target.clone() } else { Locator { name: None, role: None, ..target.clone() } };
     let (tab, Located { node, .. }) =
         element::locate_to_act(call, &target, Want { may_be_hidden: true, ..Want::default() }).await?;
-    let Some(local) = tab.probe(probe::holder_of(node)).await? else { return Ok(()) };
+    let Some(local) = tab.probe(probe::holder_of(node)).await? else { return Ok(false) };
     let holder = Located { node: NodeId { local, ..node }, point: None };
-    Ok(settle::settle(call, &hover_on(call, &tab, holder).await?).await?)
+    settle::settle(call, &hover_on(call, &tab, holder).await?).await?;
+    Ok(true)
 }
 
 async fn hover_on(call: &Call, tab: &Rc<Tab>, located: Located) -> Attempt<Mark> {

@@ -15,6 +15,9 @@ use crate::call::gate::Call;
 use crate::locate::element::Located;
 use crate::miss::{self, Attempt, Miss};
 
+/// The detail of an error that names the field which has the focus instead.
+pub const HOLDER: &str = "focused";
+
 /// `field` is what the element is, labels or holds. Returns it as it is once it has the focus.
 pub async fn give_focus(
     call: &Call,
@@ -36,18 +39,28 @@ pub async fn focus(call: &Call, tab: &Tab, node: NodeId, caret: Caret, is_new: b
         Focused::Missed(FocusMiss::Refused) => {
             call.page(Depth::Quick).await?;
             let (words, other) = (tab.words_for(node), geometry::focused(tab).await?);
-            Err(Miss::failed(
-                Code::TargetUnsuitable,
-                match tab.has_state(other, States::EDITABLE) {
-                    true => format!(
-                        "{words} does not keep the focus, which is in {}. Use that, or click first.",
-                        tab.words_for(other)
-                    ),
-                    false => format!("{words} does not take the focus. Click it."),
-                },
-            ))
+            if !tab.has_state(other, States::EDITABLE) {
+                return Err(Miss::failed(
+                    Code::TargetUnsuitable,
+                    format!("{words} does not take the focus. Click it."),
+                ));
+            }
+            let holder = tab.words_for(other);
+            let message =
+                format!("{words} does not keep the focus, which is in {holder}. Use that, or click first.");
+            Err(Miss::failed(Code::TargetUnsuitable, message).with(HOLDER, holder))
         }
     }
+}
+
+/// The nameless field beside `node` to which that has handed the focus, as a list of recipients does.
+pub async fn stand_in_for(tab: &Tab, node: NodeId) -> Option<NodeId> {
+    let other = geometry::focused(tab).await.ok()?;
+    let is_beside =
+        tab.lineage(node).get(1).is_some_and(|it| tab.lineage(other).iter().take(4).any(|up| up == it));
+    let is_named = |id| tab.read(|tree| tree.get(id).is_some_and(|it| !it.name.is_empty()));
+    (is_beside && is_named(node) && !is_named(other) && tab.has_state(other, States::EDITABLE))
+        .then_some(other)
 }
 
 /// What has the focus, after giving it back to a field that tabwright left. An edit begins here.
