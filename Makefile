@@ -13,17 +13,19 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 NODE_TEST := node --test --test-concurrency=$(JOBS) --test-reporter=spec
 # A file named *.full.test.mjs is too slow for every change.
 FULL_TESTS := $(wildcard tests/*/*.full.test.mjs)
-# These take minutes in a debug build, and would time out beside a test that compiles.
-LOAD_TESTS := tests/diagnostics/limits.full.test.mjs
+SIZES := tests/packages/sizes.full.test.mjs
+# The first takes minutes in a debug build, and would time out beside a test that compiles.
+RELEASE_TESTS := tests/diagnostics/limits.full.test.mjs $(SIZES)
 TESTS ?= $(filter-out $(FULL_TESTS),$(wildcard tests/*/*.test.mjs))
 
 .PHONY: run build debug extension test test-full lint format test-native test-wasm test-e2e soak
-.PHONY: generate page-model bench bench-search dist release-check test-dist lint-workflows lint-systems windows
+.PHONY: generate page-model bench bench-search dist release-check test-dist test-sizes lint-workflows lint-systems windows
 .PHONY: setup-build setup-run setup-test setup-tools setup-apps
 .NOTPARALLEL:
 
-# The unoptimised program builds in a fraction of the time.
-run: setup-run debug tests/node_modules
+# Unoptimised and without the search models, the program builds in a fraction of the time.
+run: setup-run tests/node_modules
+	cargo build --locked --no-default-features --package tabwright
 	node tests/support/demo.mjs
 
 # Panic messages would otherwise name the builder's home folder.
@@ -50,11 +52,14 @@ release-check: pkg/node_modules
 test-dist: setup-test tests/node_modules
 	TABWRIGHT_DIST=target/dist $(NODE_TEST) tests/packages/installed.full.test.mjs
 
+test-sizes: build
+	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(SIZES)
+
 test: lint lint-systems test-native test-wasm test-e2e
 
 test-full: test build soak lint-workflows windows setup-apps tests/packages/node_modules tests/clients/node_modules target/wordpress target/versions
-	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(LOAD_TESTS)
-	$(NODE_TEST) $(filter-out $(LOAD_TESTS),$(FULL_TESTS))
+	TABWRIGHT_BIN=target/release/tabwright $(NODE_TEST) $(RELEASE_TESTS)
+	$(NODE_TEST) $(filter-out $(RELEASE_TESTS),$(FULL_TESTS))
 
 lint: setup-test extension/node_modules pkg/node_modules
 	cargo fmt --check

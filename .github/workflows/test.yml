@@ -16,7 +16,7 @@ jobs:
     container:
       image: rust:1-bookworm
       options: --init --shm-size=1g
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -25,6 +25,17 @@ jobs:
         with:
           node-version: 20
       - run: .ci/run
+
+  sizes:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - run: make test-sizes
 
   workflows:
     runs-on: ubuntu-24.04

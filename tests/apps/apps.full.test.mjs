@@ -51,15 +51,28 @@ describe("four apps", () => {
 
   test("Roundcube: a recipient is filled by the field's label", async () => {
     const app = apps.Roundcube;
-    await rig.agent.must([go(app, "/?_task=mail&_action=compose"), fill({ name: "To" }, "noor@example.test")]);
-    await rig.agent.must([fill("#compose-subject", "Hello"), fill("#composebody", "Hi"), click({ name: "Send", role: "button" })]);
+    await rig.agent.must([
+      go(app, "/?_task=mail&_action=compose"),
+      fill({ name: "To" }, "noor@example.test"),
+    ]);
+    await rig.agent.must([
+      fill("#compose-subject", "Hello"),
+      fill("#composebody", "Hi"),
+      click({ name: "Send", role: "button" }),
+    ]);
     await until(() => app.sent.some((it) => /^To: noor@example.test/m.test(it)));
   });
 
   test("WordPress: Quick Edit opens in a list that a search has found", async () => {
-    const steps = [go(apps.WordPress, "/wp-admin/edit.php?s=Museum+price+list"), click({ name: "Quick Edit", within: "Museum price list" })];
+    const steps = [
+      go(apps.WordPress, "/wp-admin/edit.php?s=Museum+price+list"),
+      click({ name: "Quick Edit", within: "Museum price list" }),
+    ];
     const { tabId } = await rig.agent.must(steps);
-    assert.equal(await rig.browser.evaluate(tabId, "document.querySelector('#the-list .ptitle').value"), "Museum price list");
+    assert.equal(
+      await rig.browser.evaluate(tabId, "document.querySelector('#the-list .ptitle').value"),
+      "Museum price list",
+    );
   });
 
   for (const [at, { app, text, isDone }] of SETS[0].entries()) {

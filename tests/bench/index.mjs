@@ -9,9 +9,8 @@ import { holding } from "./holding.mjs";
 import { memory } from "./memory.mjs";
 import { replaying } from "./replaying.mjs";
 import { sessions } from "./sessions.mjs";
-import { sizes } from "./sizes.mjs";
 
-const ROWS = { floor, holding, growth, collecting, replaying, sessions, memory, sizes };
+const ROWS = { floor, holding, growth, collecting, replaying, sessions, memory };
 const chosen = process.argv.slice(2);
 
 for (const name of chosen.length > 0 ? chosen : Object.keys(ROWS)) {

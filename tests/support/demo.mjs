@@ -1,7 +1,7 @@
 // `make run`: a small real task through the real MCP server, in the managed browser.
 
 import assert from "node:assert/strict";
-import { BINARY, connect, Sandbox, startSite } from "./index.mjs";
+import { connect, Sandbox, startSite } from "./index.mjs";
 
 const FORM = `<title>Join the reading group</title>
 <main>
@@ -48,6 +48,6 @@ try {
   await sandbox.close();
 }
 
-console.log(`\nTo set up your own browser and your MCP clients, run this once:\n\n  ${BINARY} init`);
-console.log("\nFor a client that it does not know:\n");
-console.log(JSON.stringify({ mcpServers: { tabwright: { command: BINARY, args: ["mcp"] } } }, null, 2));
+console.log(
+  "\nTo set up your own browser and your MCP clients:\n\n  make build && target/release/tabwright init",
+);

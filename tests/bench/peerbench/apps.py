@@ -38,5 +38,6 @@ class Apps:
         yield "Redmine", Form(url, fields, Field("Create", "#issue-form [name=commit]"), "created"), sql
         fields = [Field("Name", "#tag-name", word), Field("Description", "#tag-description", "Local")]
         url = f"{self.about['WordPress']}/wp-admin/edit-tags.php?taxonomy=post_tag"
-        sql = f"SELECT name FROM wp_terms JOIN wp_term_taxonomy USING (term_id) WHERE name = '{word}' AND description = 'Local'"
+        tags = "wp_terms JOIN wp_term_taxonomy USING (term_id)"
+        sql = f"SELECT name FROM {tags} WHERE name = '{word}' AND description = 'Local'"
         yield "WordPress", Form(url, fields, Field("Add New Tag", "#submit"), "Tag added"), sql
