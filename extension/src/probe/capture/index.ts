@@ -8,7 +8,7 @@ import { Look } from "./looks";
 import { addEntry, dropAll, type Entry, entryOf, mark, pending, Stale, tracked } from "./mirror";
 import { markNeighbours } from "./neighbours";
 import { listTools, modelContext } from "./page-tools";
-import { pauseCount, startSlice } from "./pause";
+import { pauseCount, startSlices } from "./pause";
 import { markDisplaced } from "./placement";
 import { readPending } from "./reader";
 import { markRestyled, noteSheetChange } from "./sheets";
@@ -102,7 +102,7 @@ export function recheck(near?: Element): void {
 
 async function captureNow(full: boolean): Promise<string[]> {
   if (modelContext()) await listTools();
-  startSlice();
+  startSlices();
   let root = entryOf(document);
   if (full || !root) {
     dropAll();

@@ -17,7 +17,7 @@ import {
   Stale,
   tracked,
 } from "./mirror";
-import { due, pause } from "./pause";
+import { due, lengthenSlices, pause, pauseCount } from "./pause";
 import { syncSheets } from "./sheets";
 import { watch } from "./watch";
 
@@ -40,6 +40,7 @@ export async function readPending(output: string[]): Promise<void> {
     // Parents first: a child's facts depend on theirs.
     const stack = [...pending].sort((a, b) => b.depth - a.depth);
     pending.clear();
+    const pauses = pauseCount();
     for (let entry = stack.pop(); entry; entry = stack.pop()) {
       if (!entry.stale || !isLive(entry)) continue;
       if (entry.tag) await read(entry, stack, lines);
@@ -48,6 +49,7 @@ export async function readPending(output: string[]): Promise<void> {
       flush();
       await pause();
     }
+    if (pending.size > 0 && pauses !== pauseCount()) lengthenSlices();
   }
   flush();
 }
