@@ -18,7 +18,7 @@ const LISTS = [
   ],
   ["WordPress", "/wp-admin/users.php", "Email", "SELECT user_email FROM wp_users"],
   ["Redmine", "/projects/works/issues?set_filter=1&status_id=*", "Subject", "SELECT subject FROM issues"],
-  ["Roundcube", "/?_task=mail", "subject"],
+  ["Roundcube", "/?_task=mail", "column 1"],
   ["phpMyAdmin", "/index.php?route=/sql&db=shop&table=orders", "id", "SELECT id FROM orders"],
 ];
 

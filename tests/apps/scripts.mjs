@@ -85,7 +85,7 @@ export const SCRIPTS = [
     [
       go(app, "/?_task=addressbook"),
       button("Create"),
-      form({ "First Name": "Noor", "Last Name": "Vance", "_email:home[]": "noor@example.test" }),
+      form({ "First Name": "Noor", "Last Name": "Vance", Email: "noor@example.test" }),
       button("Save"),
     ],
     1100,

@@ -303,8 +303,12 @@ impl Sought<'_> {
         let Some((best, rest)) = passed.split_first() else { return Verdict::Absent(among.to_vec()) };
         let is_beaten = |it: &&Candidate| {
             let is_alias = !it.marks.href.is_empty() && it.marks.href == best.marks.href;
+            // What merely listens for clicks is no rival to a control of the recorded role.
+            let is_lesser = Some(best.node.role) == self.role
+                && best.node.role.is_control()
+                && !it.node.role.is_control();
             is_alias
-                || (score(it) + CLEAR_LEAD <= score(best)
+                || (score(it) + if is_lesser { 1 } else { CLEAR_LEAD } <= score(best)
                     && it.relation <= best.relation
                     && (best.has_identity || !it.has_identity))
         };
