@@ -28,8 +28,15 @@ const written = { certain: new Set(), uncertain: new Set() };
 const failures = new Map();
 let done = 0;
 
-async function work(agent, owner) {
+/** A flow remembers its page, so each desk has its own. */
+async function furnish(agent, owner) {
   const url = rig.site.page(page(owner));
+  await agent.open(url);
+  await agent.must(stamping("{{ticket}}"), { saveFlow: owner, inputs: { ticket: "first" } });
+  return url;
+}
+
+async function work(agent, owner, url) {
   let needsPage = true;
   for (let turn = 0; done < operations; turn++, done++) {
     const ticket = `${owner}-${turn}`;
@@ -37,7 +44,7 @@ async function work(agent, owner) {
     const navigates = needsPage || turn % 50 === 0;
     const stamps = !navigates && turn % 2 === 1;
     // A lost reply is a timeout in the client, which ends the soak.
-    const replay = () => agent.call("browser_run", { flow: "stamp", inputs: { ticket } });
+    const replay = () => agent.call("browser_run", { flow: owner, inputs: { ticket } });
     const reads = turn % 10 === 4 ? () => agent.run({ action: "collect" }) : () => agent.observe("outline");
     const writes = turn % 10 === 3 ? replay : () => agent.run(stamping(ticket));
     const reply = await (navigates ? agent.run({ action: "navigate", url }) : stamps ? writes() : reads());
@@ -81,13 +88,12 @@ async function disturb(agents) {
 
 try {
   const agents = await Promise.all(Array.from({ length: clients }, () => rig.connect(["--approvals=off"])));
-  await agents[0].open(rig.site.page(page("c0")));
-  await agents[0].must(stamping("{{ticket}}"), { saveFlow: "stamp", inputs: { ticket: "first" } });
+  const urls = await Promise.all(agents.map((agent, at) => furnish(agent, `c${at}`)));
   rig.site.reset();
   const started = performance.now();
   const [[early, late]] = await Promise.all([
     disturb(agents),
-    ...agents.map((agent, at) => work(agent, `c${at}`)),
+    ...agents.map((agent, at) => work(agent, `c${at}`, urls[at])),
   ]);
   const stamps = rig.site.reports("stamp");
   console.log(
