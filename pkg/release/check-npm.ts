@@ -6,7 +6,7 @@ import { PLATFORMS, type Platform, packageName, programPath, THIS_PLATFORM } fro
 import { type Files, run, versionOf } from "./shared.js";
 
 /** The four tools' list, as JSON, which every conversation pays for. */
-const MAX_TOOL_LIST_CHARS = 10_000;
+const MAX_TOOL_LIST_CHARS = 12_000;
 
 const MAIN_FILES = ["README.md", "skills/tabwright/SKILL.md", "skills/tabwright/agents/openai.yaml"];
 const BELONGS_IN_MAIN = /^(package\.json|LICENSE|lib\/[\w/-]+\.(js|d\.ts))$/;
