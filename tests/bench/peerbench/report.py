@@ -7,7 +7,7 @@ import subprocess
 from .sandbox import NODE_MODULES
 
 # These click with a script and do not settle; they list 25 elements, not the page.
-SHORTCUTS = {"opencode", "opencode-tuned"}
+SHORTCUTS = {"opencode-tuned"}
 # A measure, and the peers that do not count for it.
 COMPARED = [
     ("spawn to tools/list ms", set()),
